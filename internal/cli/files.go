@@ -1,0 +1,175 @@
+// Input and output files. Output appears whole or not at all.
+
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"sync"
+	"syscall"
+)
+
+// Permissions of new files, before the umask.
+const (
+	DataFile    fs.FileMode = 0o666
+	ProgramFile fs.FileMode = 0o777
+)
+
+// FileError words a failure as "cannot VERB NAME: cause".
+func FileError(verb, name string, err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, name, err)
+}
+
+// ReadInput returns the contents of a file, or of standard input for "-".
+func ReadInput(name string) (data []byte, err error) {
+	if name == "-" {
+		name = "standard input"
+		data, err = io.ReadAll(os.Stdin)
+	} else {
+		data, err = os.ReadFile(name)
+	}
+	if err != nil {
+		return nil, FileError("read", name, err)
+	}
+	return data, nil
+}
+
+// CheckOutput refuses an output that is one of the inputs, under any name.
+func CheckOutput(output string, inputs []string) error {
+	out, err := os.Stat(output)
+	if output == "-" || err != nil || !out.Mode().IsRegular() {
+		return nil
+	}
+	for _, input := range inputs {
+		if in, err := os.Stat(input); err == nil && os.SameFile(in, out) {
+			return Usagef("the output %s would overwrite the input %s", output, input)
+		}
+	}
+	return nil
+}
+
+// WriteOutput creates the file called name, "-" being standard output, with
+// what write gives. It writes under a temporary name and renames, so a failure
+// or an interrupt leaves an earlier file whole. Devices and pipes are written
+// directly. The writer is not buffered.
+func WriteOutput(name string, perm fs.FileMode, write func(io.Writer) error) error {
+	if name == "-" || name == "/dev/stdout" {
+		return write(namedWriter{os.Stdout, "standard output"})
+	}
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		f, err := os.OpenFile(name, os.O_WRONLY, 0)
+		if err != nil {
+			return FileError("write", name, err)
+		}
+		return fill(f, name, write)
+	}
+	target := name
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		target = resolved
+	}
+	temp := filepath.Join(filepath.Dir(target), fmt.Sprintf(".cmodel-%016x.tmp", rand.Uint64()))
+	var f *os.File
+	remove, err := Temporary(func() (_ string, err error) {
+		f, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+		return temp, err
+	})
+	if err != nil {
+		return FileError("write", name, err)
+	}
+	defer remove()
+	if err := fill(f, name, write); err != nil {
+		return err
+	}
+	if err := os.Rename(temp, target); err != nil {
+		return FileError("write", name, err)
+	}
+	return nil
+}
+
+// WriteBytes is [WriteOutput] for contents that are ready.
+func WriteBytes(name string, perm fs.FileMode, data []byte) error {
+	return WriteOutput(name, perm, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// fill writes and closes f.
+func fill(f *os.File, name string, write func(io.Writer) error) error {
+	err := write(namedWriter{f, name})
+	if closeErr := f.Close(); err == nil && closeErr != nil {
+		return FileError("write", name, closeErr)
+	}
+	return err
+}
+
+// A namedWriter reports failures under the name that the user gave.
+type namedWriter struct {
+	file *os.File
+	name string
+}
+
+func (w namedWriter) Write(p []byte) (int, error) {
+	n, err := w.file.Write(p)
+	if err != nil {
+		err = FileError("write", w.name, err)
+	}
+	return n, err
+}
+
+// temporaries are the paths to remove if a signal ends the process.
+var temporaries struct {
+	sync.Mutex
+	paths map[string]bool
+}
+
+// Temporary calls create, which makes a file or folder. That is removed when
+// remove is called, or when a signal ends the process.
+func Temporary(create func() (path string, err error)) (remove func(), err error) {
+	temporaries.Lock()
+	defer temporaries.Unlock()
+	if temporaries.paths == nil {
+		temporaries.paths = map[string]bool{}
+		cleanUpOnSignal()
+	}
+	path, err := create()
+	if err != nil {
+		return nil, err
+	}
+	temporaries.paths[path] = true
+	return func() {
+		temporaries.Lock()
+		defer temporaries.Unlock()
+		os.RemoveAll(path)
+		delete(temporaries.paths, path)
+	}, nil
+}
+
+func cleanUpOnSignal() {
+	const killedBySignal = 128 // shells add the signal's number
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		s := <-signals
+		temporaries.Lock()
+		for path := range temporaries.paths {
+			os.RemoveAll(path)
+		}
+		os.Exit(killedBySignal + int(s.(syscall.Signal)))
+	}()
+}
