@@ -1,0 +1,51 @@
+/* The three standard streams. There are no files. */
+#ifndef _CMODEL_STDIO_H
+#define _CMODEL_STDIO_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+typedef struct __cmodel_stream FILE;
+
+extern FILE *stdin, *stdout, *stderr;
+#define stdin stdin
+#define stdout stdout
+#define stderr stderr
+
+#define EOF (-1)
+#define BUFSIZ 256
+
+int printf(const char *, ...);
+int fprintf(FILE *, const char *, ...);
+int sprintf(char *, const char *, ...);
+int snprintf(char *, size_t, const char *, ...);
+int vprintf(const char *, va_list);
+int vfprintf(FILE *, const char *, va_list);
+int vsprintf(char *, const char *, va_list);
+int vsnprintf(char *, size_t, const char *, va_list);
+
+int puts(const char *);
+int putchar(int);
+int putc(int, FILE *);
+int fputc(int, FILE *);
+int fputs(const char *, FILE *);
+size_t fwrite(const void *, size_t, size_t, FILE *);
+int fflush(FILE *);
+
+int getchar(void);
+int getc(FILE *);
+int fgetc(FILE *);
+int ungetc(int, FILE *);
+char *fgets(char *, int, FILE *);
+size_t fread(void *, size_t, size_t, FILE *);
+int feof(FILE *);
+int ferror(FILE *);
+
+int scanf(const char *, ...);
+int fscanf(FILE *, const char *, ...);
+int sscanf(const char *, const char *, ...);
+int vscanf(const char *, va_list);
+int vfscanf(FILE *, const char *, va_list);
+int vsscanf(const char *, const char *, va_list);
+
+#endif

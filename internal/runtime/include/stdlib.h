@@ -1,0 +1,43 @@
+/* Memory, conversions, sorting and the end of the program. */
+#ifndef _CMODEL_STDLIB_H
+#define _CMODEL_STDLIB_H
+
+#include <alloca.h>
+#include <stddef.h>
+
+#define EXIT_SUCCESS 0
+#define EXIT_FAILURE 1
+#define RAND_MAX 0x7fffffff
+
+void *malloc(size_t);
+void *calloc(size_t, size_t);
+void *realloc(void *, size_t);
+void free(void *);
+
+int atoi(const char *);
+long atol(const char *);
+long long atoll(const char *);
+double atof(const char *);
+long strtol(const char *, char **, int);
+unsigned long strtoul(const char *, char **, int);
+long long strtoll(const char *, char **, int);
+unsigned long long strtoull(const char *, char **, int);
+double strtod(const char *, char **);
+float strtof(const char *, char **);
+
+int abs(int);
+long labs(long);
+long long llabs(long long);
+int rand(void);
+void srand(unsigned);
+
+void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
+void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
+
+char *getenv(const char *);
+int atexit(void (*)(void));
+void exit(int) __attribute__((__noreturn__));
+void _Exit(int) __attribute__((__noreturn__));
+void abort(void) __attribute__((__noreturn__));
+
+#endif

@@ -1,0 +1,12 @@
+/* The BSD additions to <string.h>. */
+#ifndef _CMODEL_STRINGS_H
+#define _CMODEL_STRINGS_H
+
+#include <stddef.h>
+
+int bcmp(const void *, const void *, size_t);
+void bzero(void *, size_t);
+int strcasecmp(const char *, const char *);
+int strncasecmp(const char *, const char *, size_t);
+
+#endif
