@@ -1,0 +1,215 @@
+// Package ir is the compiler's SSA form.
+//
+// It is lower than LLVM's: pointers are integers, address arithmetic is
+// explicit, aggregates are lists of scalars, and fixed-size allocas are stack
+// slots. Everything is a 32-bit handle into a slice of pointer-free structs,
+// and a Func is reused from one function to the next.
+package ir
+
+import "github.com/cmodelgen/cmodel/isa"
+
+// Value is an instruction, and the value that it gives. Zero is none.
+type Value uint32
+
+// BlockID indexes Func.Blocks. The entry block is zero, and has no predecessors.
+type BlockID uint32
+
+// Pos locates an instruction for messages; see Source.Errorf.
+type Pos uint32
+
+// Inst is one instruction or constant.
+type Inst struct {
+	Op      Op
+	Aux     uint8
+	Flags   Flags
+	Type    Type
+	A, B, C Value
+	Pos     Pos
+}
+
+// Flags qualify an instruction.
+type Flags uint16
+
+// The flags. A sequentially consistent access has all of Atomic, Acquire,
+// Release and Sequential.
+const (
+	Volatile Flags = 1 << iota
+	Atomic
+	Acquire
+	Release
+	Sequential
+	NoSignedWrap
+	NoUnsignedWrap
+	Exact         // a division or right shift that loses nothing
+	Disjoint      // an Or whose operands share no bits, so that it is also an Add
+	ZeroUndefined // a bit count that may give anything for zero
+	Contract      // floating point that may be fused with its neighbours
+	Tail          // a call that needs nothing in the caller's frame
+	MustTail      // a call that must not grow the stack
+	NoReturn      // a call that never comes back
+	ReturnsTwice  // a call such as setjmp
+	Cold          // a call that is rarely reached
+)
+
+// Int returns the value of a Const, sign-extended, or the offset of an Addr.
+func (in *Inst) Int() int64 { return int64(in.B) | int64(in.C)<<32 }
+
+// Uint returns the value of a Const, zero-extended.
+func (in *Inst) Uint() uint64 { return uint64(in.Int()) & Mask(in.Type.Bits()) }
+
+// Target returns what an Addr or ThreadAddr names.
+func (in *Inst) Target() isa.Target { return isa.Target(in.A) }
+
+// Align returns the alignment in bytes of a memory access.
+func (in *Inst) Align() int { return 1 << in.Aux }
+
+// HasSideEffect reports whether in must run even if its value is unused.
+func (in *Inst) HasSideEffect() bool {
+	return ops[in.Op].traits&sideEffect != 0 || in.Flags&(Volatile|Atomic) != 0
+}
+
+// Mask returns the number whose lowest bits are set.
+func Mask(bits int) uint64 { return 1<<bits - 1 }
+
+// SignExtend returns the signed value of the lowest bits of x, 1 to 64 of them.
+func SignExtend(x int64, bits int) int64 { return x << (64 - bits) >> (64 - bits) }
+
+// Block is a basic block.
+type Block struct {
+	// Insts has the phis first and one terminator last.
+	Insts []Value
+	// Succs and Preds name no block twice. Graph.Analyze fills Preds.
+	Succs, Preds []BlockID
+	// Symbol is the isa.CodeLabel of a block whose address is taken.
+	Symbol isa.Target
+	// Unlikely marks a block that the source expects to be reached rarely.
+	Unlikely bool
+}
+
+// Edge is one input of a phi. A phi has one for each predecessor, in any order.
+type Edge struct {
+	From  BlockID
+	Value Value
+}
+
+// Case is one arm of a Switch, or one entry of a TableJump, which has no Value.
+type Case struct {
+	Value Value
+	To    BlockID
+}
+
+// Slot is an object in the stack frame.
+type Slot struct {
+	Size, Align int64
+}
+
+// Func is one function's body.
+type Func struct {
+	Symbol    isa.Target
+	Signature Signature
+	Attrs     Attrs
+	Pos       Pos
+	// Pointer is the integer type of addresses.
+	Pointer Type
+
+	Insts      []Inst
+	Blocks     []Block
+	Slots      []Slot
+	Signatures []Signature
+	Asms       []Asm
+	Externs    []string
+
+	lists     []Value
+	edges     []Edge
+	cases     []Case
+	words     []uint64
+	parts     []Part
+	constants constantTable
+}
+
+// Attrs are the attributes of a function that change its code.
+type Attrs uint16
+
+// The attributes.
+const (
+	Naked Attrs = 1 << iota
+	Interrupt
+	KeepFramePointer        // in every function
+	KeepFramePointerNonLeaf // in functions that call
+	OptimizeSize
+	NoJumpTables
+	StrictAlign
+	NoImplicitFloat // no floating-point or vector register that the source does not ask for
+	StackProtect
+)
+
+// Reset empties f, keeping its memory, and gives it an entry block.
+func (f *Func) Reset(pointer Type) {
+	f.constants.reset()
+	*f = Func{
+		Pointer:    pointer,
+		Insts:      append(f.Insts[:0], Inst{}),
+		Blocks:     f.Blocks[:0],
+		Slots:      f.Slots[:0],
+		Signatures: f.Signatures[:0],
+		Asms:       f.Asms[:0],
+		Externs:    f.Externs[:0],
+		lists:      f.lists[:0],
+		edges:      f.edges[:0],
+		cases:      f.cases[:0],
+		words:      f.words[:0],
+		parts:      f.parts[:0],
+		constants:  f.constants,
+	}
+	f.NewBlock()
+}
+
+// NewBlock adds an empty block.
+func (f *Func) NewBlock() BlockID {
+	id := len(f.Blocks)
+	if id == cap(f.Blocks) {
+		f.Blocks = append(f.Blocks, Block{})
+	}
+	f.Blocks = f.Blocks[:id+1]
+	b := &f.Blocks[id]
+	*b = Block{Insts: b.Insts[:0], Succs: b.Succs[:0], Preds: b.Preds[:0]}
+	return BlockID(id)
+}
+
+// New adds an instruction that is in no block yet. Pointers into f.Insts do
+// not survive it.
+func (f *Func) New(in Inst) Value {
+	f.Insts = append(f.Insts, in)
+	return Value(len(f.Insts) - 1)
+}
+
+// Append adds an instruction at the end of block b.
+func (f *Func) Append(b BlockID, in Inst) Value {
+	v := f.New(in)
+	f.Blocks[b].Insts = append(f.Blocks[b].Insts, v)
+	return v
+}
+
+// Terminator returns the last instruction of block b.
+func (f *Func) Terminator(b BlockID) Value {
+	insts := f.Blocks[b].Insts
+	return insts[len(insts)-1]
+}
+
+// Phis returns the phis of block b.
+func (f *Func) Phis(b BlockID) []Value {
+	insts := f.Blocks[b].Insts
+	n := 0
+	for n < len(insts) && f.Insts[insts[n]].Op == Phi {
+		n++
+	}
+	return insts[:n]
+}
+
+// Resolve follows aliases.
+func (f *Func) Resolve(v Value) Value {
+	for f.Insts[v].Op == Alias {
+		v = f.Insts[v].A
+	}
+	return v
+}
