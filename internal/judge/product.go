@@ -3,6 +3,7 @@
 package judge
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,8 +12,23 @@ import (
 
 var root = sync.OnceValues(func() (string, error) {
 	gomod, err := Command{Args: []string{"go", "env", "GOMOD"}}.Output()
-	return filepath.Dir(strings.TrimSpace(gomod)), err
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Dir(strings.TrimSpace(gomod))
+	return dir, watch(dir)
 })
+
+// watch lists every folder of the repository. go test sees no file that a child
+// process reads, and would otherwise replay a cached result after an edit.
+func watch(repo string) error {
+	return filepath.WalkDir(repo, func(_ string, file fs.DirEntry, err error) error {
+		if err == nil && file.IsDir() && file.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return err
+	})
+}
 
 // RepoPath returns a path in the repository that holds the working directory.
 func RepoPath(elem ...string) (string, error) {

@@ -1,0 +1,30 @@
+# docs/testing.md describes these targets and the tools that they need.
+
+# Which conformance tests to run, as for go test -run: RUN=Torture/m68k
+RUN ?= .
+# Flags for the benchmark: BENCH='-rows compile -cpus aarch64'
+BENCH ?=
+
+.PHONY: build test lint conformance bench judges
+
+build:
+	go build -o bin/ ./cmd/...
+
+test: lint
+	go test -timeout=30m ./...
+
+# staticcheck has a module file of its own, so that users of the library do not
+# inherit its requirements.
+lint:
+	@unformatted=$$(gofmt -l .) && [ -z "$$unformatted" ] || { echo "gofmt: $$unformatted"; exit 1; }
+	go vet ./...
+	go tool -modfile=scripts/tools.mod staticcheck ./...
+
+conformance:
+	CMODEL_FULL=1 CMODEL_REQUIRE_TOOLS=1 go test -v -count=1 -timeout=0 -run='$(RUN)' ./conformance
+
+bench:
+	go run ./internal/bench $(BENCH)
+
+judges:
+	scripts/install-judges
