@@ -10,6 +10,8 @@ type CPU struct {
 	Regs []RegInfo
 	// Ops is indexed by [Op]. The rows below [FirstOp] are left empty.
 	Ops []OpInfo
+	// Relocs is indexed by [Reloc].
+	Relocs RelocTable
 	// Refine completes the row of an instruction with the trait [Modal], whose
 	// addressing modes decide what it reads and writes.
 	Refine func(in *Inst, row Behavior) Behavior

@@ -55,7 +55,8 @@ const (
 	RelTLSDescCall  isa.Reloc = 569 // R_AARCH64_TLSDESC_CALL
 )
 
-var relocs = isa.RelocTable{
+// Relocs is the relocation table.
+var Relocs = isa.RelocTable{
 	RelNone: {Name: "R_AARCH64_NONE"},
 
 	RelAbs64:  {Name: "R_AARCH64_ABS64", To: isa.ToSymbol, Field: dataField(8)},
