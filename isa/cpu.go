@@ -15,6 +15,17 @@ type CPU struct {
 	// Refine completes the row of an instruction with the trait [Modal], whose
 	// addressing modes decide what it reads and writes.
 	Refine func(in *Inst, row Behavior) Behavior
+
+	// Encode appends the bytes of in to dst. If in has a Target, the field that
+	// takes it is left zero, and field is its offset in the instruction. An
+	// operand that does not fit is an error.
+	Encode func(dst []byte, in *Inst) (out []byte, field int, err error)
+	// Print appends in as GNU as reads it, with no indentation or newline. If in
+	// has a Target, target is its finished operand, such as ":lo12:v+4".
+	Print func(dst []byte, in *Inst, target []byte) []byte
+	// Decode returns the instruction at the start of code, and its size. The
+	// size is zero if the table has no such instruction.
+	Decode func(code []byte) (in Inst, size int)
 }
 
 // RegInfo describes one register.
@@ -28,6 +39,8 @@ type RegInfo struct {
 type OpInfo struct {
 	Name string
 	Behavior
+	// Reloc is how the instruction takes a Target when Inst.Reloc is zero.
+	Reloc Reloc
 }
 
 // Behavior is what an instruction reads, writes and does.

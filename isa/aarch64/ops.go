@@ -1,0 +1,245 @@
+package aarch64
+
+import "github.com/cmodelgen/cmodel/isa"
+
+// The opcodes.
+const (
+	// R0 = R1 op (R2 shifted by Imm). The forms that end in S set the flags.
+
+	ADD isa.Op = isa.FirstOp + iota
+	ADDS
+	SUB
+	SUBS
+	AND
+	BIC
+	ORR
+	ORN
+	EOR
+	EON
+	ANDS
+	BICS
+
+	// R0 = R1 op (R2 extended, then shifted by Imm). R1 may be SP, as may R0
+	// unless flags are set.
+
+	ADDX
+	ADDSX
+	SUBX
+	SUBSX
+
+	// R0 = R1 op Imm: see [IsAddImmediate] and [IsLogicalImmediate]. Sums may use
+	// SP as the X forms do.
+
+	ADDI
+	ADDSI
+	SUBI
+	SUBSI
+	ANDI
+	ORRI
+	EORI
+	ANDSI
+
+	// R0 = R1 op R2.
+
+	ADC
+	ADCS
+	SBC
+	SBCS
+	UDIV
+	SDIV
+	LSLV
+	LSRV
+	ASRV
+	RORV
+	SMULH
+	UMULH
+
+	// R0 = R3 ± R1*R2. The forms that end in L multiply 32 bits into 64.
+
+	MADD
+	MSUB
+	SMADDL
+	SMSUBL
+	UMADDL
+	UMSUBL
+
+	// Bit fields, with immr in Imm and imms in Imm2.
+
+	SBFM
+	BFM
+	UBFM
+	EXTR // R0 = R1:R2 >> Imm
+
+	// R0 = op R1.
+
+	MOV // not for SP: use ADDI
+	RBIT
+	REV16
+	REV
+	CLZ
+	CLS
+
+	// The 16 bits in Imm, shifted left by Imm2, or the part of Target that Reloc
+	// picks.
+
+	MOVN
+	MOVZ
+	MOVK
+
+	// R0 = R1 if Cond holds, else op R2.
+
+	CSEL
+	CSINC
+	CSINV
+	CSNEG
+
+	// If Cond holds, compare R0 with R1 or with Imm (0 to 31); else set NZCV to
+	// Imm2.
+
+	CCMN
+	CCMP
+	CCMNI
+	CCMPI
+
+	// Branches and addresses. A call names LR and its other clobbers in its
+	// Effects.
+
+	JUMP  // b
+	BCOND // b.cond
+	CBZ
+	CBNZ
+	TBZ // tests bit Imm2 of R0
+	TBNZ
+	BL
+	BLR // with RelTLSDescCall and a Target, the call of a TLS descriptor
+	BR
+	RET // to LR
+	ADR
+	ADRP
+
+	// Loads and stores of R0 at base R1, or for pairs of R0 and R1 at base R2. The
+	// data may be in either kind of register.
+
+	LDR // zero-extends
+	STR
+	LDRS32 // sign-extends B or H to 32 bits
+	LDRS64 // sign-extends B, H or W to 64 bits
+	LDP
+	STP
+	PRFM // prefetches at R0; Imm is the 5-bit operation
+
+	// Acquiring, releasing and exclusive accesses, with the base alone. An
+	// exclusive store has its status in R0.
+
+	LDAR
+	STLR
+	LDXR
+	LDAXR
+	STXR
+	STLXR
+	LDXP
+	LDAXP
+	STXP
+	STLXP
+
+	// System instructions, with their operand in Imm.
+
+	CLREX
+	DMB
+	BRK
+	SVC
+	NOP
+	MRSTP // R0 = tpidr_el0
+
+	// Floating point: R0 = R1 op R2.
+
+	FMUL
+	FDIV
+	FADD
+	FSUB
+	FMAX
+	FMIN
+	FMAXNM
+	FMINNM
+	FNMUL
+
+	// Floating point: R0 = ±R3 ± R1*R2, rounded once.
+
+	FMADD
+	FMSUB
+	FNMADD
+	FNMSUB
+
+	// Floating point: R0 = op R1.
+
+	FMOV
+	FABS
+	FNEG
+	FSQRT
+	FRINTN
+	FRINTP
+	FRINTM
+	FRINTZ
+	FRINTA
+	FRINTX
+	FRINTI
+
+	// Floating point: constants, comparisons and choices.
+
+	FMOVI // Imm holds the bits of the value as a float64: see [IsFloatImmediate]
+	FCMP
+	FCMPZ // compares R0 with zero
+	FCCMP // as CCMP
+	FCSEL
+
+	// Conversions of R1, of size Mode[1], into R0, of size Mode[0].
+
+	FCVT
+	SCVTF
+	UCVTF
+	FMOVIN  // the bits of a general register: S from W, or D from X
+	FMOVOUT // the reverse
+	FCVTZS
+	FCVTZU
+	FCVTNS
+	FCVTAS
+	FCVTPS
+	FCVTPU
+	FCVTMS
+	FCVTMU
+
+	// Vectors. Imm is the lane that is read or written.
+
+	VMOV    // V8B or V16B
+	MOVI    // each byte of a V8B or V16B is Imm
+	MOVI64  // each half of R0 is Imm, whose bytes are 0 or 0xff
+	DUP     // each lane is the general register R1
+	DUPLANE // each lane is one of R1
+	INS     // a lane of size Mode[0] is the general register R1
+	INSLANE // a lane of size Mode[0] is lane Imm2 of R1
+	UMOV    // the general register R0 is a lane of size Mode[0]
+	MOVLANE // the scalar R0, of size Mode[0], is a lane of R1
+	CNT     // V8B or V16B
+	ADDV    // the scalar R0 is the sum of the lanes of R1
+	VAND    // V8B or V16B, as are the rest
+	VBIC
+	VORR
+	VEOR
+	VBSL
+	VBIT
+	VBIF
+
+	opCount
+)
+
+// The units that execute instructions, as [isa.Behavior] names them.
+const (
+	UnitInteger uint8 = iota
+	UnitMultiply
+	UnitDivide
+	UnitLoad
+	UnitStore
+	UnitBranch
+	UnitFloat
+	UnitFloatDivide
+)
