@@ -1,0 +1,48 @@
+package mach
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
+
+// Slot is an object in the stack frame.
+type Slot struct {
+	Size, Align int64
+	// Offset counts, for an Incoming slot, from the first stack argument. For
+	// the others LayOutSlots sets it.
+	Offset   int64
+	Incoming bool
+	// Used says that the allocated code names the slot.
+	Used bool
+}
+
+// NewSlot adds an object to the frame.
+func (f *Func) NewSlot(slot Slot) isa.Target {
+	f.Slots = append(f.Slots, slot)
+	return isa.SlotTarget.At(len(f.Slots) - 1)
+}
+
+// LayOutSlots gives offsets from start upwards to the function's own slots, and
+// returns their end. Small ones come first, where short offsets reach them.
+func (f *Func) LayOutSlots(start int64) int64 {
+	f.slotOrder = f.slotOrder[:0]
+	for i := range f.Slots {
+		if f.Slots[i].Used && !f.Slots[i].Incoming {
+			f.slotOrder = append(f.slotOrder, i)
+		}
+	}
+	slices.SortFunc(f.slotOrder, func(a, b int) int {
+		return cmp.Or(cmp.Compare(f.Slots[a].Size, f.Slots[b].Size), a-b)
+	})
+	for _, i := range f.slotOrder {
+		slot := &f.Slots[i]
+		slot.Offset = AlignUp(start, slot.Align)
+		start = slot.Offset + max(slot.Size, 1)
+	}
+	return start
+}
+
+// AlignUp rounds n up to a multiple of align, a power of two.
+func AlignUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }

@@ -1,0 +1,107 @@
+// Package mach holds a function between selection and assembly: machine
+// instructions with virtual registers, stack slots and pseudo-instructions.
+//
+// The passes that all CPUs share rely on these rules:
+//
+//   - Every block ends in instructions that Leave, or in a call that never
+//     returns: nothing falls through until the blocks have their final order.
+//   - All writes of a virtual register lie in one block, ahead of its readers in
+//     other blocks. Only the registers that carry phis are written in several.
+//   - A physical register is live within one block only, from a write (or the
+//     function's entry) to a read close by.
+//   - Spill code may go between any two instructions unless the first is Glued.
+//     So where a move changes the flags, glue their writer to their reader. What a
+//     block's last glued group writes must not be live beyond it.
+package mach
+
+import "github.com/cmodelgen/cmodel/isa"
+
+// Machine is what the shared passes know of a CPU.
+type Machine struct {
+	CPU *isa.CPU
+	// Pseudos describes the CPU's own pseudo-instructions, from FirstPseudo up.
+	Pseudos []isa.Behavior
+	// Classes is indexed by Class.
+	Classes []ClassInfo
+	// Order has all allocatable registers, the most desirable first.
+	Order []isa.Reg
+	// CallerSaved has the registers that a call may change.
+	CallerSaved isa.RegSet
+	// StackAlign is the alignment of the stack pointer at a call.
+	StackAlign int64
+
+	// Spill and Reload return one instruction that moves r to or from a slot.
+	Spill, Reload func(r isa.Reg, class Class, slot isa.Target) isa.Inst
+	// Fold, which may be nil, tries to make in use a slot wherever it uses r.
+	// The other operands must keep their places in Inst.R.
+	Fold func(in *isa.Inst, r isa.Reg, class Class, slot isa.Target) bool
+	// Invert tries to turn a conditional branch into its opposite.
+	Invert func(in *isa.Inst) bool
+}
+
+// Class is a kind of virtual register. A Copy has its class in Mode[0].
+type Class uint8
+
+// ClassInfo describes a Class.
+type ClassInfo struct {
+	Regs isa.RegSet
+	// Size and Align are those of a spill slot. Registers of two classes can
+	// be joined only if the sizes agree.
+	Size, Align int64
+}
+
+// These pseudo-instructions exist on every CPU. Its last pass expands them.
+const (
+	// Undefined gives R[0] no particular value. The allocator removes it.
+	Undefined isa.Op = 0x8000 + iota
+	// Constant is R[0] = Imm.
+	Constant
+	// Address is R[0] = Target + Imm.
+	Address
+	// Jump goes to the label Target.
+	Jump
+	// Call calls Target, or else R[0].
+	Call
+	// TailCall takes down the frame, and goes to Target, or else R[0].
+	TailCall
+	// Return takes down the frame, and returns.
+	Return
+	// FirstPseudo is where a CPU's own pseudo-instructions start.
+	FirstPseudo
+)
+
+var commonPseudos = [FirstPseudo - Undefined]isa.Behavior{
+	Undefined - Undefined: {Roles: [4]isa.Role{isa.Def}},
+	Constant - Undefined:  {Roles: [4]isa.Role{isa.Def}},
+	Address - Undefined:   {Roles: [4]isa.Role{isa.Def}},
+	Jump - Undefined:      {Traits: isa.Branches | isa.Leaves},
+	Call - Undefined:      {Roles: [4]isa.Role{isa.Use}, Traits: isa.Calls | isa.Loads | isa.Stores, Writes: ^isa.State(0)},
+	TailCall - Undefined:  {Roles: [4]isa.Role{isa.Use}, Traits: isa.Branches | isa.Leaves},
+	Return - Undefined:    {Traits: isa.Branches | isa.Leaves},
+}
+
+// Behavior is CPU.Behavior, extended to pseudo-instructions.
+func (m *Machine) Behavior(in *isa.Inst) isa.Behavior {
+	switch {
+	case in.Op < Undefined:
+		return m.CPU.Behavior(in)
+	case in.Op < FirstPseudo:
+		return commonPseudos[in.Op-Undefined]
+	}
+	return m.Pseudos[in.Op-FirstPseudo]
+}
+
+// BranchStart returns the index in insts of the block's first branch, or of
+// what is glued ahead of it: the last place where code can be added.
+func (m *Machine) BranchStart(insts []isa.Inst) int {
+	i := len(insts)
+	for i > 0 && (insts[i-1].Flags&isa.Glued != 0 || m.Behavior(&insts[i-1]).Traits&isa.Branches != 0) {
+		i--
+	}
+	return i
+}
+
+// Copy returns the instruction dst = src.
+func Copy(dst, src isa.Reg, class Class) isa.Inst {
+	return isa.Inst{Op: isa.Copy, Mode: [2]uint8{uint8(class)}, R: [4]isa.Reg{dst, src}}
+}

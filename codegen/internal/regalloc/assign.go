@@ -1,0 +1,163 @@
+package regalloc
+
+// This file hands out the registers. An interval only ever evicts lighter
+// ones, and a spill only makes smaller ones, so the loop ends.
+
+import "github.com/cmodelgen/cmodel/isa"
+
+// unspillable outweighs any interval that could be cut smaller.
+const unspillable = 1e30
+
+func (a *Allocator) assign() error {
+	a.opened, a.stamp = a.m.CallerSaved, 0
+	a.queue.sorted = a.queue.sorted[:0]
+	for v := range a.intervals {
+		if len(a.intervals[v].segments) > 0 {
+			a.queue.sorted = append(a.queue.sorted, a.rank(int32(v)))
+		}
+	}
+	a.queue.start()
+	for v, ok := a.queue.pop(); ok; v, ok = a.queue.pop() {
+		it := &a.intervals[v]
+		candidates := it.allowed
+		if a.busy.hasCall(it.segments...) {
+			candidates &^= a.m.CallerSaved
+		}
+		if it.level != single && !a.worthSaving(it) {
+			candidates &= a.opened
+		}
+		r := a.freeRegister(it, candidates)
+		if r == 0 {
+			r = a.evictFor(it, candidates)
+		}
+		switch {
+		case r != 0:
+			it.reg = r
+			a.opened |= r.Set()
+			a.busy.take(r, v, it.segments)
+		case it.level == single:
+			return ErrNoRegisters
+		default:
+			a.spill(v)
+		}
+	}
+	return nil
+}
+
+// rank weighs an interval and returns its key in the queue.
+func (a *Allocator) rank(v int32) uint64 {
+	it := &a.intervals[v]
+	var length int32
+	for _, s := range it.segments {
+		length += s.end - s.start
+	}
+	// The padding keeps very short intervals from outweighing all others.
+	const padding = 50
+	it.weight = max(it.cost, 0) / float32(length+padding)
+	if it.remake != 0 {
+		it.weight *= min(float32(it.remake)/4, 1)
+	}
+	if it.level == single {
+		// Among these, the one with fewer registers to choose from wins.
+		it.weight = unspillable * float32(65-it.allowed.Len())
+	}
+	priority := uint32(length)
+	if it.hint != 0 && !it.hint.IsVirtual() {
+		priority |= 1 << 31
+	}
+	return key(priority, v)
+}
+
+// worthSaving reports whether an interval repays the saving and restoring of
+// one more of the caller's registers. One that can be made again may not.
+func (a *Allocator) worthSaving(it *interval) bool {
+	if it.remake == 0 {
+		return true
+	}
+	def := a.intervals[it.origin].refs[0].inst
+	uses := it.cost
+	if it.level == whole {
+		uses -= a.blocks[a.code[def].block].weight
+	}
+	return (uses-a.blocks[0].weight)*float32(it.remake) > 2*a.blocks[0].weight
+}
+
+func (a *Allocator) freeRegister(it *interval, candidates isa.RegSet) isa.Reg {
+	hint := it.hint
+	if hint.IsVirtual() {
+		partner := &a.intervals[index(hint)]
+		if hint = partner.reg; hint == 0 {
+			hint = partner.hint
+		}
+	}
+	if (candidates & a.opened).Has(hint) && a.busy.isClear(a.busy.taken, hint, it.segments) {
+		return hint
+	}
+	// A register of the caller's costs a save only the first time.
+	for _, wanted := range [...]isa.RegSet{candidates & a.opened, candidates &^ a.opened} {
+		for i := 0; wanted != 0; i++ {
+			r := a.m.Order[i]
+			if wanted.Has(r) && a.busy.isClear(a.busy.taken, r, it.segments) {
+				return r
+			}
+			wanted &^= r.Set()
+		}
+	}
+	return 0
+}
+
+// evictFor frees the register whose tenants weigh least, if each is lighter than it.
+func (a *Allocator) evictFor(it *interval, candidates isa.RegSet) isa.Reg {
+	for r := range candidates.All {
+		if !a.busy.isClear(a.busy.fixed, r, it.segments) {
+			candidates &^= r.Set()
+		}
+	}
+	var loss [65]float32
+	candidates = a.findConflicts(it, candidates, &loss)
+	var best isa.Reg
+	for r := range candidates.All {
+		if best == 0 || loss[r] < loss[best] {
+			best = r
+		}
+	}
+	for _, v := range a.conflicts {
+		if other := &a.intervals[v]; other.reg == best {
+			a.busy.release(best, other.segments)
+			other.reg = 0
+			a.queue.push(a.rank(v))
+		}
+	}
+	return best
+}
+
+// findConflicts lists the intervals in the way, sums their weights by register,
+// and returns the candidates that hold none as heavy as it.
+func (a *Allocator) findConflicts(it *interval, candidates isa.RegSet, loss *[65]float32) isa.RegSet {
+	a.conflicts = a.conflicts[:0]
+	a.stamp++
+	for _, s := range it.segments {
+		for word := range s.words {
+			for t := a.busy.heads[word]; t != 0; t = a.busy.tenants[t].next {
+				if candidates == 0 {
+					return 0
+				}
+				v := a.busy.tenants[t].interval
+				other := &a.intervals[v]
+				if other.seen == a.stamp || !candidates.Has(other.reg) {
+					continue
+				}
+				other.seen = a.stamp
+				if !overlap(it.segments, other.segments) {
+					continue
+				}
+				if other.weight >= it.weight {
+					candidates &^= other.reg.Set()
+				}
+				loss[other.reg] += other.weight
+				a.conflicts = append(a.conflicts, v)
+			}
+		}
+	}
+	return candidates
+}
