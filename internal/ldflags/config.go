@@ -1,0 +1,148 @@
+// Package ldflags reads GNU ld's command line. The cmodelld command and the
+// linker package share it, so that each option is described once.
+package ldflags
+
+// Config is a parsed command line. Its zero value links a static executable.
+type Config struct {
+	Inputs      []Input
+	SearchDirs  []string
+	Sysroot     string
+	Emulation   string
+	ByteOrder   string // "big" or "little" if -EB or -EL was given
+	Output      string
+	Format      string // as --oformat spells it
+	Shared, PIE bool
+	Runtime     bool
+
+	Entry            string
+	Undefined        []string // -u
+	Required         []string // --require-defined
+	Wrap             []string
+	TraceSymbols     []string
+	VersionScripts   []string
+	DynamicLists     []string
+	ExportSymbols    []string
+	ExcludeLibs      []string
+	ExportDynamic    bool
+	Symbolic         Symbolic
+	Unresolved       Policy // symbols that objects leave undefined
+	UnresolvedShared Policy // symbols that shared libraries leave undefined
+	WarnUnresolved   bool
+	MultipleDefs     bool
+	WarnCommon       bool
+
+	Interpreter   string
+	NoInterpreter bool
+	Soname        string
+	RunPaths      []string
+	OldRPath      bool // DT_RPATH in place of DT_RUNPATH
+	Init, Fini    string
+	HashStyle     HashStyle
+	DynamicFlags  uint32 // DT_FLAGS
+	DynamicFlags1 uint32 // DT_FLAGS_1
+	TextRelocs    bool
+	NoCopyRelocs  bool
+	PackRelative  bool
+
+	SectionStarts  map[string]uint64
+	ImageBase      *uint64
+	MaxPageSize    uint64
+	CommonPageSize uint64
+	Unpaged        bool // -n or -N
+	WritableText   bool // -N
+	SeparateCode   bool
+	NoRelro        bool
+	ExecStack      Policy
+	StackSize      uint64
+	SortSections   string // "name", "alignment" or empty
+	SortCommon     string // "ascending", "descending" or empty
+	Orphans        string // "place", "warn", "error", "discard" or empty
+	NoCheckOverlap bool
+	SmallData      *uint64 // -G
+
+	GCSections   bool
+	KeepExported bool
+	Optimize     int
+	Relax        Policy // Allow also shrinks objects that have no site table
+	Verify       bool
+	FixErratum   bool // Cortex-A53 843419
+	EhFrameHdr   bool
+	BuildID      string
+	StripAll     bool
+	StripDebug   bool
+	DiscardAll   bool
+	DiscardNone  bool
+
+	MapFile        string
+	PrintMap       bool
+	CrossReference bool
+	PrintMemory    bool
+	PrintGC        bool
+	PrintRelax     bool
+	Trace          bool
+	ShowVersion    bool
+	DependencyFile string
+	FatalWarnings  bool
+	NoWarnings     bool
+	Workers        int
+}
+
+// PIC reports whether the output may be loaded at any address.
+func (c *Config) PIC() bool { return c.Shared || c.PIE }
+
+// Policy is a switch that tells "not given" from either choice.
+type Policy uint8
+
+// The settings of a Policy.
+const (
+	Default Policy = iota
+	Allow
+	Forbid
+)
+
+// Symbolic says which of a shared object's own definitions its references bind to.
+type Symbolic uint8
+
+// The forms of -Bsymbolic.
+const (
+	BindNone Symbolic = iota
+	BindFunctions
+	BindAll
+)
+
+// HashStyle chooses the dynamic symbol hash tables.
+type HashStyle uint8
+
+// The values of --hash-style.
+const (
+	HashBoth HashStyle = iota
+	HashGNU
+	HashSysV
+)
+
+// Input is an argument whose place on the command line matters.
+type Input struct {
+	Kind InputKind
+	Name string
+	Data []byte // the contents of a File that is held in memory
+	Mode
+}
+
+// InputKind says what an Input's Name is.
+type InputKind uint8
+
+// The kinds of input.
+const (
+	File    InputKind = iota
+	Library           // -l
+	Script            // -T
+	Defsym            // --defsym
+	StartGroup
+	EndGroup
+)
+
+// Mode is the state that --push-state saves.
+type Mode struct {
+	AsNeeded, WholeArchive, Static bool
+	Raw                            bool // -b binary
+}

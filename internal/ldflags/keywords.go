@@ -1,0 +1,91 @@
+package ldflags
+
+// The keywords of -z.
+
+import (
+	"debug/elf"
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/cli"
+)
+
+const keywordHelp = "now, lazy, relro, norelro, defs, muldefs, execstack, text, notext,\n" +
+	"separate-code, pack-relative-relocs, max-page-size=N, stack-size=N, ..."
+
+// maxPageSize keeps the padding that pages cause within reason.
+const maxPageSize = 1 << 30
+
+func (p *parser) keyword(text string) error {
+	name, value, _ := strings.Cut(text, "=")
+	keywords := p.keywords()
+	if set, ok := keywords[name]; ok {
+		return set(value)
+	}
+	if near := cli.Nearest(name, slices.Sorted(maps.Keys(keywords))); near != "" {
+		return fmt.Errorf("%s is not supported; did you mean %s?", name, near)
+	}
+	return fmt.Errorf("%s is not supported", name)
+}
+
+func (p *parser) keywords() map[string]cli.Setter {
+	flags := func(flag elf.DynFlag, flag1 elf.DynFlag1) cli.Setter {
+		return cli.Do(func() {
+			p.DynamicFlags |= uint32(flag)
+			p.DynamicFlags1 |= uint32(flag1)
+		})
+	}
+	always := cli.Do(func() {})
+	return map[string]cli.Setter{
+		"now": flags(elf.DF_BIND_NOW, elf.DF_1_NOW),
+		"lazy": cli.Do(func() {
+			p.DynamicFlags &^= uint32(elf.DF_BIND_NOW)
+			p.DynamicFlags1 &^= uint32(elf.DF_1_NOW)
+		}),
+		"origin":                 flags(elf.DF_ORIGIN, elf.DF_1_ORIGIN),
+		"global":                 flags(0, elf.DF_1_GLOBAL),
+		"initfirst":              flags(0, elf.DF_1_INITFIRST),
+		"interpose":              flags(0, elf.DF_1_INTERPOSE),
+		"nodefaultlib":           flags(0, elf.DF_1_NODEFLIB),
+		"nodelete":               flags(0, elf.DF_1_NODELETE),
+		"nodlopen":               flags(0, elf.DF_1_NOOPEN),
+		"relro":                  off(&p.NoRelro),
+		"norelro":                on(&p.NoRelro),
+		"defs":                   cli.Store(&p.Unresolved, Forbid),
+		"undefs":                 cli.Store(&p.Unresolved, Allow),
+		"muldefs":                on(&p.MultipleDefs),
+		"execstack":              cli.Store(&p.ExecStack, Allow),
+		"noexecstack":            cli.Store(&p.ExecStack, Forbid),
+		"text":                   off(&p.TextRelocs),
+		"notext":                 on(&p.TextRelocs),
+		"textoff":                on(&p.TextRelocs),
+		"nocopyreloc":            on(&p.NoCopyRelocs),
+		"separate-code":          on(&p.SeparateCode),
+		"noseparate-code":        off(&p.SeparateCode),
+		"pack-relative-relocs":   on(&p.PackRelative),
+		"nopack-relative-relocs": off(&p.PackRelative),
+		"max-page-size":          pageSize(&p.MaxPageSize),
+		"common-page-size":       pageSize(&p.CommonPageSize),
+		"stack-size":             cli.Number(&p.StackSize, 0),
+		"combreloc":              always,
+		"nostart-stop-gc":        always,
+	}
+}
+
+// BindNow reports whether -z now is in force.
+func (c *Config) BindNow() bool { return c.DynamicFlags&uint32(elf.DF_BIND_NOW) != 0 }
+
+func pageSize(size *uint64) cli.Setter {
+	return func(value string) error {
+		if err := cli.Number(size, 1)(value); err != nil {
+			return err
+		}
+		if bits.OnesCount64(*size) != 1 || *size > maxPageSize {
+			return fmt.Errorf("the page size %s is not a power of two up to 1 GiB", value)
+		}
+		return nil
+	}
+}

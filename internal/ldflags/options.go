@@ -1,0 +1,314 @@
+package ldflags
+
+// The option table. An option that would change the output is either
+// implemented or refused by name; only those with no effect on it are ignored.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/cli"
+)
+
+// Command returns cmodelld's command line, which stores what it parses in c.
+func Command(c *Config) *cli.Command {
+	p := &parser{Config: c}
+	return &cli.Command{
+		Name:        "cmodelld",
+		Usage:       "[options] FILE...",
+		Summary:     "Link ELF objects, archives and shared libraries. The options are those of GNU ld.",
+		AnyDashes:   true,
+		VersionNote: "compatible with GNU linkers",
+		File:        p.input(File),
+		Options: slices.Concat(p.inputOptions(), p.outputOptions(), p.symbolOptions(), p.dynamicOptions(),
+			p.layoutOptions(), p.sizeOptions(), p.reportOptions(), ignoredOptions(), refusedOptions()),
+		Examples: []string{
+			"cmodelld --runtime -o hello hello.o",
+			"cmodelld -T board.ld --gc-sections --oformat=binary -o game.bin *.o",
+			"clang --target=aarch64-linux-gnu --ld-path=$(which cmodelld) main.c",
+		},
+	}
+}
+
+type parser struct {
+	*Config
+	mode  Mode
+	saved []Mode
+}
+
+func (p *parser) input(kind InputKind) cli.Setter {
+	return func(name string) error {
+		p.Inputs = append(p.Inputs, Input{Kind: kind, Name: name, Mode: p.mode})
+		return nil
+	}
+}
+
+func on(flag *bool) cli.Setter  { return cli.Store(flag, true) }
+func off(flag *bool) cli.Setter { return cli.Store(flag, false) }
+
+func (p *parser) inputOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-l --library", Arg: "NAME", Help: "link libNAME.so or libNAME.a; with :NAME, that very file", Set: p.input(Library)},
+		{Names: "-L", Arg: "DIR", Style: cli.Joined, Help: "search DIR for libraries and scripts", Set: cli.Append(&p.SearchDirs)},
+		{Names: "--library-path", Arg: "DIR", Set: cli.Append(&p.SearchDirs)},
+		{Names: "--sysroot", Arg: "DIR", Help: "what a leading = in a path stands for", Set: cli.String(&p.Sysroot)},
+		{Names: "-T --script -dT --default-script", Arg: "FILE", Help: "read a linker script", Set: p.input(Script)},
+		{Names: "--runtime", Help: "add the embedded start-up code and runtime", Set: on(&p.Runtime)},
+		{Names: "-( --start-group", Help: "search the archives up to --end-group repeatedly", Set: p.input(StartGroup)},
+		{Names: "-) --end-group", Set: p.input(EndGroup)},
+		{Names: "--whole-archive", Help: "take every member of the archives that follow", Set: on(&p.mode.WholeArchive)},
+		{Names: "--no-whole-archive", Set: off(&p.mode.WholeArchive)},
+		{Names: "--as-needed", Help: "depend on the libraries that follow only if they are used", Set: on(&p.mode.AsNeeded)},
+		{Names: "--no-as-needed", Set: off(&p.mode.AsNeeded)},
+		{Names: "-static -Bstatic -dn -non_shared", Help: "take only archives from here on", Set: on(&p.mode.Static)},
+		{Names: "-Bdynamic -dy -call_shared", Set: off(&p.mode.Static)},
+		{Names: "-b --format", Arg: "FORMAT", Help: "with binary, take the files that follow as raw data", Set: func(format string) error {
+			p.mode.Raw = format == "binary"
+			return nil
+		}},
+		{Names: "--push-state", Help: "save the four settings above, until --pop-state", Set: cli.Do(func() { p.saved = append(p.saved, p.mode) })},
+		{Names: "--pop-state", Set: p.popState},
+	}
+}
+
+func (p *parser) popState(string) error {
+	last := len(p.saved) - 1
+	if last < 0 {
+		return errors.New("there is no --push-state before it")
+	}
+	p.mode, p.saved = p.saved[last], p.saved[:last]
+	return nil
+}
+
+func (p *parser) outputOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-o --output", Arg: "FILE", Help: "write FILE (default a.out)", Set: cli.String(&p.Output)},
+		{Names: "-m", Arg: "EMULATION", Help: "the CPU (default: that of the first object)", Set: cli.String(&p.Emulation)},
+		{Names: "-EB", Set: cli.Store(&p.ByteOrder, "big")},
+		{Names: "-EL", Set: cli.Store(&p.ByteOrder, "little")},
+		{Names: "--oformat", Arg: "FORMAT", Help: "write a ROM image: binary, ihex or srec", Set: cli.String(&p.Format)},
+		{Names: "-shared -Bshareable", Help: "write a shared object", Set: cli.Do(func() { p.Shared, p.PIE = true, false })},
+		{Names: "-pie --pic-executable", Help: "write a position-independent executable", Set: cli.Do(func() { p.Shared, p.PIE = false, true })},
+		{Names: "-no-pie", Set: off(&p.PIE)},
+		{Names: "--build-id", Arg: "STYLE", Style: cli.Optional, Help: "add an identifying note: sha1, md5, 0xHEX or none", Set: p.buildID},
+		{Names: "--eh-frame-hdr", Help: "index the unwind tables", Set: on(&p.EhFrameHdr)},
+		{Names: "--no-eh-frame-hdr", Set: off(&p.EhFrameHdr)},
+		{Names: "--fix-cortex-a53-843419", Arg: "MODE", Style: cli.Optional, Help: "avoid that processor's fault after ADRP", Set: on(&p.FixErratum)},
+		{Names: "--no-fix-cortex-a53-843419", Set: off(&p.FixErratum)},
+		{Names: "-z", Arg: "KEYWORD", Help: keywordHelp, Set: p.keyword},
+		{Names: "--threads --thread-count", Arg: "N", Style: cli.Optional, Help: "use N workers (default: all cores)", Set: func(n string) error {
+			if n == "" {
+				return nil
+			}
+			return cli.Number(&p.Workers, 1)(n)
+		}},
+		{Names: "--no-threads", Set: cli.Store(&p.Workers, 1)},
+	}
+}
+
+func (p *parser) buildID(style string) error {
+	switch digits, isHex := strings.CutPrefix(style, "0x"); {
+	case style == "none":
+		p.BuildID = ""
+	case style == "", style == "tree", style == "fast":
+		p.BuildID = "sha1"
+	case style == "sha1", style == "md5":
+		p.BuildID = style
+	case isHex && digits != "" && len(digits)%2 == 0 && strings.Trim(digits, "0123456789abcdefABCDEF") == "":
+		p.BuildID = style
+	default:
+		return fmt.Errorf("%q is not sha1, md5, none or 0x and pairs of hexadecimal digits", style)
+	}
+	return nil
+}
+
+func (p *parser) symbolOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-e --entry", Arg: "SYMBOL", Help: "start the program at SYMBOL", Set: cli.String(&p.Entry)},
+		{Names: "-u --undefined", Arg: "SYMBOL", Help: "link SYMBOL even if nothing refers to it", Set: cli.Append(&p.Undefined)},
+		{Names: "--require-defined", Arg: "SYMBOL", Set: cli.Append(&p.Required)},
+		{Names: "--defsym", Arg: "SYMBOL=EXPR", Help: "define a symbol", Set: p.input(Defsym)},
+		{Names: "--wrap", Arg: "SYMBOL", Help: "send references to __wrap_SYMBOL, and __real_SYMBOL to SYMBOL", Set: cli.Append(&p.Wrap)},
+		{Names: "--no-undefined", Help: "refuse undefined symbols in a shared object too", Set: cli.Store(&p.Unresolved, Forbid)},
+		{Names: "--unresolved-symbols", Arg: "HOW", Help: "report-all, ignore-all, ignore-in-object-files or ignore-in-shared-libs", Set: p.unresolved},
+		{Names: "--warn-unresolved-symbols", Set: on(&p.WarnUnresolved)},
+		{Names: "--error-unresolved-symbols", Set: off(&p.WarnUnresolved)},
+		{Names: "--allow-shlib-undefined", Set: cli.Store(&p.UnresolvedShared, Allow)},
+		{Names: "--no-allow-shlib-undefined", Set: cli.Store(&p.UnresolvedShared, Forbid)},
+		{Names: "--allow-multiple-definition", Help: "take the first of two definitions", Set: on(&p.MultipleDefs)},
+		{Names: "--warn-common", Set: on(&p.WarnCommon)},
+	}
+}
+
+func (p *parser) unresolved(how string) error {
+	var policies [2]Policy
+	err := cli.Choice(&policies, map[string][2]Policy{
+		"report-all":             {Forbid, Forbid},
+		"ignore-all":             {Allow, Allow},
+		"ignore-in-object-files": {Allow, Forbid},
+		"ignore-in-shared-libs":  {Forbid, Allow},
+	})(how)
+	p.Unresolved, p.UnresolvedShared = policies[0], policies[1]
+	return err
+}
+
+func (p *parser) dynamicOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-I --dynamic-linker", Arg: "FILE", Help: "the program interpreter", Set: cli.String(&p.Interpreter)},
+		{Names: "--no-dynamic-linker", Help: "name none, as a static PIE must", Set: on(&p.NoInterpreter)},
+		{Names: "-h -soname", Arg: "NAME", Help: "the name by which programs will ask for this library", Set: cli.String(&p.Soname)},
+		{Names: "-rpath -R", Arg: "DIR", Help: "search DIR for libraries at run time", Set: cli.Append(&p.RunPaths)},
+		{Names: "--enable-new-dtags", Set: off(&p.OldRPath)},
+		{Names: "--disable-new-dtags", Set: on(&p.OldRPath)},
+		{Names: "-E --export-dynamic", Help: "let shared objects see all of an executable's symbols", Set: on(&p.ExportDynamic)},
+		{Names: "--no-export-dynamic", Set: off(&p.ExportDynamic)},
+		{Names: "--export-dynamic-symbol", Arg: "PATTERN", Set: cli.Append(&p.ExportSymbols)},
+		{Names: "--dynamic-list", Arg: "FILE", Help: "let them see the symbols that FILE lists", Set: cli.Append(&p.DynamicLists)},
+		{Names: "--version-script", Arg: "FILE", Help: "choose exported symbols and their versions", Set: cli.Append(&p.VersionScripts)},
+		{Names: "--exclude-libs", Arg: "LIST", Help: "export nothing from these archives, or from ALL", Set: func(list string) error {
+			p.ExcludeLibs = append(p.ExcludeLibs, strings.FieldsFunc(list, func(c rune) bool { return c == ',' || c == ':' })...)
+			return nil
+		}},
+		{Names: "-Bsymbolic", Help: "bind a library's references to its own definitions", Set: cli.Store(&p.Symbolic, BindAll)},
+		{Names: "-Bsymbolic-functions", Set: cli.Store(&p.Symbolic, BindFunctions)},
+		{Names: "-Bno-symbolic", Set: cli.Store(&p.Symbolic, BindNone)},
+		{Names: "-init", Arg: "SYMBOL", Set: cli.String(&p.Init)},
+		{Names: "-fini", Arg: "SYMBOL", Set: cli.String(&p.Fini)},
+		{Names: "--hash-style", Arg: "STYLE", Help: "gnu, sysv or both", Set: cli.Choice(&p.HashStyle, map[string]HashStyle{"gnu": HashGNU, "sysv": HashSysV, "both": HashBoth})},
+	}
+}
+
+func (p *parser) layoutOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-Ttext", Arg: "ADDRESS", Help: "place .text at a hexadecimal address; also -Tdata, -Tbss", Set: p.sectionStart(".text")},
+		{Names: "-Tdata", Arg: "ADDRESS", Set: p.sectionStart(".data")},
+		{Names: "-Tbss", Arg: "ADDRESS", Set: p.sectionStart(".bss")},
+		{Names: "--section-start", Arg: "NAME=ADDRESS", Help: "place any section so", Set: func(value string) error {
+			name, address, _ := strings.Cut(value, "=")
+			return p.sectionStart(name)(address)
+		}},
+		{Names: "-Ttext-segment --image-base", Arg: "ADDRESS", Help: "the address of the first segment", Set: func(value string) error {
+			address, err := parseAddress(value)
+			p.ImageBase = &address
+			return err
+		}},
+		{Names: "-n --nmagic", Help: "do not align segments to pages", Set: on(&p.Unpaged)},
+		{Names: "-N --omagic", Help: "the same, with writable text", Set: cli.Do(func() { p.Unpaged, p.WritableText = true, true })},
+		{Names: "--no-omagic", Set: cli.Do(func() { p.Unpaged, p.WritableText = false, false })},
+		{Names: "--sort-section", Arg: "KEY", Set: oneOf(&p.SortSections, "name", "alignment")},
+		{Names: "--sort-common", Arg: "ORDER", Style: cli.Optional, Set: func(order string) error {
+			if order == "" {
+				order = "descending"
+			}
+			return oneOf(&p.SortCommon, "ascending", "descending")(order)
+		}},
+		{Names: "--orphan-handling", Arg: "HOW", Help: "place, warn, error or discard sections that no rule names", Set: oneOf(&p.Orphans, "place", "warn", "error", "discard")},
+		{Names: "--check-sections", Set: off(&p.NoCheckOverlap)},
+		{Names: "--no-check-sections", Set: on(&p.NoCheckOverlap)},
+		{Names: "-G --gpsize", Arg: "N", Help: "commons of up to N bytes are small data", Set: func(value string) error {
+			p.SmallData = new(uint64)
+			return cli.Number(p.SmallData, 0)(value)
+		}},
+	}
+}
+
+func oneOf(target *string, words ...string) cli.Setter {
+	choices := map[string]string{}
+	for _, word := range words {
+		choices[word] = word
+	}
+	return cli.Choice(target, choices)
+}
+
+func (p *parser) sectionStart(name string) cli.Setter {
+	return func(value string) (err error) {
+		if p.SectionStarts == nil {
+			p.SectionStarts = map[string]uint64{}
+		}
+		p.SectionStarts[name], err = parseAddress(value)
+		return err
+	}
+}
+
+// parseAddress reads hexadecimal with or without 0x, as GNU ld does.
+func parseAddress(text string) (uint64, error) {
+	address, err := strconv.ParseUint(strings.TrimPrefix(strings.ToLower(text), "0x"), 16, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%q is not a hexadecimal address", text)
+	}
+	return address, nil
+}
+
+func (p *parser) sizeOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "--relax", Help: "also shrink GNU's H8 objects (marked sites shrink by default)", Set: cli.Store(&p.Relax, Allow)},
+		{Names: "--no-relax", Help: "leave every reference as it was compiled", Set: cli.Store(&p.Relax, Forbid)},
+		{Names: "--verify", Help: "decode the output and check that each site reaches its target", Set: on(&p.Verify)},
+		{Names: "--gc-sections", Help: "drop sections that nothing uses", Set: on(&p.GCSections)},
+		{Names: "--no-gc-sections", Set: off(&p.GCSections)},
+		{Names: "--gc-keep-exported", Set: on(&p.KeepExported)},
+		{Names: "-O", Arg: "LEVEL", Help: "from 1, also share the tails of strings", Set: cli.Number(&p.Optimize, 0)},
+		{Names: "-s --strip-all", Help: "omit symbols and debug information", Set: on(&p.StripAll)},
+		{Names: "-S --strip-debug", Help: "omit debug information", Set: on(&p.StripDebug)},
+		{Names: "-x --discard-all", Help: "omit local symbols", Set: on(&p.DiscardAll)},
+		{Names: "-X --discard-locals", Set: off(&p.DiscardNone)},
+		{Names: "--discard-none", Set: on(&p.DiscardNone)},
+	}
+}
+
+func (p *parser) reportOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-Map", Arg: "FILE", Help: "write a link map", Set: cli.String(&p.MapFile)},
+		{Names: "-M --print-map", Help: "print the link map", Set: on(&p.PrintMap)},
+		{Names: "--cref", Help: "add a table of who defines and uses each symbol", Set: on(&p.CrossReference)},
+		{Names: "--print-memory-usage", Help: "print how full each memory region is", Set: on(&p.PrintMemory)},
+		{Names: "--print-relax", Help: "print sites and bytes saved, rung by rung", Set: on(&p.PrintRelax)},
+		{Names: "--print-gc-sections", Help: "print the sections that were dropped", Set: on(&p.PrintGC)},
+		{Names: "--no-print-gc-sections", Set: off(&p.PrintGC)},
+		{Names: "-t --trace", Help: "print each file that is linked", Set: on(&p.Trace)},
+		{Names: "-y --trace-symbol", Arg: "SYMBOL", Help: "print the files that define or use SYMBOL", Set: cli.Append(&p.TraceSymbols)},
+		{Names: "--dependency-file", Arg: "FILE", Help: "write a make rule that lists the inputs", Set: cli.String(&p.DependencyFile)},
+		{Names: "--fatal-warnings", Help: "treat warnings as errors", Set: on(&p.FatalWarnings)},
+		{Names: "--no-fatal-warnings", Set: off(&p.FatalWarnings)},
+		{Names: "-w --no-warnings", Set: on(&p.NoWarnings)},
+		{Names: "-v -V --verbose", Help: "print the version, then link", Set: on(&p.ShowVersion)},
+	}
+}
+
+// ignoredOptions ask for what cmodelld does anyway, or affect only messages
+// and GNU ld's own use of memory.
+func ignoredOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-plugin -plugin-opt -rpath-link --hash-size --max-cache-size --error-limit", Arg: "VALUE"},
+		{Names: "--demangle --color-diagnostics", Arg: "STYLE", Style: cli.Optional},
+		{Names: "--compress-debug-sections --icf", Arg: "HOW", Set: func(how string) error {
+			if how != "none" {
+				return errors.New("only none is supported")
+			}
+			return nil
+		}},
+		{Names: "-g -d -dc -dp -Qy -nostdlib --secure-plt --pic-veneer --no-demangle --no-keep-memory " +
+			"--reduce-memory-overheads --no-copy-dt-needed-entries --no-add-needed --undefined-version " +
+			"--no-undefined-version --warn-once --no-warn-mismatch --no-warn-search-mismatch --warn-textrel " +
+			"--warn-shared-textrel --warn-rwx-segments --no-warn-rwx-segments --warn-execstack --no-warn-execstack " +
+			"--warn-section-align --no-ld-generated-unwind-info --no-fix-cortex-a53-835769 --apply-dynamic-relocs " +
+			"--no-rosegment --stats"},
+	}
+}
+
+func refusedOptions() []cli.Option {
+	refuse := func(why string) cli.Setter {
+		return func(string) error { return errors.New(why) }
+	}
+	return []cli.Option{
+		{Names: "-r -i -Ur --relocatable", Set: refuse("partial linking is not supported; use an archive, or GNU ld for this step")},
+		{Names: "-q --emit-relocs", Set: refuse("keeping relocations in the output is not supported")},
+		{Names: "--bss-plt", Set: refuse("the executable PLT is not supported; compile with -msecure-plt")},
+		{Names: "--just-symbols --retain-symbols-file --filter --auxiliary --audit", Arg: "FILE", Set: refuse("this option is not supported")},
+		{Names: "--fix-cortex-a53-835769 --copy-dt-needed-entries --noinhibit-exec --gdb-index --default-symver " +
+			"--embedded-relocs --unique --traditional-format", Set: refuse("this option is not supported")},
+	}
+}
