@@ -10,8 +10,8 @@ BENCH ?=
 build:
 	go build -o bin/ ./cmd/...
 
-test: lint
-	go test -timeout=30m ./...
+test: judges lint
+	CMODEL_REQUIRE_TOOLS=1 go test -timeout=30m ./...
 
 # staticcheck has a module file of its own, so that users of the library do not
 # inherit its requirements.
@@ -20,11 +20,11 @@ lint:
 	go vet ./...
 	go tool -modfile=scripts/tools.mod staticcheck ./...
 
-conformance:
-	CMODEL_FULL=1 CMODEL_REQUIRE_TOOLS=1 go test -v -count=1 -timeout=0 -run='$(RUN)' ./conformance
+conformance: judges
+	CMODEL_FULL=1 CMODEL_REQUIRE_TOOLS=1 go test -v -count=1 -timeout=0 -run='$(value RUN)' ./conformance
 
-bench:
-	go run ./internal/bench $(BENCH)
+bench: judges
+	@go run ./internal/bench $(BENCH)
 
 judges:
-	scripts/install-judges
+	@scripts/install-judges

@@ -16,10 +16,15 @@ import (
 	"github.com/cmodelgen/cmodel/internal/judge"
 )
 
-// newlib supplies the headers that cmodel's runtime does not have.
-const newlib = "/usr/include/newlib"
+const (
+	// newlib supplies the headers that cmodel's runtime does not have.
+	newlib = "/usr/include/newlib"
+	// freestanding, among a program's flags, says that the compiler's own headers are enough.
+	freestanding     = "-ffreestanding"
+	fortranExtension = ".f90"
+)
 
-// A Program is one C translation unit.
+// A Program is one translation unit, in C or Fortran.
 type Program struct {
 	Name  string // Such as "lua" or "torture/pr1234".
 	Path  string
@@ -48,6 +53,10 @@ func (e *RejectedError) Error() string { return "clang rejects the program: " + 
 func (p Program) IR(o Options) (string, error) {
 	clang := cmp.Or(o.Clang, judge.Clang)
 	flags := slices.Concat(o.CPU.Clang(), []string{o.level(), "-w", "-S", "-emit-llvm", "-fno-crash-diagnostics"}, p.Flags, o.Flags)
+	if filepath.Ext(p.Path) == fortranExtension {
+		clang = judge.Flang
+		flags = slices.Concat([]string{"--target=" + o.CPU.Triple, o.level(), "-fPIC", "-S", "-emit-llvm"}, p.Flags, o.Flags)
+	}
 	key, includes, err := p.inputs(o.CPU, flags)
 	if err != nil {
 		return "", err
@@ -99,7 +108,7 @@ func (p Program) inputs(cpu *judge.CPU, flags []string) (key, includes []string,
 	}
 	source := string(data)
 	key = append(slices.Clone(flags), source)
-	if cpu.Glibc || !strings.Contains(source, "include") {
+	if cpu.Glibc || slices.Contains(flags, freestanding) || !strings.Contains(source, "include") {
 		return key, nil, nil
 	}
 	if _, err := os.Stat(newlib); err != nil {

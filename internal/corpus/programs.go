@@ -82,8 +82,10 @@ func joined(name, folder, units string, flags ...string) (Program, error) {
 
 // FromText returns the program with the given C text.
 func FromText(name, text string, flags ...string) (Program, error) {
-	path, err := Cached(filepath.Join("c", name+".c"), []string{text}, func(path string) error {
-		return writeText(path, text)
-	})
+	path, err := cacheSource(name+".c", text)
 	return Program{Name: name, Path: path, Flags: flags}, err
+}
+
+func cacheSource(file, text string) (string, error) {
+	return Cached(filepath.Join("c", file), []string{text}, func(path string) error { return writeText(path, text) })
 }

@@ -1,0 +1,164 @@
+// Running many programs, and reporting what became of them.
+
+package conformance
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/cmodelgen/cmodel/internal/judge"
+)
+
+// A verdict is what became of one program.
+type verdict string
+
+const (
+	passed     verdict = "passed"
+	refused    verdict = "refused"   // cmodel gave a clear error.
+	wrong      verdict = "wrong"     // It was built, and misbehaved.
+	broken     verdict = "broken"    // A crash, a failed check or a failed link.
+	setAside   verdict = "set aside" // Its C or its IR is at fault.
+	ineligible verdict = "ineligible"
+)
+
+type outcome struct {
+	verdict verdict
+	reason  string // One line, alike for programs with one cause.
+	detail  string // How to see it again.
+}
+
+// A job judges one program, with a folder to itself. An error is the harness's own.
+type job struct {
+	name string
+	run  func(dir string) (outcome, error)
+}
+
+// A tally holds the names of programs by verdict and reason.
+type tally map[verdict]map[string][]string
+
+func (y tally) add(name string, o outcome) {
+	if y[o.verdict] == nil {
+		y[o.verdict] = map[string][]string{}
+	}
+	y[o.verdict][o.reason] = append(y[o.verdict][o.reason], path.Base(name))
+}
+
+func (y tally) names(verdicts ...verdict) []string {
+	var names []string
+	for _, v := range verdicts {
+		for _, group := range y[v] {
+			names = append(names, group...)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (y tally) count(verdicts ...verdict) int { return len(y.names(verdicts...)) }
+
+func (y tally) eligible() int { return y.count(passed, refused, wrong, broken) }
+
+func (y tally) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%d eligible: %d passed, %d refused, %d wrong, %d broken; %d set aside, %d ineligible",
+		y.eligible(), y.count(passed), y.count(refused), y.count(wrong), y.count(broken), y.count(setAside), y.count(ineligible))
+	for _, v := range []verdict{wrong, broken, refused, setAside, ineligible} {
+		groups := y[v]
+		commonestFirst := func(a, b string) int { return cmp.Or(len(groups[b])-len(groups[a]), cmp.Compare(a, b)) }
+		for _, reason := range slices.SortedFunc(maps.Keys(groups), commonestFirst) {
+			names := slices.Sorted(slices.Values(groups[reason]))
+			fmt.Fprintf(&text, "\n%s (%d), %s: %s", v, len(names), reason, strings.Join(names, ","))
+		}
+	}
+	return text.String()
+}
+
+// maxDetails is how many failures of a sweep are shown in full.
+const maxDetails = 10
+
+// sweep runs the jobs. It fails the test if any is wrong or broken, or if more
+// than the given percentage of the eligible ones is refused, rounded up.
+func sweep(t *testing.T, jobs []job, refusable int) tally {
+	t.Helper()
+	if len(jobs) == 0 {
+		t.Skip("no program is chosen")
+	}
+	var (
+		results = tally{}
+		lock    sync.Mutex
+		group   errgroup.Group
+	)
+	group.SetLimit(workers(t))
+	for _, j := range jobs {
+		group.Go(func() error {
+			o, err := runInFolder(t, j)
+			if err != nil {
+				return fmt.Errorf("%s: %w", j.name, err)
+			}
+			lock.Lock()
+			defer lock.Unlock()
+			results.add(j.name, o)
+			show := o.verdict == wrong || o.verdict == broken || named(j.name)
+			if show && o.detail != "" && results.count(wrong, broken) <= maxDetails {
+				t.Logf("%s: %s, %s\n%s", j.name, o.verdict, o.reason, o.detail)
+			}
+			return nil
+		})
+	}
+	judge.Check(t, group.Wait())
+
+	t.Log(results)
+	if failures := results.names(wrong, broken); len(failures) > 0 {
+		t.Errorf("%d programs are wrong or broken; CMODEL_ONLY=failed runs them again", len(failures))
+	}
+	if allowed := (results.eligible()*refusable + 99) / 100; results.count(refused) > allowed {
+		t.Errorf("%d programs are refused, and at most %d may be", results.count(refused), allowed)
+	}
+	if t.Failed() {
+		failed = append(failed, results.names(wrong, broken, refused)...)
+	}
+	return results
+}
+
+func runInFolder(t *testing.T, j job) (outcome, error) {
+	dir := filepath.Join(cmp.Or(keepDir, scratch), t.Name(), path.Base(j.name))
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return outcome{}, err
+	}
+	if keepDir == "" {
+		defer os.RemoveAll(dir)
+	}
+	return j.run(dir)
+}
+
+// requireEligible fails a sweep in which under the given percentage of programs
+// was eligible, since a fault could hide there. Small samples vary too much to tell.
+func requireEligible(t *testing.T, results tally, percent int) {
+	const smallSample = 50
+	total := results.eligible() + results.count(setAside, ineligible)
+	if len(only) == 0 && total >= smallSample {
+		require.GreaterOrEqual(t, results.eligible()*100, total*percent, "too few programs are eligible")
+	}
+}
+
+func TestTallyGroupsByReason(t *testing.T) {
+	results := tally{}
+	results.add("torture/a", outcome{verdict: passed})
+	results.add("torture/d", outcome{verdict: refused, reason: "inline assembly"})
+	results.add("torture/c", outcome{verdict: refused, reason: "inline assembly"})
+	results.add("torture/b", outcome{verdict: ineligible, reason: "needs fopen"})
+	assert.Equal(t, "3 eligible: 1 passed, 2 refused, 0 wrong, 0 broken; 0 set aside, 1 ineligible\n"+
+		"refused (2), inline assembly: c,d\nineligible (1), needs fopen: b", results.String())
+}

@@ -1,0 +1,167 @@
+// The CPUs, and the ways in which programs are built for each.
+
+package conformance
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cmodelgen/cmodel/internal/corpus"
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/internal/toolchain"
+)
+
+// A target is a CPU under test.
+type target struct {
+	cpu      *judge.CPU
+	variants []variant
+	// refusable is the percentage of eligible torture programs that may be refused.
+	refusable int
+	// calls is the part of C's calling convention on which clang's IR and gcc agree.
+	calls convention
+	// start calls main and exits, for links by GNU ld where there is no glibc.
+	start string
+	// inspect, if not nil, looks in a linked program for faults that the emulator forgives.
+	inspect func(program string) error
+}
+
+// A variant is one way to build programs.
+type variant struct {
+	name    string
+	level   string // Of the IR; -O2 if empty.
+	flags   string // For cmodelgen.
+	asFlags string // For GNU as, beside the CPU's own.
+	// linker's zero value is cmodelgen --exe.
+	linker    toolchain.Linker
+	linkFlags string
+	shared    bool
+	// tight says that a program may rightly be too big for the model.
+	tight bool
+}
+
+const gnu, cmodelld = toolchain.GNU, toolchain.Cmodelld
+
+var targets = []target{
+	{
+		cpu: judge.AArch64, refusable: 2,
+		calls: convention{double: true, longDouble: true, int128: true, structs: true},
+		variants: []variant{
+			{name: "small", flags: "-mcmodel=small", linker: gnu},
+			{name: "medium", flags: "-mcmodel=medium -mlarge-data-threshold=16", linker: gnu},
+			{name: "large", flags: "-mcmodel=large", linker: gnu},
+			{name: "O0", level: "-O0", linker: gnu},
+			{name: "unoptimised", level: "-O0", flags: "-O0", linker: gnu},
+			{name: "medium-got", flags: "-mcmodel=medium -mlarge-data-threshold=16 -mlarge-data=got", linker: gnu},
+			{name: "large-nopic", flags: "-mcmodel=large -fno-pic -Os", linker: gnu, linkFlags: "-no-pie"},
+			{name: "large-cmodelld", flags: "-mcmodel=large", linker: cmodelld},
+			{name: "exe", flags: "-fPIE"},
+		},
+	},
+	{
+		cpu: judge.PowerPC, refusable: 2,
+		calls: convention{double: true, longDouble: true, structs: true},
+		variants: []variant{
+			{name: "small", flags: "-mcmodel=small", linker: gnu},
+			{name: "medium", flags: "-mcmodel=medium", linker: gnu},
+			{name: "large", flags: "-mcmodel=large", linker: gnu},
+			{name: "O0", level: "-O0", linker: gnu},
+			{name: "medium-nopic", flags: "-mcmodel=medium -fno-pic -G8 -Os", linker: gnu, linkFlags: "-no-pie"},
+			{name: "large-cmodelld", flags: "-mcmodel=large", linker: cmodelld},
+			{name: "exe", flags: "-fno-pic"},
+		},
+	},
+	{
+		cpu: judge.M68k, refusable: 3,
+		calls: convention{double: true},
+		start: ".globl _start\n_start: jsr main\nmove.l %d0,%d1\nmoveq #1,%d0\ntrap #0",
+		variants: []variant{
+			{name: "large-pic", flags: "-mcmodel=large -fPIC"},
+			{name: "large-pic-norelax", flags: "-mcmodel=large -fPIC -mno-relax"},
+			{name: "large", flags: "-mcmodel=large -Os"},
+			{name: "O0", level: "-O0"},
+			{name: "medium", flags: "-mcmodel=medium", tight: true},
+			{name: "small-pic", flags: "-mcmodel=small -fPIC", tight: true},
+		},
+	},
+	mips(judge.MIPS),
+	mips(judge.MIPSEL),
+	h8(judge.H8300H),
+	h8(judge.H8300S),
+}
+
+func mips(cpu *judge.CPU) target {
+	return target{
+		cpu: cpu, refusable: 2,
+		calls: convention{double: true, structs: true},
+		start: ".globl __start\n__start: la $gp,_gp\naddiu $sp,$sp,-16\njal main\nmove $4,$2\nli $2,4001\nsyscall",
+		variants: []variant{
+			{name: "large", flags: "-mcmodel=large -G auto"},
+			{name: "large-norelax", flags: "-mcmodel=large -G0 -mno-relax"},
+			{name: "large-pic", flags: "-mcmodel=large -fPIC"},
+			{name: "O0", level: "-O0"},
+			{name: "medium", flags: "-mcmodel=medium -G8 -Os"},
+			{name: "mips32", flags: "-mcpu=mips32", asFlags: "-march=mips32"},
+			{name: "small", flags: "-mcmodel=small", tight: true},
+		},
+	}
+}
+
+func h8(cpu *judge.CPU) target {
+	return target{
+		cpu: cpu, refusable: 3,
+		calls: convention{structs: true},
+		start: ".global _start\n_start: mov.l #0x200000,er7\njsr @_main\nmov.b r0l,r0h\nmov.b #0,r0l\n" +
+			"mov.w #0xdead,r1\nmov.w #0xbeef,r2\nsleep",
+		variants: []variant{
+			{name: "large", flags: "-mcmodel=large -G auto"},
+			{name: "large-norelax", flags: "-mcmodel=large -G0 -mno-relax"},
+			{name: "O0", level: "-O0"},
+			{name: "medium", flags: "-mcmodel=medium -G8 -Os"},
+			{name: "small", flags: "-mcmodel=small", tight: true},
+		},
+	}
+}
+
+// A setting is a target in one variant.
+type setting struct {
+	target
+	variant
+	index int // Of the variant, so that each takes another sample.
+}
+
+func (s setting) options() corpus.Options {
+	o := corpus.Options{CPU: s.cpu, Level: s.level}
+	if s.shared {
+		o.Flags = []string{"-fPIC"}
+	}
+	return o
+}
+
+func (s setting) recipe() toolchain.Recipe {
+	return toolchain.Recipe{
+		CPU:    s.cpu,
+		Flags:  slices.Concat(strings.Fields(s.flags), extraFlags),
+		Linker: s.linker, LinkFlags: strings.Fields(s.linkFlags), Shared: s.shared,
+	}
+}
+
+func (s setting) hasGlibc() bool { return s.cpu.Glibc && s.linker != toolchain.Exe }
+
+func usualVariants(tg target) []variant { return tg.variants }
+
+// eachSetting runs a subtest CPU/VARIANT for each of each target's variants.
+func eachSetting(t *testing.T, variants func(target) []variant, test func(*testing.T, setting)) {
+	for _, tg := range targets {
+		chosen := variants(tg)
+		if len(chosen) == 0 {
+			continue
+		}
+		subtest(t, tg.cpu.Name, func(t *testing.T) {
+			requireTarget(t, tg.cpu)
+			for i, v := range chosen {
+				subtest(t, v.name, func(t *testing.T) { test(t, setting{target: tg, variant: v, index: i}) })
+			}
+		})
+	}
+}

@@ -1,0 +1,41 @@
+/* Stands in for csmith's header: it needs no C library but printf, and its
+   checksum is cheap enough for a simulator. */
+#include <stdint.h>
+#define CHAR_BIT 8
+#define INT_MAX __INT_MAX__
+#define INT_MIN (-INT_MAX - 1)
+#define UINT_MAX (INT_MAX * 2U + 1)
+#define FLT_MAX __FLT_MAX__
+#define DBL_MAX __DBL_MAX__
+#define fabs __builtin_fabs
+#define fabsf __builtin_fabsf
+#define STATIC static
+#define UNDEFINED(value) (value)
+#define LOG_INDEX
+#define LOG_EXEC
+#define FUNC_NAME(name) (safe_##name)
+#include <safe_math.h>
+
+int printf(const char *, ...);
+
+static uint32_t crc32_context = 1;
+
+static void crc32_gentab(void) {}
+static void platform_main_begin(void) {}
+
+static void platform_main_end(uint32_t sum, int verbose) {
+  printf("checksum = %X\n", (unsigned)sum);
+}
+
+static void mix(uint32_t word) {
+  uint32_t sum = crc32_context ^ word;
+  sum += sum << 10;
+  crc32_context = sum ^ sum >> 6;
+}
+
+static __attribute__((noinline)) void transparent_crc(uint64_t value, char *name, int verbose) {
+  mix(value);
+  mix(value >> 32);
+  if (verbose)
+    printf("%s: %X\n", name, (unsigned)crc32_context);
+}
