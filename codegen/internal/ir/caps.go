@@ -9,12 +9,12 @@ package ir
 // Branch take one. In the other types the bits above the width are garbage.
 //
 // Every selector takes, on each such type: Add, Sub, And, Or, Xor, Shl, Trunc,
-// ZExt, SExt, Select, Phi, Load and Store; and from MinInt up, LShr, AShr and
-// ICmp. The count of a shift has no garbage below MinInt's width. On floats in
-// Floats it takes Const, Load, Store, Phi, Select and FCmp. The rest, of
+// ZExt, SExt, AnyExt, Select, Phi, Load and Store; and from MinInt up, LShr,
+// AShr and ICmp. The count of a shift has no garbage below MinInt's width. On floats in
+// Floats it takes Const, Load, Store, Phi, Select and, for F32 and F64, FCmp. The rest, of
 // arithmetic, conversions, atomics and block moves, is for Native to allow.
-// Legal code has no Switch, WideConst, Alias or unreachable block, and a
-// Signature with no i1.
+// Legal code has no Switch, WideConst or Alias, and a Signature with no i1. Its
+// unreachable blocks are empty.
 type Caps struct {
 	// Word is the widest integer in one register.
 	Word Type
@@ -30,6 +30,7 @@ type Caps struct {
 	// at a constant lane.
 	Vectors bool
 	// Native reports whether the selector takes in, whose types are all legal.
+	// A yes must not depend on an operand, beyond its type or its being a Const.
 	Native func(f *Func, in *Inst) bool
 	// AccessAlign is the greatest alignment in bytes that a load or store
 	// needs; 1 if any address will do. Less aligned ones are taken apart.
@@ -41,6 +42,16 @@ type Caps struct {
 	MinTableCases int
 	// VAListSize is the size in bytes of a va_list, for VACopy.
 	VAListSize int
+	// NextArgument, given a va_list, emits code that steps it over an argument
+	// of type t, and returns the argument's address. If nil, a va_list is a
+	// pointer into slots of a pointer's size, aligned to at most VAAlign bytes.
+	NextArgument func(f *Func, emit func(Inst) Value, list Value, t Type) Value
+	VAAlign      int
+	// MulSteps is the most additions and subtractions of shifted values that
+	// are better than a Native multiplication by a constant.
+	MulSteps int
+	// WideShiftCalls sends double-word shifts by a variable to the runtime.
+	WideShiftCalls bool
 	// SingleCore says that atomics that are not Native may go to the runtime,
 	// and that fences are needed only against the compiler.
 	SingleCore bool

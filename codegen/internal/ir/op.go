@@ -40,6 +40,8 @@ const (
 	UMax
 	SMulHigh // the upper half of the double-width product
 	UMulHigh
+	SMulWide // the whole product of operands half as wide as the result; made only where Native
+	UMulWide
 	SAddSat
 	UAddSat
 	SSubSat
@@ -95,6 +97,7 @@ const (
 	Trunc
 	ZExt
 	SExt
+	AnyExt // the new bits are garbage, so it is a plain copy
 	FPTrunc
 	FPExt
 	FPToSI
@@ -187,6 +190,7 @@ var ops = [NumOps]opInfo{
 	SMin: {"smin", valuesAB, commutative}, SMax: {"smax", valuesAB, commutative},
 	UMin: {"umin", valuesAB, commutative}, UMax: {"umax", valuesAB, commutative},
 	SMulHigh: {"smulhigh", valuesAB, commutative}, UMulHigh: {"umulhigh", valuesAB, commutative},
+	SMulWide: {"smulwide", valuesAB, commutative}, UMulWide: {"umulwide", valuesAB, commutative},
 	SAddSat: {"sadd.sat", valuesAB, commutative}, UAddSat: {"uadd.sat", valuesAB, commutative},
 	SSubSat: {"ssub.sat", valuesAB, 0}, USubSat: {"usub.sat", valuesAB, 0},
 	SShlSat: {"sshl.sat", valuesAB, 0}, UShlSat: {"ushl.sat", valuesAB, 0},
@@ -211,7 +215,7 @@ var ops = [NumOps]opInfo{
 
 	ICmp: {"icmp", valuesAB, 0}, FCmp: {"fcmp", valuesAB, 0}, Select: {"select", valuesABC, 0},
 
-	Trunc: {"trunc", valueA, 0}, ZExt: {"zext", valueA, 0}, SExt: {"sext", valueA, 0},
+	Trunc: {"trunc", valueA, 0}, ZExt: {"zext", valueA, 0}, SExt: {"sext", valueA, 0}, AnyExt: {"anyext", valueA, 0},
 	FPTrunc: {"fptrunc", valueA, 0}, FPExt: {"fpext", valueA, 0},
 	FPToSI: {"fptosi", valueA, 0}, FPToUI: {"fptoui", valueA, 0},
 	FPToSISat: {"fptosi.sat", valueA, 0}, FPToUISat: {"fptoui.sat", valueA, 0},

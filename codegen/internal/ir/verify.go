@@ -158,6 +158,8 @@ func (c *verifier) wellTyped(in *Inst) bool {
 	switch op := in.Op; {
 	case op == AddPair || op == SubPair:
 		return in.B == 4
+	case op == SMulWide || op == UMulWide:
+		return of(in.A) == of(in.B) && t.Bits() == 2*of(in.A).Bits()
 	case op >= Add && op <= NearbyInt:
 		if op >= SAddOverflow && op <= UMulOverflow {
 			return t.Elem() == I1 && of(in.A) == of(in.B)
@@ -173,7 +175,7 @@ func (c *verifier) wellTyped(in *Inst) bool {
 		return (of(in.A) == I1 || of(in.A) == Vector(I1, t.Lanes())) && of(in.B) == t && of(in.C) == t
 	case Trunc, FPTrunc:
 		return t.Bits() < of(in.A).Bits() && t.Lanes() == of(in.A).Lanes()
-	case ZExt, SExt, FPExt:
+	case ZExt, SExt, AnyExt, FPExt:
 		return t.Bits() > of(in.A).Bits() && t.Lanes() == of(in.A).Lanes()
 	case Bitcast:
 		return t.Bits() == of(in.A).Bits()
