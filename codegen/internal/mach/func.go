@@ -22,6 +22,8 @@ type Func struct {
 	HasCalls bool
 	// ReturnsTwice says that the function calls something like setjmp.
 	ReturnsTwice bool
+	// ReusesIncoming says that a tail call overwrites the stack arguments.
+	ReusesIncoming bool
 	// ForSize prefers small code to fast code.
 	ForSize bool
 

@@ -35,6 +35,10 @@ type Machine struct {
 	// Fold, which may be nil, tries to make in use a slot wherever it uses r.
 	// The other operands must keep their places in Inst.R.
 	Fold func(in *isa.Inst, r isa.Reg, class Class, slot isa.Target) bool
+	// Absorb, which may be nil, tries to make in do without r, whose value the
+	// instruction def makes: a load may name the symbol whose address r holds.
+	// The other operands must keep their places in Inst.R.
+	Absorb func(in *isa.Inst, r isa.Reg, def *isa.Inst) bool
 	// Invert tries to turn a conditional branch into its opposite.
 	Invert func(in *isa.Inst) bool
 }

@@ -27,6 +27,25 @@ func (a *Allocator) number() {
 	for i := range a.code {
 		a.listRefs(int32(i))
 	}
+	if a.m.Absorb != nil {
+		a.absorbSingleUses()
+	}
+}
+
+// absorbSingleUses does without the constants that one instruction of their
+// own block reads and can make for itself.
+func (a *Allocator) absorbSingleUses() {
+	for v := range a.intervals {
+		it := &a.intervals[v]
+		if it.remake == 0 || len(it.refs) != 2 {
+			continue
+		}
+		def, use := &a.code[it.refs[0].inst], &a.code[it.refs[1].inst]
+		if def.block == use.block && use.inst.Op != isa.Copy && a.m.Absorb(use.inst, virtual(int32(v)), def.inst) {
+			*def.inst, def.roles, it.refs = isa.Inst{}, [4]isa.Role{}, nil
+			use.roles = a.m.Behavior(use.inst).Roles
+		}
+	}
 }
 
 func (a *Allocator) numberBlock(b int32) {

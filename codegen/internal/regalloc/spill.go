@@ -255,6 +255,7 @@ func (a *Allocator) accessInPlace(v int32) bool {
 		*in = a.m.Spill(in.R[1], piece.class, origin.slot)
 	case in.Op == isa.Copy && use.role == isa.Use:
 		*in = a.reload(piece.origin, in.R[0])
+	case origin.remake != 0 && a.m.Absorb != nil && a.m.Absorb(in, virtual(v), &a.remakes[origin.value]):
 	case a.m.Fold == nil || origin.slot == 0 || in.Op == isa.Copy || !a.m.Fold(in, virtual(v), piece.class, origin.slot):
 		return false
 	}
