@@ -11,7 +11,11 @@ import (
 )
 
 // A convention says which types a call may use beside integers, pointers and float.
-type convention struct{ double, longDouble, int128, structs bool }
+type convention struct {
+	double, longDouble, int128, structs bool
+	// namedOnly is a type that clang's va_arg fetches from the wrong place.
+	namedOnly string
+}
 
 // A cType is a scalar, or a struct of scalars and arrays of them.
 type cType struct {
@@ -190,7 +194,7 @@ func (g *callGenerator) call(n int) string {
 	if g.IntN(4) == 0 { // Use up the floating-point registers too.
 		scalars = slices.Concat(g.all, slices.Repeat(g.floats, len(g.all)))
 	}
-	unpromoted := slices.DeleteFunc(slices.Clone(scalars), func(t cType) bool { return t.promoted })
+	unpromoted := slices.DeleteFunc(slices.Clone(scalars), func(t cType) bool { return t.promoted || t.name == g.namedOnly })
 	count := g.IntN(maxArguments + 1)
 	fixed := count
 	if count > 0 && g.IntN(3) == 0 {

@@ -60,7 +60,7 @@ var targets = []target{
 	},
 	{
 		cpu: judge.PowerPC, refusable: 2,
-		calls: convention{double: true, longDouble: true, structs: true},
+		calls: convention{double: true, longDouble: true, structs: true, namedOnly: "long double"},
 		variants: []variant{
 			{name: "small", flags: "-mcmodel=small", linker: gnu},
 			{name: "medium", flags: "-mcmodel=medium", linker: gnu},

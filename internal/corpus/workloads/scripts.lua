@@ -49,7 +49,8 @@ function scripts.numbers()
   print(math.tointeger(2 ^ 40), math.maxinteger < 2 ^ 63, tonumber("0x1p-2"), tonumber("z", 36), math.floor(-3.5))
   local series, hash = 0, 0
   for i = 1, 20000 do
-    series = series + math.sin(i) / math.sqrt(i)
+    -- Not sin: on PowerPC glibc's uses mffscrni, which qemu 7.2 rejects.
+    series = series + math.log(i) / math.sqrt(i)
     hash = hash * 1099511628211 ~ i
   end
   print(string.format("%.9f %x", series, hash))
