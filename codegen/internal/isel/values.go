@@ -93,7 +93,7 @@ func (s *Selector) Reg(v ir.Value) isa.Reg {
 		return s.Def(v)
 	case in.Op == ir.Undef:
 		r := s.Temp(in.Type)
-		s.Emit(isa.Inst{Op: mach.Undefined, R: [4]isa.Reg{r}})
+		s.MoveTo(r, v)
 		return r
 	default:
 		return s.Constant(in)
@@ -162,6 +162,11 @@ func (s *Selector) MoveTo(dst isa.Reg, v ir.Value) {
 	switch {
 	case !in.Op.IsConstant():
 		s.Copy(dst, s.Def(v), in.Type)
+	case in.Op == ir.Undef && in.Type == ir.I1:
+		// Even an undefined truth value is 0 or 1.
+		made, _ := s.target.Materialize(&ir.Inst{Op: ir.Const, Type: ir.I1})
+		made.R[0] = dst
+		s.Emit(made)
 	case in.Op == ir.Undef:
 		s.Emit(isa.Inst{Op: mach.Undefined, R: [4]isa.Reg{dst}})
 	default:

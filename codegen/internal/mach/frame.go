@@ -46,3 +46,10 @@ func (f *Func) LayOutSlots(start int64) int64 {
 
 // AlignUp rounds n up to a multiple of align, a power of two.
 func AlignUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
+
+// NeedsFrame reports whether the allocated code uses the stack, or a register
+// that must be saved there.
+func (f *Func) NeedsFrame() bool {
+	return f.HasCalls || f.Written&^f.Machine.CallerSaved != 0 ||
+		slices.ContainsFunc(f.Slots, func(s Slot) bool { return s.Used && !s.Incoming })
+}
