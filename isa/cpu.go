@@ -99,6 +99,7 @@ const (
 var commonOps = [FirstOp]Behavior{
 	Copy:           {Roles: [4]Role{Def, Use}},
 	Asm:            {Traits: Ordered | Loads | Stores, Reads: ^State(0), Writes: ^State(0)},
+	Dispatch:       {Roles: [4]Role{Use, Def | Early, Def | Early}, Traits: Branches | Leaves, Writes: ^State(0)},
 	DefineCFA:      {Traits: Ordered},
 	SavedAt:        {Traits: Ordered},
 	Restored:       {Traits: Ordered},
@@ -116,4 +117,12 @@ func (c *CPU) Behavior(in *Inst) Behavior {
 		return c.Refine(in, row)
 	}
 	return row
+}
+
+// RelocOf returns the relocation by which in takes its Target.
+func (c *CPU) RelocOf(in *Inst) Reloc {
+	if in.Reloc != 0 {
+		return in.Reloc
+	}
+	return c.Ops[in.Op].Reloc
 }

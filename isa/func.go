@@ -17,6 +17,8 @@ type Func struct {
 	Tables []Table
 	// Asm holds the texts of the [Asm] instructions.
 	Asm []string
+	// Sites are the references that package models has expanded.
+	Sites []Site
 	// Unwind asks for an entry in the unwind tables.
 	Unwind bool
 
@@ -83,6 +85,7 @@ func (f *Func) Reset() {
 		Constants: f.Constants[:0],
 		Tables:    f.Tables[:0],
 		Asm:       f.Asm[:0],
+		Sites:     f.Sites[:0],
 		effects:   f.effects[:0],
 	}
 }

@@ -27,9 +27,9 @@ type Inst struct {
 	Imm2 int32
 	// Target is the symbol or label that the instruction names, if any.
 	Target Target
-	// Member, if not zero, makes the instruction part of a site that the
-	// linker may shorten. Package models sets it.
-	Member uint32
+	// Member, if not zero, makes the instruction part of a [Site]. Package
+	// models sets it, and from then on no pass may copy, merge or change it.
+	Member Member
 	// Effects, if not zero, is a result of [Func.AddEffects].
 	Effects uint32
 }
@@ -37,8 +37,7 @@ type Inst struct {
 // Op is an opcode: a row of [CPU.Ops].
 type Op uint16
 
-// These opcodes mean the same on every CPU, and produce no machine code of
-// their own.
+// These opcodes mean the same on every CPU, and have no encoding of their own.
 const (
 	// Deleted is an instruction that is not there.
 	Deleted Op = iota
@@ -46,6 +45,10 @@ const (
 	Copy
 	// Asm is the inline assembly text Func.Asm[Imm].
 	Asm
+	// Dispatch jumps to entry R[0] of the jump table Target. The assembler
+	// chooses the width of the entries, and with it the instructions. On a CPU
+	// with no scratch registers of its own it may change R[1] and R[2].
+	Dispatch
 	// DefineCFA says that the call frame now starts at R[0] + Imm.
 	DefineCFA
 	// SavedAt says that the caller's R[0] now lies Imm bytes from the call frame.
@@ -79,6 +82,10 @@ const (
 	Invariant
 	// Spill marks an access to a stack slot that no pointer reaches.
 	Spill
+	// Anchor marks the instruction of a site from which Anchored ones measure.
+	Anchor
+	// Anchored measures its PC-relative field from its site's Anchor.
+	Anchored
 )
 
 // Target names a place in code or data. The zero Target names nothing.

@@ -1,0 +1,86 @@
+// Package asmout writes machine code as GNU assembler text or as a relocatable
+// ELF object.
+//
+// A [Writer] serves one module. Its functions may be compiled in parallel: each
+// goroutine has an [Encoder], which turns an [isa.Func] into a [Fragment]. The
+// writer then joins the fragments and the module's data, so the output does not
+// depend on who encoded what.
+//
+// Both formats carry the site table, by which cmodelld shortens references.
+// Other linkers ignore it.
+package asmout
+
+import (
+	"errors"
+	"io"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Format is the kind of file to write.
+type Format uint8
+
+const (
+	// Text is input for GNU as.
+	Text Format = iota
+	// Object is a relocatable ELF file.
+	Object
+)
+
+// Module is what a file holds beyond its model's symbols and their code.
+type Module struct {
+	// Name is the name of the source file.
+	Name string
+	// Asm is assembler text to put first. An Object cannot hold any.
+	Asm string
+	// Constructors run before main, and Destructors after it.
+	Constructors, Destructors []Structor
+}
+
+// Structor is a function that runs before or after main.
+type Structor struct {
+	// Priority orders constructors, lowest first; the usual one is [DefaultPriority].
+	Priority int
+	Func     isa.Target
+	// Group is the COMDAT group that the entry goes with, if any.
+	Group string
+}
+
+// DefaultPriority is the priority of a [Structor] that asks for none.
+const DefaultPriority = 65535
+
+// AsmError is the error for inline assembly that only an assembler can read.
+type AsmError struct {
+	// Index is the text's place in [isa.Func.Asm], or -1 for [Module.Asm].
+	Index int
+}
+
+func (e *AsmError) Error() string {
+	return "inline assembly needs an assembler: compile with -S, and assemble the text with GNU as"
+}
+
+// Writer writes one module.
+type Writer struct{}
+
+// NewWriter prepares to write the symbols of a model.
+func NewWriter(model *models.Model, format Format, module Module) (*Writer, error) {
+	return &Writer{}, nil
+}
+
+// Encoder makes fragments, on one goroutine at a time.
+type Encoder struct{}
+
+// NewEncoder returns an encoder for w. It is safe for concurrent use.
+func (w *Writer) NewEncoder() *Encoder { return &Encoder{} }
+
+// Fragment is a finished function.
+type Fragment struct{}
+
+// Encode turns f into a fragment, which shares no memory with it. It lengthens
+// the branches that do not reach their labels.
+func (e *Encoder) Encode(f *isa.Func) (*Fragment, error) { return nil, errors.ErrUnsupported }
+
+// Write writes the file, with the functions in the order given. Every function
+// that the model defines needs a fragment.
+func (w *Writer) Write(out io.Writer, fragments []*Fragment) error { return errors.ErrUnsupported }

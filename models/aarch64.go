@@ -1,0 +1,135 @@
+package models
+
+// AArch64. ADRP reaches 4 GiB, and beyond that the stock toolchains have no
+// position-independent form. The far form here builds the 64-bit distance from
+// an ADR with MOVZ and MOVK. Its members may stand apart, since each measures
+// from that anchor. x16 and x17 are scratch: a compiler must not allocate them.
+
+import (
+	"debug/elf"
+
+	"github.com/cmodelgen/cmodel/isa"
+	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
+)
+
+var aarch64Target = &Target{
+	Name:          "aarch64",
+	CPU:           a64.CPU,
+	architectures: []string{"arm64"},
+	cpus:          []string{"generic"},
+	defaultSize:   Small,
+	Ladders:       a64Ladders,
+	Tables: []TableForm{
+		{Entry: isa.RelocField{Size: 2, Bits: 16, Shift: 2, Check: isa.CheckSigned, Exact: true}, Build: a64Dispatch(a64.H)},
+		{Entry: isa.RelocField{Size: 4, Bits: 32, Shift: 2, Check: isa.CheckSigned, Exact: true}, Build: a64Dispatch(a64.W)},
+	},
+	Object: Conventions{
+		Machine:     elf.EM_AARCH64,
+		AddressBits: 64,
+		CodeAlign:   4,
+		Nop:         isa.Inst{Op: a64.NOP},
+		Absolute:    [9]isa.Reloc{2: a64.RelAbs16, 4: a64.RelAbs32, 8: a64.RelAbs64},
+		Relative:    [9]isa.Reloc{2: a64.RelPrel16, 4: a64.RelPrel32, 8: a64.RelPrel64},
+		Comment:     "//",
+		CodeMark:    "$x",
+		DataMark:    "$d",
+		Unwind:      &Unwind{CodeFactor: 4, DataFactor: -8, ReturnColumn: 30, StackPointer: 31},
+	},
+	section: a64Section,
+	choose:  a64Choose,
+	branch:  a64BranchLadder,
+}
+
+// isLargeData reports whether a symbol may lie beyond the reach of ADRP on
+// account of its size. Another object may give a common symbol any size.
+func isLargeData(m *Model, sym *isa.Symbol) bool {
+	unknown := !sym.Defined && sym.Size == 0 || sym.Binding == isa.Common || sym.Alias != 0
+	return m.Options.Size != Small && sym.Kind == isa.Data && (unknown || sym.Size > m.Options.LargeDataThreshold)
+}
+
+func a64Section(m *Model, sym *isa.Symbol, usual string) (string, bool) {
+	if usual == ".data.rel.ro" || !isLargeData(m, sym) {
+		return usual, false
+	}
+	return ".l" + usual[1:], m.Options.LargeDataGOT && isLocal(sym)
+}
+
+// a64TakesGOTSlot reports whether a GOT reference to sym is safe. GNU as turns a
+// local symbol into its section and an offset, which GNU ld then drops.
+func a64TakesGOTSlot(sym *isa.Symbol) bool {
+	own := len(sym.Section) - len(sym.Name) - 1
+	return !isLocal(sym) || sym.Name != "" && own > 0 && sym.Section[own+1:] == sym.Name && sym.Section[:2] == ".l"
+}
+
+func a64Choose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bool) {
+	if sym.Kind == isa.ThreadData {
+		return a64ChooseThreadLocal(m, sym, ref), kind == Address && ref.Imm == 0
+	}
+	large := isLargeData(m, sym)
+	far := large || m.Options.Size == Large
+	slot := sym.Preemptible || mayBeNull(sym) || sym.Kind == isa.IndirectCode && !isLocal(sym) ||
+		far && mayBeForeign(sym) || large && m.Options.LargeDataGOT && a64TakesGOTSlot(sym)
+
+	site := isa.Site{Reference: ref}
+	switch kind {
+	case Address:
+		site.Ladder, site.Reference = a64Address, aimed(a64Inst(a64.ADR, ref.R[0]), ref, 0)
+	case Access:
+		site.Ladder, site.Reference = a64Access, a64WithBase(ref)
+		if ref.Op < a64.LDR || ref.Op > a64.LDRS64 {
+			return site, false
+		}
+	case Call, TailCall:
+		site.Ladder, site.Reference = a64Call, aimed(isa.Inst{Op: a64.BL}, ref, 0)
+		if kind == TailCall {
+			site.Reference.Op = a64.JUMP
+		}
+		if !far && !(slot && m.Options.NoPLT) {
+			return site, ref.Imm == 0
+		}
+	default:
+		return site, false
+	}
+
+	last := uint8(len(a64Ladders[site.Ladder].Forms) - 1)
+	switch {
+	case slot:
+		site.Ladder, site.Rung = site.Ladder+a64ByGOT, last
+		return site, ref.Imm == 0
+	case far:
+		site.Rung = last
+		return site, ref.Imm == int64(int32(ref.Imm)) || isWithin(sym, ref.Imm)
+	}
+	site.Rung = last - 1
+	size := uint64(1) << ref.Mode[0]
+	aligned := kind != Access || sym.Align >= size && uint64(ref.Imm)%size == 0
+	return site, aligned && isWithin(sym, ref.Imm)
+}
+
+// a64WithBase gives a load or store the register that will hold its address: a
+// load's own, so that loads need not wait for each other.
+func a64WithBase(ref isa.Inst) isa.Inst {
+	ref.R[1], ref.R[2], ref.Mode[1], ref.Reloc = a64.X16, 0, a64.Offset, 0
+	if ref.Op != a64.STR && ref.R[0] <= a64.X30 && ref.R[0] != a64.X17 {
+		ref.R[1] = ref.R[0]
+	}
+	return ref
+}
+
+func a64ChooseThreadLocal(m *Model, sym *isa.Symbol, ref isa.Inst) isa.Site {
+	site := isa.Site{Reference: aimed(a64Inst(a64.ADR, ref.R[0]), ref, 0), Ladder: a64LocalExec}
+	switch {
+	case m.Options.Position == PIC:
+		site.Ladder = a64Descriptor
+	case mayBeForeign(sym):
+		site.Ladder = a64InitialExec
+	}
+	return site
+}
+
+func a64BranchLadder(_ *Model, in isa.Inst) uint8 {
+	if in.Op >= a64.BCOND && in.Op <= a64.TBNZ {
+		return a64Branch
+	}
+	return 0
+}

@@ -1,0 +1,153 @@
+package models
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
+
+// Model is a code model, applied to the symbols of one module. It is safe for
+// concurrent use, and must not be changed.
+type Model struct {
+	Target  *Target
+	Options Options
+	// Symbols are indexed by [isa.SymbolTarget]. Each that is defined has its
+	// section, but for aliases, commons and labels. Preemptible is left set only
+	// where the options allow it.
+	Symbols []isa.Symbol
+
+	scratch sync.Pool
+}
+
+// New places the symbols of a module, which it copies.
+func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
+	o.Size, o.CPU = cmp.Or(o.Size, t.defaultSize), cmp.Or(o.CPU, t.cpus[0])
+	switch {
+	case o.Size > Large || o.Position > PIC:
+		return nil, fmt.Errorf("model %d or position %d does not exist", o.Size, o.Position)
+	case !slices.Contains(t.cpus, o.CPU):
+		return nil, fmt.Errorf("unknown CPU %q for %s: the CPUs are %s", o.CPU, t.Name, strings.Join(t.cpus, ", "))
+	}
+	if o.Position != Fixed {
+		o.SmallData = 0
+	}
+	m := &Model{Target: t, Options: o, Symbols: slices.Clone(symbols)}
+	m.scratch.New = func() any { return new(scratch) }
+	for i := range m.Symbols {
+		m.place(&m.Symbols[i])
+	}
+	return m, nil
+}
+
+// Header returns what an object says of the model's options.
+func (m *Model) Header() Header {
+	if m.Target.header == nil {
+		return Header{}
+	}
+	return m.Target.header(&m.Options)
+}
+
+// Kind is what a reference does with its target. An [isa.Inst] gives the rest:
+// Target, the offset in Imm, and registers.
+type Kind uint8
+
+const (
+	// Address is R[0] = Target + Imm. The target may be thread-local.
+	Address Kind = iota
+	// Access is one of the CPU's instructions with a memory operand at
+	// Target + Imm. The model supplies the addressing mode and its registers.
+	Access
+	// Call calls Target. Its Effects pass to the instruction that does.
+	Call
+	// TailCall jumps to Target, once the frame is down.
+	TailCall
+	// Base sets up the register that forms with NeedsBase read, once in a
+	// function. The linker deletes it if none is left.
+	Base
+)
+
+func (k Kind) String() string {
+	return [...]string{"address", "access", "call", "tail call", "base"}[min(k, Base)]
+}
+
+// Cost describes what [Model.Expand] would make of a reference in f. Its
+// registers should be real ones of the right kind, since they are encoded; which
+// ones makes no difference.
+//
+// It returns false if no form takes the reference as it stands. Then take the
+// Address with no offset, which always works, and go on from that register.
+func (m *Model) Cost(f *isa.Func, kind Kind, ref isa.Inst) (Cost, bool) {
+	site, ok := m.choose(f, kind, ref)
+	if !ok {
+		return Cost{}, false
+	}
+	s := m.scratch.Get().(*scratch)
+	cost, err := m.Target.measure(s, m.Target.Form(&site), site.Reference)
+	m.scratch.Put(s)
+	cost.Clobbers &^= isa.Regs(ref.R[:]...)
+	return cost, err == nil
+}
+
+// Expand appends the instructions for a reference to dst, and adds their site
+// to f. They may be moved apart as far as their registers allow.
+func (m *Model) Expand(dst []isa.Inst, f *isa.Func, kind Kind, ref isa.Inst) ([]isa.Inst, error) {
+	site, ok := m.choose(f, kind, ref)
+	if !ok {
+		return dst, fmt.Errorf("the %s model has no form for the %s of %q at offset %d",
+			m.Options.Size, kind, m.symbol(f, ref.Target).Name, ref.Imm)
+	}
+	start := len(dst)
+	dst = m.Target.Form(&site).Build(dst, site.Reference)
+	for i := start; i < len(dst); i++ {
+		in := &dst[i]
+		if i+1 < len(dst) && dst[i+1].Member == in.Member {
+			in.Flags |= isa.Glued
+		}
+		in.Member = isa.MemberOf(len(f.Sites), in.Member.Part())
+	}
+	if len(dst) > start {
+		last := &dst[len(dst)-1]
+		last.Flags |= ref.Flags
+		last.Effects = ref.Effects
+	}
+	f.Sites = append(f.Sites, site)
+	return dst, nil
+}
+
+// Form returns the form of a site.
+func (t *Target) Form(site *isa.Site) *Form { return &t.Ladders[site.Ladder].Forms[site.Rung] }
+
+// BranchLadder returns the number of the ladder that an assembler climbs when a
+// branch to a label does not reach, or zero if there is none. The branch itself
+// is the first rung.
+func (m *Model) BranchLadder(branch *isa.Inst) uint8 { return m.Target.branch(m, *branch) }
+
+func (m *Model) choose(f *isa.Func, kind Kind, ref isa.Inst) (isa.Site, bool) {
+	ref.Flags, ref.Effects, ref.Member = 0, 0, 0
+	if t := ref.Target; t.Kind() == isa.SymbolTarget && t.Index() < len(m.Symbols) {
+		return m.Target.choose(m, kind, &m.Symbols[t.Index()], ref)
+	}
+	s := m.scratch.Get().(*scratch)
+	defer m.scratch.Put(s)
+	s.symbol = m.symbol(f, ref.Target)
+	return m.Target.choose(m, kind, &s.symbol, ref)
+}
+
+// symbol describes any target as a symbol.
+func (m *Model) symbol(f *isa.Func, t isa.Target) isa.Symbol {
+	switch i := t.Index(); {
+	case t.Kind() == isa.SymbolTarget && i < len(m.Symbols):
+		return m.Symbols[i]
+	case t.Kind() == isa.ExternTarget && i < len(f.Externs):
+		return isa.Symbol{Name: f.Externs[i], Kind: isa.Code, Preemptible: m.Options.Position != Fixed}
+	case t.Kind() == isa.ConstantTarget && i < len(f.Constants):
+		return m.Constant(f.Constants[i])
+	case t.Kind() == isa.TableTarget:
+		return m.Table()
+	}
+	return isa.Symbol{Kind: isa.CodeLabel, Binding: isa.Private, Defined: true}
+}

@@ -1,0 +1,121 @@
+package models
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Size names a code model. The zero Size stands for the target's default.
+type Size uint8
+
+const (
+	// Small assumes that everything is within short reach.
+	Small Size = iota + 1
+	// Medium assumes so of code and small data.
+	Medium
+	// Large assumes nothing.
+	Large
+)
+
+var sizeNames = []string{"default", Small: "small", Medium: "medium", Large: "large"}
+
+func (s Size) String() string { return sizeNames[min(s, Large)] }
+
+// ParseSize returns the model that -mcmodel calls name.
+func ParseSize(name string) (Size, error) {
+	if i := slices.Index(sizeNames, name); i > 0 {
+		return Size(i), nil
+	}
+	return 0, fmt.Errorf("unknown code model %q: the models are small, medium and large", name)
+}
+
+// Position says where code may be loaded.
+type Position uint8
+
+const (
+	// Fixed code runs where it was linked.
+	Fixed Position = iota
+	// PIE code runs anywhere, as part of an executable.
+	PIE
+	// PIC code runs anywhere, and may be part of a shared library.
+	PIC
+)
+
+var positionFlags = []string{Fixed: "-fno-pic", PIE: "-fPIE", PIC: "-fPIC"}
+
+// AutoSmallData, as [Options.SmallData], lets the linker choose.
+const AutoSmallData = -1
+
+// Options choose a model. Start from [Target.Defaults].
+type Options struct {
+	Size     Size
+	Position Position
+	// CPU is one of [Target.CPUs]; empty means the first.
+	CPU       string
+	SoftFloat bool
+	// LargeDataThreshold is the size above which an object is large.
+	LargeDataThreshold uint64
+	// LargeDataGOT reaches large objects through the GOT.
+	LargeDataGOT bool
+	// SmallData is the size up to which an object is small data: -G.
+	SmallData int64
+	// NoPLT calls other modules without a stub.
+	NoPLT bool
+	// NoRelax keeps the linker from shortening references.
+	NoRelax bool
+	// FunctionSections and DataSections give each symbol a section of its own.
+	FunctionSections, DataSections bool
+}
+
+// Defaults returns the usual options of a model.
+func (t *Target) Defaults(size Size) Options {
+	if size == 0 {
+		size = t.defaultSize
+	}
+	o := Options{Size: size, CPU: t.cpus[0], LargeDataThreshold: 1 << 16}
+	if t.defaults != nil {
+		t.defaults(&o)
+	}
+	return o
+}
+
+// Record returns what an object keeps of its options, spelled as flags.
+func (m *Model) Record() string {
+	o := &m.Options
+	flags := []string{"--target=" + m.Target.Name, "-mcpu=" + o.CPU, "-mcmodel=" + o.Size.String(), positionFlags[o.Position]}
+	if o.SmallData == AutoSmallData {
+		flags = append(flags, "-Gauto")
+	} else {
+		flags = append(flags, "-G"+strconv.FormatInt(o.SmallData, 10))
+	}
+	if o.SoftFloat {
+		flags = append(flags, "-msoft-float")
+	}
+	return strings.Join(flags, " ")
+}
+
+// ParseRecord undoes [Model.Record]. It passes over flags that it does not know.
+func ParseRecord(record string) (target string, o Options) {
+	for flag := range strings.FieldsSeq(record) {
+		name, value, _ := strings.Cut(flag, "=")
+		switch {
+		case name == "--target":
+			target = value
+		case name == "-mcpu":
+			o.CPU = value
+		case name == "-mcmodel":
+			o.Size, _ = ParseSize(value)
+		case name == "-msoft-float":
+			o.SoftFloat = true
+		case name == "-Gauto":
+			o.SmallData = AutoSmallData
+		case strings.HasPrefix(name, "-G"):
+			o.SmallData, _ = strconv.ParseInt(name[len("-G"):], 10, 64)
+		case slices.Contains(positionFlags, name):
+			o.Position = Position(slices.Index(positionFlags, name))
+		}
+	}
+	return target, o
+}
