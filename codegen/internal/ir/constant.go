@@ -27,6 +27,9 @@ func (f *Func) WideConst(t Type, words []uint64) Value {
 // Words returns the value of a WideConst.
 func (f *Func) Words(in *Inst) []uint64 { return f.words[in.A : in.A+in.B] }
 
+// HasWideConsts reports whether any WideConst has been made.
+func (f *Func) HasWideConsts() bool { return len(f.words) > 0 }
+
 // Undef returns an arbitrary value of type t.
 func (f *Func) Undef(t Type) Value { return f.intern(Undef, t, 0, 0) }
 

@@ -62,6 +62,18 @@ func (g *Graph) Analyze(f *Func) {
 	}
 }
 
+// EmptyUnreachable takes the code out of the blocks that cannot be reached.
+func (g *Graph) EmptyUnreachable(f *Func) {
+	if len(g.Order) == len(f.Blocks) {
+		return
+	}
+	for b := range f.Blocks {
+		if block := &f.Blocks[b]; !g.Reachable(BlockID(b)) {
+			block.Insts, block.Succs = block.Insts[:0], block.Succs[:0]
+		}
+	}
+}
+
 // Reachable reports whether a path leads from the entry to b.
 func (g *Graph) Reachable(b BlockID) bool { return g.Nodes[b].Index >= 0 }
 

@@ -258,6 +258,14 @@ func (op Op) IsPure() bool {
 	return op > Result && ops[op].traits&(readsMemory|sideEffect) == 0
 }
 
+// Arity returns how many of A, B and C are values, for an operation with no list.
+func (op Op) Arity() int {
+	if shape := ops[op].shape; shape <= valuesABC {
+		return int(shape)
+	}
+	return 0
+}
+
 // MayTrap reports whether op may fault on some operands.
 func (op Op) MayTrap() bool { return ops[op].traits&mayTrap != 0 }
 
