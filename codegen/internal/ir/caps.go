@@ -50,6 +50,9 @@ type Caps struct {
 	// MulSteps is the most additions and subtractions of shifted values that
 	// are better than a Native multiplication by a constant.
 	MulSteps int
+	// ChainsComparisons says that the selector branches well on the And or Or of
+	// comparisons. If not, each gets a branch of its own.
+	ChainsComparisons bool
 	// WideShiftCalls sends double-word shifts by a variable to the runtime.
 	WideShiftCalls bool
 	// SingleCore says that atomics that are not Native may go to the runtime,

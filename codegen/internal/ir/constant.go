@@ -30,8 +30,14 @@ func (f *Func) Words(in *Inst) []uint64 { return f.words[in.A : in.A+in.B] }
 // HasWideConsts reports whether any WideConst has been made.
 func (f *Func) HasWideConsts() bool { return len(f.words) > 0 }
 
-// Undef returns an arbitrary value of type t.
-func (f *Func) Undef(t Type) Value { return f.intern(Undef, t, 0, 0) }
+// Undef returns an arbitrary value of type t. For an i1 it is false, since a
+// register of garbage would be neither 0 nor 1.
+func (f *Func) Undef(t Type) Value {
+	if t == I1 {
+		return f.Const(t, 0)
+	}
+	return f.intern(Undef, t, 0, 0)
+}
 
 // Addr returns the address of target, plus offset.
 func (f *Func) Addr(target isa.Target, offset int64) Value {

@@ -151,6 +151,8 @@ func (l *Legalizer) takes(in *ir.Inst) bool {
 			return l.takesVector(in)
 		}
 		return t != l.typeOf(in.A) && l.native(in)
+	case ir.Branch:
+		return l.caps.ChainsComparisons || !l.isJunction(in.A, l.block)
 	case ir.Alloca:
 		return l.typeOf(in.A) == l.f.Pointer
 	case ir.Fence:
@@ -158,7 +160,7 @@ func (l *Legalizer) takes(in *ir.Inst) bool {
 	case ir.Switch, ir.VAArg, ir.VACopy, ir.MemCopy, ir.MemMove, ir.MemSet:
 		return false
 	case ir.ThreadAddr, ir.ThreadPointer, ir.StackSave, ir.StackRestore, ir.FrameAddress, ir.ReturnAddress,
-		ir.VAStart, ir.Trap, ir.Result, ir.Jump, ir.Branch, ir.TableJump, ir.IndirectJump, ir.Unreachable:
+		ir.VAStart, ir.Trap, ir.Result, ir.Jump, ir.TableJump, ir.IndirectJump, ir.Unreachable:
 		return true
 	}
 	return l.native(in)
@@ -215,6 +217,8 @@ func (l *Legalizer) lower(in ir.Inst) ir.Value {
 		return l.lowerVAArg(in)
 	case ir.VACopy:
 		l.lowerVACopy(in)
+	case ir.Branch:
+		l.lowerBranch(in.A)
 	case ir.Switch:
 		l.lowerSwitch(in)
 	case ir.Bitcast:
