@@ -88,6 +88,8 @@ func (p *Preparer) adaptCalls(g *ir.Graph) error {
 			switch in := &f.Insts[v]; {
 			case in.Op == ir.Call && in.Flags&ir.MustTail != 0 && (i != tail || resultAddress != 0):
 				return &ir.Unsupported{Pos: in.Pos, Message: "this musttail call cannot be a tail call: its result or an argument needs the caller's frame"}
+			case in.Op == ir.Call && in.Flags&ir.MustTail != 0 && f.Signature.Variadic:
+				return &ir.Unsupported{Pos: in.Pos, Message: "a musttail call that forwards variadic arguments is not supported"}
 			case in.Op == ir.Call && !plain(f.Signatures[in.C]):
 				i += p.adaptCall(v, insts[i+1:])
 				continue
