@@ -16,7 +16,7 @@ import (
 func (b *Backend) Materialize(c *ir.Inst) (isa.Inst, uint8) {
 	switch {
 	case c.Op == ir.Addr:
-		return b.addressOf(c.Target(), c.Int())
+		return addressOf(c.Target(), c.Int())
 	case c.Type.IsInt():
 		// One size for all that fit lets an int and a long share a register.
 		size := a64.X
@@ -86,7 +86,7 @@ func (b *Backend) expandConstant(in *isa.Inst) {
 	switch {
 	case !floatRegs.Has(dst):
 		b.moveConstant(dst, x, size)
-	case moveCount(x, size) > 2 && b.poolIsNear():
+	case moveCount(x, size) > 2:
 		b.loadConstant(dst, size, binary.LittleEndian.AppendUint64(nil, x))
 	default:
 		b.moveConstant(scratch, x, size)

@@ -63,11 +63,18 @@ func (b *Backend) alloca(v ir.Value, in *ir.Inst) {
 	}
 }
 
+func (b *Backend) reserveFramePointer() {
+	fr, attrs := &b.frame, b.F.Attrs
+	fr.linked = fr.linked || fr.dynamic || attrs&ir.KeepFramePointer != 0 || attrs&ir.KeepFramePointerNonLeaf != 0 && b.Out.HasCalls
+	if fr.linked || attrs&ir.KeepFramePointerNonLeaf != 0 {
+		b.Out.Reserved |= a64.FP.Set()
+	}
+}
+
 func (b *Backend) layOutFrame() {
 	f, fr := b.Out, &b.frame
 	saved := f.Written & calleeSaved
-	keeps := b.F.Attrs&ir.KeepFramePointer != 0 || b.F.Attrs&ir.KeepFramePointerNonLeaf != 0 && f.HasCalls
-	if fr.linked = fr.linked || fr.dynamic || keeps; fr.linked {
+	if fr.linked {
 		fr.saves, saved = append(fr.saves, [2]isa.Reg{a64.FP, a64.LR}), saved&^a64.FP.Set()
 	} else {
 		saved |= f.Written & a64.LR.Set()

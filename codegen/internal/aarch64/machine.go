@@ -34,10 +34,8 @@ var (
 
 // The pseudo-instructions.
 const (
-	// tableJump goes to entry R0 of the table Target.
-	tableJump = mach.FirstPseudo + iota
 	// threadAddress is R0 = the thread-local symbol Target.
-	threadAddress
+	threadAddress = mach.FirstPseudo + iota
 	// atomicRMW applies the ir.RMW in Cond to [R1] and R2, and gives R0 the old
 	// value. Imm holds the ir.Flags.
 	atomicRMW
@@ -49,10 +47,9 @@ const (
 
 const readsAndWrites = isa.Loads | isa.Stores | isa.Ordered
 
-var machine = &mach.Machine{
+var machine = mach.Machine{
 	CPU: a64.CPU,
 	Pseudos: []isa.Behavior{
-		tableJump - mach.FirstPseudo:       {Roles: [4]isa.Role{isa.Use}, Traits: isa.Branches | isa.Leaves},
 		threadAddress - mach.FirstPseudo:   {Roles: [4]isa.Role{isa.Def}, Writes: a64.Flags},
 		atomicRMW - mach.FirstPseudo:       {Roles: [4]isa.Role{isa.Def | isa.Early, isa.Use, isa.Use}, Traits: readsAndWrites},
 		compareExchange - mach.FirstPseudo: {Roles: [4]isa.Role{isa.Def | isa.Early, isa.Use, isa.Use, isa.Use}, Traits: readsAndWrites, Writes: a64.Flags},
@@ -76,6 +73,7 @@ var machine = &mach.Machine{
 	Reload: func(r isa.Reg, class mach.Class, slot isa.Target) isa.Inst {
 		return slotAccess(a64.LDR, classSize(class), r, slot, isa.Spill)
 	},
+	Absorb: absorb,
 	Invert: invert,
 }
 

@@ -108,7 +108,11 @@ func (b *Backend) selectRare(v ir.Value, in *ir.Inst) {
 	const trapCode, breakpointCode, prefetchForStore = 1, 0xf000, 16
 	switch in.Op {
 	case ir.TableJump:
-		b.Emit(isa.Inst{Op: tableJump, R: [4]isa.Reg{b.Reg(in.C)}, Target: b.Table(in)})
+		index, size := in.C, a64.X
+		if narrow, mode, ok := b.extension(index); ok && mode == a64.UXTW {
+			index, size = narrow, a64.W
+		}
+		b.Emit(isa.Inst{Op: isa.Dispatch, Mode: [2]uint8{size}, R: [4]isa.Reg{b.Reg(index)}, Target: b.Table(in)})
 	case ir.IndirectJump:
 		b.Emit(inst(a64.BR, 0, b.Reg(in.A)))
 	case ir.VAStart:

@@ -1,0 +1,150 @@
+package codegen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Report describes a finished compilation.
+type Report struct {
+	// Phases is filled if [Options.Time] asks for it.
+	Phases []Phase
+}
+
+// Phase is the time that all workers together spent on one pass.
+type Phase struct {
+	Name string
+	Time time.Duration
+}
+
+// compilation is what the workers share.
+type compilation struct {
+	*Module
+	opts      *Options
+	model     *models.Model
+	writer    *asmout.Writer
+	fragments []*asmout.Fragment
+	// order lists the places in Module.funcs, and next is the first not yet taken.
+	order []int
+	next  atomic.Int64
+
+	mutex sync.Mutex
+	// failed is the first place in Module.funcs known to fail, and err its error.
+	failed atomic.Int64
+	err    error
+	phases []Phase
+}
+
+// Compile writes the module's code to out. It writes nothing unless every
+// function compiles.
+func (m *Module) Compile(ctx context.Context, out io.Writer, opts Options) (Report, error) {
+	c := &compilation{Module: m, opts: &opts, fragments: make([]*asmout.Fragment, len(m.funcs))}
+	if err := c.open(); err != nil {
+		return Report{}, err
+	}
+	c.compileAll(ctx)
+	if err := cmp.Or(ctx.Err(), c.err); err != nil {
+		return Report{}, err
+	}
+	start := time.Now()
+	if err := c.writer.Write(out, c.fragments); err != nil {
+		return Report{}, err
+	}
+	if !opts.Time {
+		return Report{}, nil
+	}
+	return Report{Phases: append(c.phases, Phase{"write", time.Since(start)})}, nil
+}
+
+func (c *compilation) open() error {
+	options, err := c.Resolve(*c.opts)
+	if err != nil {
+		return err
+	}
+	if c.model, err = models.New(c.target, options, c.ir.Symbols); err != nil {
+		return c.errorf("%v", err)
+	}
+	module := asmout.Module{Name: c.ir.Name, Asm: c.ir.Asm, Constructors: structors(c.ir.Constructors), Destructors: structors(c.ir.Destructors)}
+	c.writer, err = asmout.NewWriter(c.model, c.opts.Format, module)
+	if _, isAsm := errors.AsType[*asmout.AsmError](err); isAsm {
+		return exported(c.ir.Source.Errorf(-1, c.ir.AsmPos, "%v", err))
+	} else if err != nil {
+		return c.errorf("%v", err)
+	}
+	return nil
+}
+
+func structors(list []ir.Structor) (converted []asmout.Structor) {
+	for _, s := range list {
+		converted = append(converted, asmout.Structor(s))
+	}
+	return converted
+}
+
+func (c *compilation) compileAll(ctx context.Context) {
+	workers := min(cmp.Or(max(c.opts.Workers, 0), runtime.GOMAXPROCS(0)), len(c.funcs))
+	if c.opts.Trace != nil {
+		workers = 1
+	}
+	c.order = make([]int, len(c.funcs))
+	for i := range c.order {
+		c.order[i] = i
+	}
+	// Largest first: no worker is left alone with one at the end, and each
+	// workspace has its full size at once.
+	slices.SortFunc(c.order, func(a, b int) int {
+		return cmp.Or(c.ir.Funcs[c.funcs[b]].Weight-c.ir.Funcs[c.funcs[a]].Weight, a-b)
+	})
+	c.failed.Store(int64(len(c.funcs)))
+	c.phases = make([]Phase, len(pipeline))
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(func() { c.work(ctx) })
+	}
+	group.Wait()
+}
+
+func (c *compilation) work(ctx context.Context) {
+	w := newWorker(c)
+	for ctx.Err() == nil {
+		turn := int(c.next.Add(1) - 1)
+		if turn >= len(c.order) {
+			break
+		}
+		place := c.order[turn]
+		if int64(place) > c.failed.Load() {
+			continue
+		}
+		var err error
+		if c.fragments[place], err = w.compile(c.funcs[place]); err != nil {
+			c.fail(place, err)
+			w = newWorker(c)
+		}
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for i, spent := range w.times {
+		c.phases[i] = Phase{pipeline[i].name, c.phases[i].Time + spent}
+	}
+}
+
+// fail keeps the error of the earliest function, whichever worker meets it first.
+func (c *compilation) fail(place int, err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if int64(place) < c.failed.Load() {
+		c.failed.Store(int64(place))
+		c.err = err
+	}
+}

@@ -1,0 +1,17 @@
+package codegen
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/aarch64"
+	"github.com/cmodelgen/cmodel/codegen/internal/backend"
+)
+
+// cpus is keyed by the names of [models.Targets].
+var cpus = map[string]backend.CPU{
+	"aarch64": aarch64.CPU,
+}
+
+// Targets returns the names of the targets that modules can be compiled for.
+func Targets() []string { return slices.Sorted(maps.Keys(cpus)) }

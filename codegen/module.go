@@ -1,0 +1,101 @@
+// Package codegen compiles LLVM IR to GNU assembler text or an ELF object.
+//
+// [Parse] reads IR text and [FromLLIR] a module of github.com/llir/llvm. The
+// [Module] that they return can be compiled any number of times, also at once,
+// under different [Options]. A fault in it is an [*Error]; one inside a
+// function's body may show only when that is compiled.
+package codegen
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	llir "github.com/llir/llvm/ir"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/build"
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/codegen/internal/llirdoor"
+	"github.com/cmodelgen/cmodel/codegen/internal/reader"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Module is a translation unit, read for one target.
+type Module struct {
+	ir     *ir.Module
+	file   string
+	target *models.Target
+	// funcs are the indexes into ir.Funcs of those to compile.
+	funcs []int
+}
+
+// Parse reads IR text, which must not change while the module is in use. The
+// file's name is for messages. The target is a name from [Targets] or a triple;
+// if it is empty, the module's own triple decides.
+func Parse(file string, text []byte, target string) (*Module, error) {
+	return read(file, target, func(config build.Config) (*ir.Module, error) { return reader.Read(file, text, config) })
+}
+
+// FromLLIR is [Parse] for a module in memory, which it never changes.
+func FromLLIR(module *llir.Module, target string) (*Module, error) {
+	if module == nil {
+		return nil, &Error{Message: "the module is nil"}
+	}
+	return read(module.SourceFilename, target, func(config build.Config) (*ir.Module, error) { return llirdoor.Read(module, config) })
+}
+
+func read(file, target string, door func(build.Config) (*ir.Module, error)) (_ *Module, err error) {
+	m := &Module{file: file}
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = m.errorf("internal error: %v\n%s", fault, debug.Stack())
+		}
+	}()
+	var targetErr error
+	layout := func(triple, layout string) (string, error) {
+		if targetErr = m.chooseTarget(cmp.Or(target, triple)); targetErr != nil {
+			return "", targetErr
+		}
+		return cmp.Or(layout, cpus[m.target.Name].DataLayout), nil
+	}
+	if m.ir, err = door(build.Config{Layout: layout, Workers: runtime.GOMAXPROCS(0)}); err != nil {
+		return nil, cmp.Or(targetErr, exported(err))
+	}
+	cpu := m.target.CPU
+	if m.ir.BigEndian != cpu.BigEndian || m.ir.Pointer.Bytes() != cpu.PointerSize {
+		return nil, m.errorf("the module is made for %s (%s), and does not suit %s (%s)",
+			cmp.Or(m.ir.Triple, "another CPU"), describe(m.ir.BigEndian, m.ir.Pointer.Bytes()), m.target.Name, describe(cpu.BigEndian, cpu.PointerSize))
+	}
+	m.funcs = make([]int, len(m.ir.Funcs))
+	for i := range m.funcs {
+		m.funcs[i] = i
+	}
+	return m, nil
+}
+
+func (m *Module) chooseTarget(name string) (err error) {
+	if name == "" {
+		return m.errorf("the module has no target triple: choose a target from %s", strings.Join(Targets(), ", "))
+	}
+	if m.target, err = models.Lookup(name); err != nil || cpus[m.target.Name].New == nil {
+		return m.errorf("unsupported target %q: choose a target from %s", name, strings.Join(Targets(), ", "))
+	}
+	return nil
+}
+
+func describe(bigEndian bool, pointerSize int) string {
+	order := "little"
+	if bigEndian {
+		order = "big"
+	}
+	return fmt.Sprintf("%s-endian, %d-bit pointers", order, 8*pointerSize)
+}
+
+// Target returns the target that m was read for.
+func (m *Module) Target() *models.Target { return m.target }
+
+// Warnings returns what the user should know of the module.
+func (m *Module) Warnings() []string { return slices.Clone(m.ir.Warnings) }

@@ -1,0 +1,202 @@
+package codegen
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen/internal/backend"
+	"github.com/cmodelgen/cmodel/codegen/internal/flow"
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/codegen/internal/isel"
+	"github.com/cmodelgen/cmodel/codegen/internal/legalize"
+	"github.com/cmodelgen/cmodel/codegen/internal/mach"
+	"github.com/cmodelgen/cmodel/codegen/internal/opt"
+	"github.com/cmodelgen/cmodel/codegen/internal/prepare"
+	"github.com/cmodelgen/cmodel/codegen/internal/regalloc"
+	"github.com/cmodelgen/cmodel/isa"
+)
+
+// pass is one step from a function's source to its fragment.
+type pass struct {
+	name string
+	run  func(*worker) error
+	// leaves is the form that the function has afterwards.
+	leaves form
+}
+
+type form uint8
+
+const (
+	ssaForm form = iota
+	machineForm
+	encodedForm
+)
+
+var pipeline = []pass{
+	{"load", (*worker).load, ssaForm},
+	{"simplify", (*worker).simplify, ssaForm},
+	{"legalize", (*worker).legalize, ssaForm},
+	{"optimize", (*worker).optimize, ssaForm},
+	{"prepare", (*worker).prepare, ssaForm},
+	{"select", (*worker).selectInsts, machineForm},
+	{"allocate", (*worker).allocate, machineForm},
+	{"arrange", (*worker).arrange, machineForm},
+	{"frame", (*worker).frame, machineForm},
+	{"encode", (*worker).encode, encodedForm},
+}
+
+// worker holds the workspaces of one goroutine, and the function that it is compiling.
+type worker struct {
+	*compilation
+	optimizing bool
+	times      []time.Duration
+
+	index    int
+	f        ir.Func
+	graph    ir.Graph
+	setup    backend.Setup
+	out      mach.Func
+	fragment *asmout.Fragment
+
+	loader    ir.Loader
+	optimizer opt.Optimizer
+	legalizer legalize.Legalizer
+	preparer  prepare.Preparer
+	selector  isel.Selector
+	backend   backend.Backend
+	allocator regalloc.Allocator
+	arranger  flow.Arranger
+	encoder   *asmout.Encoder
+}
+
+func newWorker(c *compilation) *worker {
+	w := &worker{compilation: c, optimizing: c.opts.Level != O0, times: make([]time.Duration, len(pipeline))}
+	w.loader, w.encoder = c.ir.Source.NewLoader(), c.writer.NewEncoder()
+	w.selector = isel.Selector{
+		Module: c.ir, F: &w.f, Graph: &w.graph, Out: &w.out,
+		Optimize: w.optimizing, TextOutput: c.opts.Format == asmout.Text,
+	}
+	w.backend = cpus[c.target.Name].New(&w.selector, c.model)
+	w.allocator.Check = c.opts.Check
+	return w
+}
+
+func (w *worker) compile(index int) (_ *asmout.Fragment, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = w.located(fmt.Errorf("%v\n%s", fault, debug.Stack()))
+		}
+	}()
+	w.index, w.f.Pos = index, 0
+	var start time.Time
+	for i := range pipeline {
+		if w.opts.Time {
+			start = time.Now()
+		}
+		err := pipeline[i].run(w)
+		if w.opts.Time {
+			w.times[i] += time.Since(start)
+		}
+		if err == nil && (w.opts.Check || w.opts.Trace != nil) {
+			err = w.inspect(&pipeline[i])
+		}
+		if err != nil {
+			return nil, w.located(fmt.Errorf("%s: %w", pipeline[i].name, err))
+		}
+	}
+	return w.fragment, nil
+}
+
+func (w *worker) inspect(p *pass) error {
+	if trace := w.opts.Trace; trace != nil && p.leaves != encodedForm {
+		fmt.Fprintf(trace, "*** %s after %s\n", w.ir.Symbols[w.f.Symbol.Index()].Name, p.name)
+		if p.leaves == ssaForm {
+			fmt.Fprintln(trace, &w.f)
+		} else {
+			fmt.Fprintln(trace, &w.out)
+		}
+	}
+	if w.opts.Check && p.leaves == ssaForm {
+		return ir.Verify(&w.f, &w.graph)
+	}
+	return nil
+}
+
+// located returns err as an *Error. What is not the input's fault is the compiler's.
+func (w *worker) located(err error) error {
+	if refusal, ok := errors.AsType[*ir.Unsupported](err); ok {
+		err = w.ir.Source.Errorf(w.index, refusal.Pos, "%s", refusal.Message)
+	} else if _, ok := errors.AsType[*ir.Error](err); !ok {
+		err = w.ir.Source.Errorf(w.index, w.f.Pos, "internal error: %v", err)
+	}
+	return exported(err)
+}
+
+func (w *worker) load() (err error) {
+	if err := w.loader.Load(w.index, &w.f, &w.graph); err != nil {
+		return err
+	}
+	if w.opts.Level == Os {
+		w.f.Attrs |= ir.OptimizeSize
+	}
+	w.setup, err = w.backend.Begin()
+	return err
+}
+
+func (w *worker) simplify() error {
+	if w.optimizing {
+		w.optimizer.Simplify(w.ir, &w.f, &w.graph, w.setup.Caps)
+	}
+	return w.preparer.Early(&w.f, &w.graph, w.setup.Needs)
+}
+
+func (w *worker) legalize() error { return w.legalizer.Run(w.ir, &w.f, &w.graph, w.setup.Caps) }
+
+func (w *worker) optimize() error {
+	if w.optimizing {
+		w.optimizer.Finish(w.ir, &w.f, &w.graph, w.setup.Caps)
+	}
+	return nil
+}
+
+func (w *worker) prepare() error { return w.preparer.Late(&w.f, &w.graph, w.setup.Needs, w.optimizing) }
+
+func (w *worker) selectInsts() error {
+	w.out.Reset(w.setup.Machine)
+	w.out.ForSize = w.f.Attrs&ir.OptimizeSize != 0
+	return w.selector.Run(w.backend)
+}
+
+func (w *worker) allocate() error {
+	if err := w.allocator.Run(&w.out); err != nil {
+		return err
+	}
+	if improver, ok := w.backend.(backend.Improver); ok {
+		improver.Improve()
+	}
+	return nil
+}
+
+func (w *worker) arrange() error {
+	w.arranger.Run(&w.out, w.optimizing)
+	return nil
+}
+
+func (w *worker) frame() error {
+	err := w.backend.Finish()
+	// A label that is never jumped to may still have its address taken.
+	for b, block := range w.f.Blocks {
+		if block.Symbol != 0 && !w.graph.Reachable(ir.BlockID(b)) {
+			w.out.Blocks = append(w.out.Blocks, isa.Block{Label: w.out.NewLabel(), Symbol: block.Symbol})
+		}
+	}
+	return err
+}
+
+func (w *worker) encode() (err error) {
+	w.fragment, err = w.encoder.Encode(&w.out.Func)
+	return err
+}
