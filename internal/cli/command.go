@@ -66,7 +66,7 @@ func (s Status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 func (c *Command) Main(args []string, run func() error) int {
 	err := c.Parse(args)
 	if err == nil {
-		err = run()
+		err = profiled(run)
 	}
 	var status Status
 	var usage *UsageError
