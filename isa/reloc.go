@@ -32,6 +32,7 @@ type RelocInfo struct {
 	To     RelocTarget
 	From   RelocOrigin
 	Bias   int8
+	Lead   int8 // what an assembler adds to the addend, where the CPU does not measure from the field
 	Field  RelocField
 }
 

@@ -37,7 +37,7 @@ var aarch64Target = &Target{
 	},
 	section: a64Section,
 	choose:  a64Choose,
-	branch:  a64BranchLadder,
+	branch:  a64BranchSite,
 }
 
 // isLargeData reports whether a symbol may lie beyond the reach of ADRP on
@@ -127,9 +127,6 @@ func a64ChooseThreadLocal(m *Model, sym *isa.Symbol, ref isa.Inst) isa.Site {
 	return site
 }
 
-func a64BranchLadder(_ *Model, in isa.Inst) uint8 {
-	if in.Op >= a64.BCOND && in.Op <= a64.TBNZ {
-		return a64Branch
-	}
-	return 0
+func a64BranchSite(_ *Model, in isa.Inst) (isa.Site, bool) {
+	return isa.Site{Reference: in, Ladder: a64Branch}, in.Op >= a64.BCOND && in.Op <= a64.TBNZ
 }

@@ -16,6 +16,9 @@ type Ladder struct {
 	Forms []Form
 	// Example is a typical reference, for reports and tests.
 	Example isa.Inst
+	// Aim, if setting Target is not enough, gives a decoded reference its target
+	// back, with no offset.
+	Aim func(decoded isa.Inst, target isa.Target) isa.Inst
 }
 
 // Form is one rung of a ladder.

@@ -121,10 +121,9 @@ func (m *Model) Expand(dst []isa.Inst, f *isa.Func, kind Kind, ref isa.Inst) ([]
 // Form returns the form of a site.
 func (t *Target) Form(site *isa.Site) *Form { return &t.Ladders[site.Ladder].Forms[site.Rung] }
 
-// BranchLadder returns the number of the ladder that an assembler climbs when a
-// branch to a label does not reach, or zero if there is none. The branch itself
-// is the first rung.
-func (m *Model) BranchLadder(branch *isa.Inst) uint8 { return m.Target.branch(m, *branch) }
+// Branch returns the ladder and the rung of a branch to a label, if it has other
+// forms. An assembler climbs from there until the branch reaches.
+func (m *Model) Branch(in *isa.Inst) (site isa.Site, ok bool) { return m.Target.branch(m, *in) }
 
 func (m *Model) choose(f *isa.Func, kind Kind, ref isa.Inst) (isa.Site, bool) {
 	ref.Flags, ref.Effects, ref.Member = 0, 0, 0

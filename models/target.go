@@ -46,8 +46,8 @@ type Target struct {
 	section func(m *Model, sym *isa.Symbol, usual string) (name string, alone bool)
 	// choose picks the form of a reference, if one can take it as it stands.
 	choose func(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (site isa.Site, ok bool)
-	// branch returns the ladder of a branch to a label, or zero if it has one form.
-	branch func(m *Model, in isa.Inst) uint8
+	// branch returns the site that a branch to a label is a form of, if any.
+	branch func(m *Model, in isa.Inst) (site isa.Site, ok bool)
 	// header, if set, describes what depends on the options.
 	header func(o *Options) Header
 }
@@ -69,6 +69,8 @@ type Conventions struct {
 	SymbolPrefix string
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
+	// AsmStart and AsmEnd are lines that go round inline assembly.
+	AsmStart, AsmEnd string
 	// CodeMark and DataMark, if set, are local symbols that tell a disassembler
 	// where instructions and jump tables start.
 	CodeMark, DataMark string

@@ -23,7 +23,7 @@ var Relocs = isa.RelocTable{
 	Rel8:    {Name: "R_68K_8", To: isa.ToSymbol, Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckEither}},
 	RelPC32: {Name: "R_68K_PC32", To: isa.ToSymbol, From: isa.FromPlace, Field: long},
 	RelPC16: {Name: "R_68K_PC16", To: isa.ToSymbol, From: isa.FromPlace, Field: signedWord},
-	RelPC8:  {Name: "R_68K_PC8", To: isa.ToSymbol, From: isa.FromPlace, Field: signedByte},
+	RelPC8:  {Name: "R_68K_PC8", To: isa.ToSymbol, From: isa.FromPlace, Lead: -1, Field: signedByte},
 
 	7:  {Name: "R_68K_GOT32", To: isa.ToGOTSlot, From: isa.FromPlace, Field: long},
 	8:  {Name: "R_68K_GOT16", To: isa.ToGOTSlot, From: isa.FromPlace, Field: signedWord},
