@@ -123,6 +123,18 @@ func index(r isa.Reg) int32       { return int32(r - isa.FirstVirtual) }
 // Run replaces f's virtual registers, adding spill code and removing the copies
 // that become idle. It sets f.Written and marks the slots that are used.
 func (a *Allocator) Run(f *mach.Func) error {
+	if err := a.plan(f); err != nil {
+		return err
+	}
+	a.rewrite()
+	if a.Check {
+		return a.proof.check()
+	}
+	return nil
+}
+
+// plan decides where every value goes.
+func (a *Allocator) plan(f *mach.Func) error {
 	a.f, a.m, a.proof = f, f.Machine, nil
 	a.available = isa.Regs(a.m.Order...) &^ f.Reserved
 	a.number()
@@ -132,14 +144,7 @@ func (a *Allocator) Run(f *mach.Func) error {
 	a.findFixed()
 	a.findLive()
 	a.coalesce()
-	if err := a.assign(); err != nil {
-		return err
-	}
-	a.rewrite()
-	if a.Check {
-		return a.proof.check()
-	}
-	return nil
+	return a.assign()
 }
 
 // carve returns an empty slice with room for n elements, from the end of pool.
