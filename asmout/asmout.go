@@ -11,11 +11,7 @@
 package asmout
 
 import (
-	"errors"
-	"io"
-
 	"github.com/cmodelgen/cmodel/isa"
-	"github.com/cmodelgen/cmodel/models"
 )
 
 // Format is the kind of file to write.
@@ -59,28 +55,3 @@ type AsmError struct {
 func (e *AsmError) Error() string {
 	return "inline assembly needs an assembler: compile with -S, and assemble the text with GNU as"
 }
-
-// Writer writes one module.
-type Writer struct{}
-
-// NewWriter prepares to write the symbols of a model.
-func NewWriter(model *models.Model, format Format, module Module) (*Writer, error) {
-	return &Writer{}, nil
-}
-
-// Encoder makes fragments, on one goroutine at a time.
-type Encoder struct{}
-
-// NewEncoder returns an encoder for w. It is safe for concurrent use.
-func (w *Writer) NewEncoder() *Encoder { return &Encoder{} }
-
-// Fragment is a finished function.
-type Fragment struct{}
-
-// Encode turns f into a fragment, which shares no memory with it. It lengthens
-// the branches that do not reach their labels.
-func (e *Encoder) Encode(f *isa.Func) (*Fragment, error) { return nil, errors.ErrUnsupported }
-
-// Write writes the file, with the functions in the order given. Every function
-// that the model defines needs a fragment.
-func (w *Writer) Write(out io.Writer, fragments []*Fragment) error { return errors.ErrUnsupported }

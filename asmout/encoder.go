@@ -1,0 +1,306 @@
+package asmout
+
+// This file turns a function into bytes. Text goes through it too, since the
+// reach of branches, the addends of anchored members and the site table all
+// depend on where each instruction lands.
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Encoder makes fragments, on one goroutine at a time.
+type Encoder struct {
+	w   *Writer
+	cpu *isa.CPU
+	f   *isa.Func
+	err error
+
+	// rungs holds, for each branch and dispatch in turn, how far it has climbed.
+	rungs []uint8
+	draft
+
+	built, waiting []isa.Inst
+	waitingChoice  int32
+	relocs         []reloc
+	pointers       []isa.Target
+	pointerOf      map[isa.Target]uint32
+	text, scratch  []byte
+}
+
+// draft is one attempt at laying out a function.
+type draft struct {
+	code    []byte
+	labels  []label
+	fixups  []fixup
+	sites   []site
+	tables  []inlineTable
+	marks   []mark
+	lines   []line // for Text only
+	unwind  unwinder
+	choices int
+	// choice is the branch or dispatch being built, plus one.
+	choice int32
+	// recorded counts the members so far of the sites that the linker will see.
+	recorded  uint32
+	member    isa.Member
+	loopDepth uint8
+	// opaque says that inline assembly has made the positions mere estimates.
+	opaque bool
+}
+
+type label struct {
+	at, recorded uint32
+	placed, used bool
+}
+
+// fixup is a field that names a target.
+type fixup struct {
+	reloc
+	// start and end bound the instruction.
+	start, end uint32
+	// label, if not zero, must be printed ahead of it.
+	label    isa.Target
+	member   isa.Member
+	choice   int32
+	recorded uint32
+	anchored bool
+	// resolved says that the field is filled, and needs no relocation.
+	resolved bool
+}
+
+// reloc is a relocation that still has to be given a symbol of the file. For a
+// label, offset counts from the start of the function.
+type reloc struct {
+	at     uint32
+	target isa.Target
+	offset int64
+	// bias is the part of the addend that says nothing about the target.
+	bias int32
+	kind isa.Reloc
+}
+
+// mark is a symbol inside a function; with no symbol, the start or the end of a table.
+type mark struct {
+	symbol isa.Target
+	at     uint32
+}
+
+// Fragment is a finished function.
+type Fragment struct {
+	symbol isa.Target
+	// contents are code or text, and size that of the code.
+	contents  []byte
+	size      uint32
+	relocs    []reloc
+	marks     []mark
+	externs   []string
+	constants []isa.Constant
+	// tables has the entries of each jump table that needs pointers.
+	tables [][]tableEntry
+	// unwind holds the call frame instructions, if hasUnwind.
+	unwind                      []byte
+	records                     []record
+	hasUnwind, hasSites, opaque bool
+	writer                      *Writer
+}
+
+type tableEntry struct {
+	label isa.Target
+	at    uint32
+}
+
+// NewEncoder returns an encoder for w. It is safe for concurrent use.
+func (w *Writer) NewEncoder() *Encoder {
+	return &Encoder{w: w, cpu: w.target.CPU, pointerOf: map[isa.Target]uint32{}}
+}
+
+// Encode turns f into a fragment, which shares no memory with it. It lengthens
+// the branches that do not reach their labels.
+func (e *Encoder) Encode(f *isa.Func) (*Fragment, error) {
+	sym := e.w.symbol(f.Symbol)
+	if sym == nil || sym.Kind != isa.Code || !sym.Defined || sym.Alias != 0 {
+		return nil, errors.New("a function's symbol must be code that the model defines")
+	}
+	e.f, e.err, e.rungs = f, nil, e.rungs[:0]
+	for round := 0; ; round++ {
+		if e.layOut(); e.err != nil || !e.resolve(round) {
+			break
+		}
+	}
+	var fragment *Fragment
+	if e.err == nil {
+		fragment = e.finish()
+	}
+	if e.err != nil {
+		return nil, fmt.Errorf("in %s: %w", sym.Name, e.err)
+	}
+	return fragment, nil
+}
+
+func (e *Encoder) fail(err error) {
+	if e.err == nil {
+		e.err = err
+	}
+}
+
+func (e *Encoder) here() uint32 { return uint32(len(e.code)) }
+
+func (e *Encoder) layOut() {
+	e.draft = draft{
+		code: e.code[:0], labels: e.labels[:0], fixups: e.fixups[:0], sites: e.sites[:0],
+		tables: e.tables[:0], marks: e.marks[:0], lines: e.lines[:0], unwind: e.unwind,
+	}
+	e.waiting = e.waiting[:0]
+	e.unwind.reset(e.w.target)
+	for i := range e.f.Sites {
+		e.addSite(&e.f.Sites[i])
+	}
+	for i := range e.f.Blocks {
+		for len(e.labels) <= e.f.Blocks[i].Label.Index() {
+			e.labels = append(e.labels, label{})
+		}
+	}
+	for i := range e.f.Blocks {
+		block := &e.f.Blocks[i]
+		e.loopDepth = block.LoopDepth
+		e.place(block.Label, block.Symbol)
+		for k := range block.Insts {
+			e.assemble(&block.Insts[k])
+		}
+	}
+}
+
+func (e *Encoder) place(l, symbol isa.Target) {
+	if l != 0 {
+		e.labels[l.Index()] = label{at: e.here(), recorded: e.recorded, placed: true}
+	}
+	if symbol != 0 {
+		e.checkTarget(symbol)
+		e.marks = append(e.marks, mark{symbol, e.here()})
+	}
+	if e.w.format == Text {
+		e.lines = append(e.lines, line{kind: labelLine, Inst: isa.Inst{Target: l}, symbol: symbol})
+	}
+}
+
+func (e *Encoder) assemble(in *isa.Inst) {
+	switch {
+	case in.Op >= isa.FirstOp:
+		waited := len(e.waiting) > 0
+		if in.Member != 0 || in.Target.Kind() != isa.LabelTarget || !e.branch(in) {
+			e.emit(in)
+		}
+		if waited {
+			e.emitWaiting()
+		}
+	case in.Op == isa.Asm:
+		e.inlineAsm(in)
+	case in.Op == isa.Dispatch:
+		e.dispatch(in)
+	case in.Op.IsUnwind():
+		e.unwindRow(in)
+	case in.Op != isa.Deleted:
+		e.fail(errors.New("a copy has not been replaced by an instruction"))
+	}
+}
+
+func (e *Encoder) emit(in *isa.Inst) {
+	start := e.here()
+	code, field, err := e.cpu.Encode(e.code, in)
+	if err != nil {
+		e.fail(err)
+		return
+	}
+	e.code = code
+	if in.Member != 0 {
+		e.addMember(in, start)
+	}
+	e.member = in.Member
+	if e.w.format == Text {
+		e.lines = append(e.lines, line{Inst: *in, fixup: int32(len(e.fixups))})
+	}
+	if in.Target == 0 {
+		return
+	}
+	kind := e.cpu.RelocOf(in)
+	info := e.cpu.Relocs.Lookup(kind)
+	if kind == 0 || info == nil || int(start)+field+int(info.Field.Size) > len(code) {
+		e.fail(fmt.Errorf("%s has a target, but no relocation that suits it", e.cpu.Ops[in.Op].Name))
+		return
+	}
+	e.checkTarget(in.Target)
+	e.fixups = append(e.fixups, fixup{
+		reloc: reloc{at: start + uint32(field), target: in.Target, offset: in.Imm, bias: int32(info.Lead), kind: kind},
+		start: start, end: e.here(), member: in.Member, choice: e.choice, recorded: e.recorded, anchored: in.Flags&isa.Anchored != 0 && in.Member != 0,
+	})
+}
+
+func (e *Encoder) checkTarget(t isa.Target) {
+	counts := [...]int{
+		isa.SymbolTarget: len(e.w.symbols), isa.ExternTarget: len(e.f.Externs), isa.LabelTarget: len(e.labels),
+		isa.ConstantTarget: len(e.f.Constants), isa.TableTarget: len(e.f.Tables), 7: 0,
+	}
+	if t.Index() >= counts[t.Kind()] {
+		e.fail(fmt.Errorf("target %d of kind %d does not exist", t.Index(), t.Kind()))
+	}
+}
+
+// labelAt returns the position of a label.
+func (e *Encoder) labelAt(t isa.Target) label {
+	if t.Kind() != isa.LabelTarget || t.Index() >= len(e.labels) || !e.labels[t.Index()].placed {
+		e.fail(fmt.Errorf("no block has label %d", t.Index()))
+		return label{}
+	}
+	return e.labels[t.Index()]
+}
+
+func (e *Encoder) finish() *Fragment {
+	f := e.f
+	fragment := &Fragment{
+		writer: e.w, symbol: f.Symbol, size: e.here(), opaque: e.opaque,
+		marks: cloned(e.marks), externs: cloned(f.Externs), constants: cloned(f.Constants),
+		hasUnwind: f.Unwind && e.w.target.Object.Unwind != nil,
+	}
+	for i := range fragment.constants {
+		fragment.constants[i].Bytes = slices.Clone(f.Constants[i].Bytes)
+	}
+	for i := range e.fixups {
+		if t := e.fixups[i].target; t.Kind() == isa.TableTarget {
+			e.addPointerTable(fragment, t.Index())
+		}
+	}
+	if !e.w.model.Options.NoRelax {
+		e.describe(fragment)
+	}
+	if e.w.format == Text {
+		fragment.contents = cloned(e.print(fragment))
+		return fragment
+	}
+	fragment.contents, fragment.unwind, fragment.relocs = cloned(e.code), cloned(e.unwind.program), cloned(e.relocations())
+	return fragment
+}
+
+func (e *Encoder) relocations() []reloc {
+	if e.w.target.Object.ImplicitAddends {
+		// An upper half finds the rest of its addend in the relocation that follows it.
+		slices.SortStableFunc(e.fixups, func(a, b fixup) int { return a.member.Site() - b.member.Site() })
+	}
+	e.relocs = e.relocs[:0]
+	for i := range e.fixups {
+		if !e.fixups[i].resolved {
+			e.relocs = append(e.relocs, e.fixups[i].reloc)
+		}
+	}
+	return e.relocs
+}
+
+// cloned is slices.Clone, but keeps no hold on the memory of an empty slice.
+func cloned[T any](s []T) []T { return append([]T(nil), s...) }
+
+// formOf returns the form of a member's site.
+func (e *Encoder) formOf(m isa.Member) *models.Form { return e.w.target.Form(&e.sites[m.Site()].Site) }

@@ -1,0 +1,144 @@
+package asmout
+
+import (
+	"debug/elf"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/isa"
+)
+
+// section is a section of the file, apart from its contents.
+type section struct {
+	sectionKey
+	kind      elf.SectionType
+	flags     elf.SectionFlag
+	entrySize uint64
+	// index counts the sections in the order of their making.
+	index int
+	// size is how far the functions have filled it.
+	size uint64
+	// rigid says that data holds a distance inside it, so that it may not shrink.
+	rigid bool
+}
+
+type sectionKey struct {
+	name, group string
+	// apart keeps code that may shrink away from inline assembly. Within one
+	// section GNU as would resolve the references between them, and leave no trace.
+	apart bool
+}
+
+const (
+	readOnly = elf.SHF_ALLOC
+	writable = elf.SHF_ALLOC | elf.SHF_WRITE
+)
+
+// knownSections are the families of names that imply a type or flags.
+var knownSections = []struct {
+	name  string
+	kind  elf.SectionType
+	flags elf.SectionFlag
+}{
+	{".text", elf.SHT_PROGBITS, readOnly | elf.SHF_EXECINSTR},
+	{".data", elf.SHT_PROGBITS, writable},
+	{".bss", elf.SHT_NOBITS, writable},
+	{".ldata", elf.SHT_PROGBITS, writable},
+	{".lbss", elf.SHT_NOBITS, writable},
+	{".sdata", elf.SHT_PROGBITS, writable},
+	{".sbss", elf.SHT_NOBITS, writable},
+	{".noinit", elf.SHT_NOBITS, writable},
+	{".tdata", elf.SHT_PROGBITS, writable | elf.SHF_TLS},
+	{".tbss", elf.SHT_NOBITS, writable | elf.SHF_TLS},
+	{".preinit_array", elf.SHT_PREINIT_ARRAY, writable},
+	{".init_array", elf.SHT_INIT_ARRAY, writable},
+	{".fini_array", elf.SHT_FINI_ARRAY, writable},
+	{".note", elf.SHT_NOTE, 0},
+}
+
+// sectionSet holds the sections of one file.
+type sectionSet struct {
+	byKey map[sectionKey]*section
+}
+
+// get returns a section, which from now on has at least the given flags.
+func (set *sectionSet) get(key sectionKey, flags elf.SectionFlag) *section {
+	s := set.byKey[key]
+	if s == nil {
+		s = &section{sectionKey: key, kind: elf.SHT_PROGBITS, index: len(set.byKey)}
+		for _, known := range knownSections {
+			if rest, ok := strings.CutPrefix(key.name, known.name); ok && (rest == "" || rest[0] == '.') {
+				s.kind, s.flags = known.kind, known.flags
+			}
+		}
+		if key.group != "" {
+			s.flags |= elf.SHF_GROUP
+		}
+		set.byKey[key] = s
+	}
+	s.flags |= flags
+	return s
+}
+
+// of returns the section of a defined symbol.
+func (set *sectionSet) of(sym *isa.Symbol, positionIndependent, apart bool) *section {
+	flags := writable
+	switch {
+	case sym.Kind == isa.Code:
+		flags = readOnly | elf.SHF_EXECINSTR
+	case sym.Kind == isa.ThreadData:
+		flags |= elf.SHF_TLS
+	case sym.ReadOnly && !(positionIndependent && holdsPointers(sym)):
+		flags = readOnly
+	}
+	if sym.Retained {
+		flags |= elffile.FlagRetain
+	}
+	s := set.get(sectionKey{sym.Section, sym.Group, apart}, flags)
+	if size, ok := strings.CutPrefix(s.name, ".rodata.cst"); ok && s.entrySize == 0 && size == strconv.FormatUint(sym.Size, 10) {
+		s.flags, s.entrySize = s.flags|elf.SHF_MERGE, sym.Size
+	} else if s.name == ".rodata.str1.1" {
+		s.flags, s.entrySize = s.flags|elf.SHF_MERGE|elf.SHF_STRINGS, 1
+	}
+	return s
+}
+
+func holdsPointers(sym *isa.Symbol) bool {
+	for _, ref := range sym.Refs {
+		if ref.Minus == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+var flagLetters = []struct {
+	flag   elf.SectionFlag
+	letter byte
+}{
+	{elf.SHF_ALLOC, 'a'}, {elf.SHF_WRITE, 'w'}, {elf.SHF_EXECINSTR, 'x'}, {elf.SHF_MERGE, 'M'}, {elf.SHF_STRINGS, 'S'},
+	{elf.SHF_TLS, 'T'}, {elffile.FlagExclude, 'e'}, {elffile.FlagRetain, 'R'}, {elf.SHF_GROUP, 'G'},
+}
+
+// appendDirective appends the line that makes s the current section.
+func (s *section) appendDirective(dst []byte) []byte {
+	dst = append(append(append(dst, "\t.section\t"...), quoted(s.name)...), `,"`...)
+	for _, f := range flagLetters {
+		if s.flags&f.flag != 0 {
+			dst = append(dst, f.letter)
+		}
+	}
+	dst = append(append(dst, `",@`...), strings.ToLower(strings.TrimPrefix(s.kind.String(), "SHT_"))...)
+	if s.flags&elf.SHF_MERGE != 0 {
+		dst = fmt.Appendf(dst, ",%d", s.entrySize)
+	}
+	if s.group != "" {
+		dst = fmt.Appendf(dst, ",%s,comdat", quoted(s.group))
+	}
+	if s.apart {
+		dst = append(dst, ",unique,1"...)
+	}
+	return append(dst, '\n')
+}

@@ -1,0 +1,326 @@
+package asmout
+
+// This file walks a module once for either format, so that the two cannot
+// differ in what they hold or in its order.
+
+import (
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"math/bits"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/sitetab"
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Writer writes one module.
+type Writer struct {
+	model   *models.Model
+	target  *models.Target
+	symbols []isa.Symbol
+	format  Format
+	module  Module
+	elf     elffile.Format
+	// names are those of the symbols, as the format spells them.
+	names  []string
+	byName func() map[string]isa.Target
+	hasAsm bool
+	// used says of each symbol whether the text names it. To declare an unused
+	// one hidden would make the link need it.
+	used []atomic.Bool
+}
+
+// NewWriter prepares to write the symbols of a model.
+func NewWriter(model *models.Model, format Format, module Module) (*Writer, error) {
+	cpu := model.Target.CPU
+	w := &Writer{
+		model: model, target: model.Target, symbols: model.Symbols, format: format, module: module,
+		elf: elffile.Format{Is64: cpu.PointerSize == 8, BigEndian: cpu.BigEndian}, names: make([]string, len(model.Symbols)),
+	}
+	w.used = make([]atomic.Bool, len(w.symbols))
+	w.byName = sync.OnceValue(w.indexNames)
+	nops, otherBytes := w.readAsm(module.Asm)
+	if w.hasAsm = nops+otherBytes > 0; w.hasAsm && format == Object {
+		return nil, &AsmError{Index: -1}
+	}
+	for i := range w.symbols {
+		if err := w.checkSymbol(&w.symbols[i]); err != nil {
+			return nil, err
+		}
+		if w.names[i] = w.fileName(i); format == Text {
+			w.names[i] = quoted(w.names[i])
+		}
+	}
+	for _, s := range slices.Concat(module.Constructors, module.Destructors) {
+		if w.symbol(s.Func) == nil {
+			return nil, errors.New("a constructor or destructor is no symbol of the model")
+		}
+	}
+	return w, nil
+}
+
+func (w *Writer) indexNames() map[string]isa.Target {
+	byName := make(map[string]isa.Target, len(w.symbols))
+	for i := range w.symbols {
+		if sym := &w.symbols[i]; sym.Binding != isa.Private {
+			byName[sym.Name] = isa.SymbolTarget.At(i)
+		}
+	}
+	return byName
+}
+
+// symbol returns the symbol that t names, or nil.
+func (w *Writer) symbol(t isa.Target) *isa.Symbol {
+	if t.Kind() != isa.SymbolTarget || t.Index() >= len(w.symbols) {
+		return nil
+	}
+	return &w.symbols[t.Index()]
+}
+
+func (w *Writer) checkSymbol(sym *isa.Symbol) error {
+	for _, name := range [...]string{sym.Name, sym.Section, sym.Group} {
+		if strings.IndexByte(name, 0) >= 0 {
+			return fmt.Errorf("the name %q holds a zero byte", name)
+		}
+		if w.format == Text {
+			if err := checkTextName(name); err != nil {
+				return err
+			}
+		}
+	}
+	if sym.Align&(sym.Align-1) != 0 {
+		return fmt.Errorf("%s: alignment %d is no power of two", sym.Name, sym.Align)
+	}
+	if !w.elf.Is64 && sym.Size>>32 != 0 {
+		return fmt.Errorf("%s: %d bytes do not fit in the address space", sym.Name, sym.Size)
+	}
+	steps := 0
+	for alias := sym; alias.Alias != 0; steps++ {
+		if alias = w.symbol(alias.Alias); alias == nil || !alias.Defined || steps > len(w.symbols) {
+			return fmt.Errorf("%s: an alias must lead to a definition", sym.Name)
+		}
+	}
+	return nil
+}
+
+// sink is a file in one of the formats. It writes at the end of the section
+// that was entered last.
+type sink interface {
+	enter(s *section)
+	align(n uint64)
+	// define puts a symbol, or a constant or table of f, here.
+	define(f *function, t isa.Target, size uint64)
+	bytes(b []byte)
+	zeros(n uint64)
+	// pointer writes the address of a target, which f may be needed to name. For a
+	// label, offset is its position in f.
+	pointer(size uint8, f *function, t isa.Target, offset int64)
+	// difference writes a Ref with a Minus. If relative, that lies in the current section.
+	difference(ref *isa.Ref, relative bool)
+	code(f *function)
+	// length writes the size of a function's code, as the assembler measures it.
+	length(f *function)
+	finish(functions []*function) error
+}
+
+// function is a fragment with its place in the file.
+type function struct {
+	*Fragment
+	section *section
+	// at is its offset in the section, and padding what aligns it.
+	at, padding, align uint64
+	// firstLocal is, in an object, the symbol of its first constant; tables follow.
+	firstLocal uint32
+}
+
+// file is the state of one Write.
+type file struct {
+	*Writer
+	sectionSet
+	out sink
+	// sectionOf is indexed as the symbols are.
+	sectionOf []*section
+	functions []*function
+}
+
+// Write writes the file, with the functions in the order given. Every function
+// that the model defines needs a fragment.
+func (w *Writer) Write(out io.Writer, fragments []*Fragment) error {
+	f := &file{Writer: w, sectionSet: sectionSet{map[sectionKey]*section{}}, sectionOf: make([]*section, len(w.symbols))}
+	if err := f.plan(fragments); err != nil {
+		return err
+	}
+	if w.format == Text {
+		f.out = newTextFile(f, out)
+	} else {
+		f.out = newObjectFile(f, out)
+	}
+	for _, fn := range f.functions {
+		f.function(fn)
+	}
+	for i := range w.symbols {
+		if sym := &w.symbols[i]; f.sectionOf[i] != nil && sym.Kind != isa.Code && sym.Kind != isa.CodeLabel {
+			f.data(i)
+		}
+	}
+	f.structors(".init_array", w.module.Constructors)
+	f.structors(".fini_array", w.module.Destructors)
+	f.siteTable()
+	f.out.enter(f.get(sectionKey{name: sitetab.OptionsSection}, elffile.FlagExclude))
+	f.out.bytes(append([]byte(w.model.Record()), 0))
+	stack := f.get(sectionKey{name: ".note.GNU-stack"}, 0)
+	stack.kind = elf.SHT_PROGBITS
+	f.out.enter(stack)
+	return f.out.finish(f.functions)
+}
+
+func (f *file) sectionFor(sym *isa.Symbol, apart bool) *section {
+	return f.of(sym, f.model.Options.Position != models.Fixed, apart)
+}
+
+// plan gives every definition its section, and checks that the file can be written.
+func (f *file) plan(fragments []*Fragment) error {
+	hasAsm := f.hasAsm
+	for _, fragment := range fragments {
+		if fragment == nil || fragment.writer != f.Writer {
+			return errors.New("a fragment is missing, or comes from another writer")
+		}
+		hasAsm = hasAsm || fragment.opaque
+	}
+	functions := make([]function, len(fragments))
+	for i, fragment := range fragments {
+		sym := f.symbol(fragment.symbol)
+		if f.sectionOf[fragment.symbol.Index()] != nil {
+			return fmt.Errorf("%s has two bodies", sym.Name)
+		}
+		s := f.sectionFor(sym, hasAsm && !fragment.opaque && !f.model.Options.NoRelax)
+		if s.kind == elf.SHT_NOBITS {
+			return fmt.Errorf("%s: section %s cannot hold code", sym.Name, s.name)
+		}
+		functions[i] = function{Fragment: fragment, section: s, align: max(sym.Align, uint64(f.target.Object.CodeAlign))}
+		f.functions = append(f.functions, &functions[i])
+		f.sectionOf[fragment.symbol.Index()] = s
+		for _, m := range fragment.marks {
+			if m.symbol != 0 {
+				f.sectionOf[m.symbol.Index()] = s
+			}
+		}
+	}
+	for i := range f.symbols {
+		switch sym := &f.symbols[i]; {
+		case !sym.Defined || sym.Alias != 0 || f.sectionOf[i] != nil || isCommon(sym):
+		case sym.Kind == isa.Data || sym.Kind == isa.ThreadData:
+			f.sectionOf[i] = f.sectionFor(sym, false)
+		case sym.Kind != isa.CodeLabel:
+			return fmt.Errorf("%s has no body", sym.Name)
+		}
+	}
+	for i := range f.symbols {
+		if err := f.checkData(i); err != nil {
+			return fmt.Errorf("%s: %w", f.symbols[i].Name, err)
+		}
+	}
+	return nil
+}
+
+func isCommon(sym *isa.Symbol) bool {
+	return sym.Defined && sym.Binding == isa.Common && sym.Section == ""
+}
+
+// base follows aliases, and returns the index of the symbol that they lead to.
+func (w *Writer) base(t isa.Target) (index int, offset int64) {
+	for sym := w.symbol(t); sym.Alias != 0; sym = w.symbol(t) {
+		t, offset = sym.Alias, offset+sym.AliasOffset
+	}
+	return t.Index(), offset
+}
+
+func (f *file) function(fn *function) {
+	s := fn.section
+	fn.padding = -s.size & (fn.align - 1)
+	fn.at = s.size + fn.padding
+	s.size = fn.at + uint64(fn.size)
+	f.out.enter(s)
+	f.out.code(fn)
+
+	group := s.group
+	for i, c := range fn.constants {
+		sym := f.model.Constant(c)
+		f.out.enter(f.sectionFor(&sym, false))
+		f.out.align(sym.Align)
+		f.out.define(fn, isa.ConstantTarget.At(i), sym.Size)
+		f.out.bytes(c.Bytes)
+	}
+	for i, table := range fn.tables {
+		// A table points into its function, and so must live and die with it.
+		sym, size := f.model.Table(), uint8(f.target.CPU.PointerSize)
+		if sym.Group = group; s.name != ".text" {
+			sym.Section += s.name
+		}
+		f.out.enter(f.sectionFor(&sym, false))
+		f.out.align(sym.Align)
+		f.out.define(fn, isa.TableTarget.At(i), uint64(len(table))*uint64(size))
+		for _, entry := range table {
+			f.out.pointer(size, fn, entry.label, int64(entry.at))
+		}
+	}
+}
+
+func (f *file) structors(name string, list []Structor) {
+	size := f.target.CPU.PointerSize
+	for _, s := range list {
+		key := sectionKey{name: name, group: s.Group}
+		if s.Priority != DefaultPriority {
+			key.name = fmt.Sprintf("%s.%05d", name, s.Priority)
+		}
+		f.out.enter(f.get(key, 0))
+		f.out.align(uint64(size))
+		f.out.pointer(uint8(size), nil, s.Func, 0)
+	}
+}
+
+func (f *file) siteTable() {
+	if !slices.ContainsFunc(f.functions, func(fn *function) bool { return fn.hasSites }) {
+		return
+	}
+	var flags sitetab.Flags
+	if f.model.Options.Position != models.Fixed {
+		flags |= sitetab.PositionIndependent
+	}
+	if f.model.Options.SmallData != 0 {
+		flags |= sitetab.SmallData
+	}
+	size := f.target.CPU.PointerSize
+	var buffer []byte
+	for _, fn := range f.functions {
+		for _, r := range fn.records {
+			h := sitetab.Header{Flags: flags, Length: r.length, Pointers: uint32(len(r.pointers)) + 1}
+			if !fn.opaque && !fn.section.rigid {
+				h.Flags |= sitetab.Shrinkable
+				h.AlignLog2, h.Padding = uint8(bits.TrailingZeros64(fn.align)), uint32(fn.padding)
+			}
+			f.out.enter(f.get(sectionKey{name: sitetab.Section, group: fn.section.group}, elffile.FlagExclude))
+			buffer = h.Append(buffer[:0], size, len(r.body))
+			if r.start == 0 {
+				f.out.bytes(buffer)
+				f.out.length(fn)
+			} else {
+				w := elffile.Writer{Format: f.elf, Bytes: buffer}
+				w.Long(r.length)
+				f.out.bytes(w.Bytes)
+			}
+			f.out.pointer(uint8(size), fn, r.start, 0)
+			for _, t := range r.pointers {
+				f.out.pointer(uint8(size), fn, t, 0)
+			}
+			f.out.bytes(r.body)
+		}
+	}
+}
