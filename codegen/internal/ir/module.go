@@ -33,6 +33,8 @@ type Module struct {
 	// Asm is the module-level inline assembly.
 	Asm    string
 	AsmPos Pos
+	// UsesVAStart says that the module depends on the layout of a va_list.
+	UsesVAStart bool
 	// Warnings are for the user.
 	Warnings []string
 

@@ -1,0 +1,47 @@
+package reader
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/build"
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/internal/corpus"
+	"github.com/cmodelgen/cmodel/internal/judge"
+)
+
+func programText(t testing.TB, find func() (corpus.Program, error), options corpus.Options) []byte {
+	program, err := find()
+	judge.Check(t, err)
+	path, err := program.IR(options)
+	judge.Check(t, err)
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return text
+}
+
+func BenchmarkSQLite(b *testing.B) {
+	text := programText(b, corpus.SQLite, corpus.Options{CPU: judge.AArch64})
+	module, err := Read("sqlite.ll", text, build.Config{})
+	require.NoError(b, err)
+	b.Run("outline", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			_, err = Read("sqlite.ll", text, build.Config{})
+		}
+		require.NoError(b, err)
+	})
+	b.Run("bodies", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		loader, f, g := module.Source.NewLoader(), new(ir.Func), new(ir.Graph)
+		for b.Loop() {
+			for fn := range module.Funcs {
+				if err := loader.Load(fn, f, g); err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	})
+}
