@@ -1,4 +1,4 @@
-/* Rounding, roots, powers and logarithms. None of them sets errno. */
+/* Rounding, roots, powers, logarithms and angles. None of them sets errno. */
 #ifndef _CMODEL_MATH_H
 #define _CMODEL_MATH_H
 
@@ -29,6 +29,21 @@ double exp2(double);
 double log(double);
 double log2(double);
 double log10(double);
+double exp10(double);
+double expm1(double);
+double log1p(double);
+double cbrt(double);
+double sin(double);
+double cos(double);
+double tan(double);
+double asin(double);
+double acos(double);
+double atan(double);
+double sinh(double);
+double cosh(double);
+double tanh(double);
+double atan2(double, double);
+double hypot(double, double);
 double fmod(double, double);
 double pow(double, double);
 double fmin(double, double);
@@ -58,6 +73,21 @@ float exp2f(float);
 float logf(float);
 float log2f(float);
 float log10f(float);
+float exp10f(float);
+float expm1f(float);
+float log1pf(float);
+float cbrtf(float);
+float sinf(float);
+float cosf(float);
+float tanf(float);
+float asinf(float);
+float acosf(float);
+float atanf(float);
+float sinhf(float);
+float coshf(float);
+float tanhf(float);
+float atan2f(float, float);
+float hypotf(float, float);
 float fmodf(float, float);
 float powf(float, float);
 float fminf(float, float);

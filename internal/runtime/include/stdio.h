@@ -14,6 +14,9 @@ extern FILE *stdin, *stdout, *stderr;
 
 #define EOF (-1)
 #define BUFSIZ 256
+#define _IOFBF 0
+#define _IOLBF 1
+#define _IONBF 2
 
 int printf(const char *, ...);
 int fprintf(FILE *, const char *, ...);
@@ -40,6 +43,11 @@ char *fgets(char *, int, FILE *);
 size_t fread(void *, size_t, size_t, FILE *);
 int feof(FILE *);
 int ferror(FILE *);
+void clearerr(FILE *);
+int fileno(FILE *);
+void perror(const char *);
+int setvbuf(FILE *, char *, int, size_t);
+void setbuf(FILE *, char *);
 
 int scanf(const char *, ...);
 int fscanf(FILE *, const char *, ...);

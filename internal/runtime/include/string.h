@@ -29,6 +29,7 @@ char *strstr(const char *, const char *);
 char *strpbrk(const char *, const char *);
 size_t strspn(const char *, const char *);
 size_t strcspn(const char *, const char *);
+char *strerror(int);
 char *strtok(char *, const char *);
 
 #endif

@@ -6,6 +6,9 @@
 
 int bcmp(const void *, const void *, size_t);
 void bzero(void *, size_t);
+int ffs(int);
+int ffsl(long);
+int ffsll(long long);
 int strcasecmp(const char *, const char *);
 int strncasecmp(const char *, const char *, size_t);
 

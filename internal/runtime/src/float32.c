@@ -5,9 +5,6 @@
 #define FRACTION_BITS 23
 #define SUFFIX sf
 #define LETTER f
-#ifdef __aarch64__
-#define HARDWARE_SQRT
-#endif
 #include "ieee_format.h"
 #include "ieee_arithmetic.h"
 #include "ieee_exact.h"

@@ -107,7 +107,7 @@ real MATH(fmod)(real x, real y)
 	}
 }
 
-#ifdef HARDWARE_SQRT
+#if defined(HARDWARE_SQRT) && FRACTION_BITS < __DBL_MANT_DIG__
 real MATH(sqrt)(real x) { return __builtin_elementwise_sqrt(x); }
 #else
 /* Finds the root bit by bit, as on paper. */

@@ -63,6 +63,13 @@ sint NAME(mod, 3)(sint a, sint b)
 	return a < 0 ? -remainder : remainder;
 }
 
+sint NAME(mulo, 4)(sint a, sint b, int *overflow)
+{
+	const uint largest = (uint)-1 / 2 + ((a ^ b) < 0);
+	*overflow = b != 0 && magnitude(a) > NAME(udiv, 3)(largest, magnitude(b));
+	return (uint)a * (uint)b;
+}
+
 /* The counts of zeros give the width for 0. */
 int NAME(clz, 2)(uint a)
 {

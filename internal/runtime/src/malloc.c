@@ -130,6 +130,28 @@ void *malloc(size_t contents)
 	return keep(b, size);
 }
 
+/* Takes a larger block, and frees what lies before the aligned part. */
+void *aligned_alloc(size_t alignment, size_t contents)
+{
+	if (alignment <= HEADER || contents > LARGEST)
+		return malloc(contents);
+	char *p = malloc(contents + MIN(alignment, LARGEST) + 2 * SMALLEST);
+	if (!p)
+		return NULL;
+	struct block *whole = at((void *)p, -HEADER), *b = at((void *)__builtin_align_up(p + SMALLEST, alignment), -HEADER);
+	size_t skipped = (char *)b - (char *)whole;
+	mark(b, size_of(whole) - skipped, IN_USE);
+	mark(whole, skipped, IN_USE);
+	release(whole);
+	return keep(b, block_size(contents));
+}
+
+int posix_memalign(void **p, size_t alignment, size_t contents)
+{
+	*p = aligned_alloc(alignment, contents);
+	return *p ? 0 : ENOMEM;
+}
+
 void free(void *p)
 {
 	if (p)

@@ -2,10 +2,7 @@
 #include "runtime.h"
 #include <string.h>
 
-/* The 68000 and H8 need only an even address, which is all that their data may have. */
-#if defined(__m68k__) || defined(CMODEL_H8)
-#define WORD_ALIGNMENT 2
-#else
+#ifndef WORD_ALIGNMENT
 #define WORD_ALIGNMENT sizeof(size_t)
 #endif
 

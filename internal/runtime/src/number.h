@@ -6,8 +6,7 @@
 
 #define HAS_BINARY128 (__LDBL_MANT_DIG__ == 113)
 
-/* Only AArch64 passes a half in a floating-point register. */
-#ifdef __aarch64__
+#ifdef HALF_IN_FLOAT_REGISTER
 typedef _Float16 float16;
 #else
 typedef u16 float16;

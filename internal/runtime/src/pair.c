@@ -11,7 +11,7 @@ static double sum_error(double a, double b, double sum)
 }
 
 /* Returns a * b - product, where product is a * b rounded. */
-#if defined(__aarch64__) || defined(__powerpc__)
+#ifdef HARDWARE_FMA
 static double product_error(double a, double b, double product) { return __builtin_fma(a, b, -product); }
 #else
 static double upper_half(double a)

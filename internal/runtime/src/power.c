@@ -3,43 +3,19 @@
  * doubles, so results are within one unit in the last place, and exact where a
  * double can be.
  */
-#include "pair.h"
 #include "runtime.h"
+#include "series.h"
 #include <math.h>
 
 static const struct pair ln2 = {0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
 static const struct pair ln10 = {0x1.26bb1bbb55516p+1, -0x1.f48ad494ea3e9p-53};
 
-/* Both series have this many terms, and only the first few need a pair. */
-enum { TERMS = 16, PRECISE_TERMS = 4 };
-
-struct series {
-	struct pair precise[PRECISE_TERMS];
-	double rough[TERMS - PRECISE_TERMS];
-};
-
-/* atanh(s) / s, in powers of s^2. */
-static const struct series atanh_series = {
-	{{1, 0}, {1. / 3, 0x1.5555555555555p-56}, {1. / 5, -0x1.999999999999ap-57}, {1. / 7, 0x1.2492492492492p-57}},
-	{1. / 9, 1. / 11, 1. / 13, 1. / 15, 1. / 17, 1. / 19, 1. / 21, 1. / 23, 1. / 25, 1. / 27, 1. / 29, 1. / 31},
-};
-
 static const struct series exp_series = {
+	12,
 	{{1, 0}, {1, 0}, {1. / 2, 0}, {1. / 6, 0x1.5555555555555p-57}},
 	{1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880, 1. / 3628800, 1. / 39916800,
 	 1. / 479001600, 1. / 6227020800, 1. / 87178291200, 1. / 1307674368000},
 };
-
-static void sum_series(struct pair *sum, const struct series *series, const struct pair *x)
-{
-	*sum = (struct pair){0, 0};
-	for (int i = COUNT(series->rough) - 1; i >= 0; i--)
-		sum->high = sum->high * x->high + series->rough[i];
-	for (int i = PRECISE_TERMS - 1; i >= 0; i--) {
-		__cmodel_pair_multiply(sum, x);
-		__cmodel_pair_add(sum, &series->precise[i]);
-	}
-}
 
 static void add_multiple_of_ln2(struct pair *sum, int multiple)
 {
@@ -63,7 +39,7 @@ static void pair_log(struct pair *result, double x)
 	__cmodel_pair_divide(&s, &denominator);
 	struct pair square = s;
 	__cmodel_pair_multiply(&square, &s);
-	sum_series(result, &atanh_series, &square);
+	__cmodel_sum_series(result, &__cmodel_atanh_series, &square);
 	__cmodel_pair_multiply(result, &(struct pair){2 * s.high, 2 * s.low});
 	add_multiple_of_ln2(result, k);
 }
@@ -79,7 +55,7 @@ static double exp_of_product(const struct pair *x, double y)
 	struct pair r = {y, 0}, sum;
 	__cmodel_pair_multiply(&r, x);
 	add_multiple_of_ln2(&r, -k);
-	sum_series(&sum, &exp_series, &r);
+	__cmodel_sum_series(&sum, &exp_series, &r);
 	return scalbn(sum.high, k);
 }
 
@@ -129,11 +105,3 @@ double exp10(double x) { return exp_of_product(&ln10, x); }
 double log(double x) { return log_in_base(x, &(struct pair){1, 0}); }
 double log2(double x) { return log_in_base(x, &ln2); }
 double log10(double x) { return log_in_base(x, &ln10); }
-
-float powf(float x, float y) { return pow(x, y); }
-float expf(float x) { return exp(x); }
-float exp2f(float x) { return exp2(x); }
-float exp10f(float x) { return exp10(x); }
-float logf(float x) { return log(x); }
-float log2f(float x) { return log2(x); }
-float log10f(float x) { return log10(x); }

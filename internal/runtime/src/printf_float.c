@@ -103,7 +103,8 @@ void __cmodel_print_float(struct printer *p, struct number *n)
 		while (*name)
 			__cmodel_print_cased(p, *name++);
 	} else if (p->conversion == 'a') {
-		print_digits(p, sign, &d, 1, 'p', prepare_hexadecimal(p, &d, n));
+		int exponent = prepare_hexadecimal(p, &d, n);
+		print_digits(p, sign, &d, 1, 'p', exponent);
 	} else if (prepare_decimal(p, &d, n)) {
 		print_digits(p, sign, &d, 1, 'e', d.point - 1);
 	} else {

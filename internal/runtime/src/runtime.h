@@ -1,4 +1,4 @@
-/* What every file of the runtime shares. */
+/* What every file of the runtime shares. The CPU's header in cpu/ is read before it. */
 #ifndef RUNTIME_H
 #define RUNTIME_H
 
@@ -30,6 +30,9 @@ typedef u64 widest;
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define NOINLINE __attribute__((noinline))
 #define NORETURN __attribute__((noreturn))
+
+/* A symbol that the linker or a script defines. Declare an array of unknown size, which is never small data. */
+#define FROM_LINKER extern __attribute__((visibility("hidden")))
 
 /* JOIN pastes the expansions of its arguments into one name. */
 #define JOIN(...) JOIN_EXPANDED(__VA_ARGS__, , , )

@@ -171,8 +171,3 @@ int vscanf(const char *format, va_list args) { return vfscanf(stdin, format, arg
 int scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }
 int fscanf(FILE *f, const char *format, ...) { RETURN_WITH_ARGS(vfscanf(f, format, args)); }
 int sscanf(const char *text, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(text, format, args)); }
-
-/* glibc's headers rename the calls, and much IR was made with them. */
-int __isoc99_scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }
-int __isoc99_fscanf(FILE *f, const char *format, ...) { RETURN_WITH_ARGS(vfscanf(f, format, args)); }
-int __isoc99_sscanf(const char *text, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(text, format, args)); }

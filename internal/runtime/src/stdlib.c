@@ -22,6 +22,14 @@ int abs(int a) { return a < 0 ? -(unsigned)a : (unsigned)a; }
 long labs(long a) { return a < 0 ? -(unsigned long)a : (unsigned long)a; }
 long long llabs(long long a) { return a < 0 ? -(u64)a : (u64)a; }
 
+div_t div(int a, int b) { return (div_t){a / b, a % b}; }
+ldiv_t ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }
+lldiv_t lldiv(long long a, long long b) { return (lldiv_t){a / b, a % b}; }
+
+int ffs(int a) { return __builtin_ffs(a); }
+int ffsl(long a) { return __builtin_ffsl(a); }
+int ffsll(long long a) { return __builtin_ffsll(a); }
+
 static u64 random_state = 1;
 
 void srand(unsigned seed) { random_state = seed; }

@@ -13,6 +13,13 @@ static FILE output = {STDOUT_FILENO, .buffer = output_buffer};
 static FILE errors = {STDERR_FILENO, .buffer = error_buffer};
 FILE *stdin = &input, *stdout = &output, *stderr = &errors;
 
+/* IR that was made with newlib's headers finds the streams here. */
+static struct {
+	int error;
+	FILE *streams[3];
+} newlib_state = {0, {&input, &output, &errors}};
+void *_impure_ptr = &newlib_state;
+
 static NOINLINE void drain(FILE *f)
 {
 	for (int done = 0; done < f->used && !f->failed;) {
@@ -138,5 +145,11 @@ size_t fread(void *data, size_t size, size_t count, FILE *f)
 	return size == 0 ? 0 : done / size;
 }
 
+/* The buffering is fixed. */
+int setvbuf(FILE *f, char *buffer, int mode, size_t size) { return 0; }
+void setbuf(FILE *f, char *buffer) {}
+
+void clearerr(FILE *f) { f->ended = f->failed = false; }
+int fileno(FILE *f) { return f->descriptor; }
 int feof(FILE *f) { return f->ended; }
 int ferror(FILE *f) { return f->failed; }

@@ -1,0 +1,140 @@
+// Generate compiles the runtime's C sources to the IR that package runtime
+// embeds. Run it with "go generate ./internal/runtime". It skips each CPU whose
+// IR is current.
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"log"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/internal/runtime"
+)
+
+var commonFlags = []string{
+	"-S", "-emit-llvm", "-std=gnu17", "-Os", "-Wall", "-Werror", "-Wno-unused-function",
+	"-ffreestanding", "-nostdlibinc", "-isystem", "include", "-fno-pic", "-fno-stack-protector",
+	"-fno-vectorize", "-fno-slp-vectorize", "-ffp-contract=off", "-fno-strict-aliasing",
+	"-fno-asynchronous-unwind-tables", "-fno-unwind-tables",
+}
+
+func main() {
+	log.SetFlags(0)
+	for _, p := range runtime.Platforms() {
+		if err := update(".", p); err != nil {
+			log.Fatalf("%s: %v", p.Name, err)
+		}
+	}
+}
+
+// update regenerates the IR of p in the package folder dir, unless it is current.
+func update(dir string, p *runtime.Platform) error {
+	digest, err := sourceDigest(dir, p)
+	if err != nil || digest == recordedDigest(dir, p) {
+		return err
+	}
+	text, err := compile(dir, p)
+	if err != nil {
+		return err
+	}
+	var packed bytes.Buffer
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
+	w.Comment = digest
+	w.Write([]byte(text))
+	w.Close()
+	return os.WriteFile(filepath.Join(dir, p.File()), packed.Bytes(), 0o666)
+}
+
+// sourceDigest sums up all that the IR of p is made from, this program included.
+func sourceDigest(dir string, p *runtime.Platform) (string, error) {
+	files := os.DirFS(dir)
+	sum := sha256.New()
+	fmt.Fprintln(sum, judge.Clang, p.ClangFlags)
+	for _, pattern := range []string{"generate/main.go", "include/*.h", "include/*/*.h", "src/*.[ch]", "src/cpu/" + p.Header} {
+		names, _ := fs.Glob(files, pattern)
+		for _, name := range names {
+			text, err := fs.ReadFile(files, name)
+			if err != nil {
+				return "", err
+			}
+			fmt.Fprintf(sum, "%s %q\n", name, bytes.ReplaceAll(text, []byte("\r"), nil))
+		}
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)), nil
+}
+
+// recordedDigest returns the digest that the IR of p was made from, if it can be read.
+func recordedDigest(dir string, p *runtime.Platform) string {
+	packed, _ := os.ReadFile(filepath.Join(dir, p.File()))
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return ""
+	}
+	return r.Comment
+}
+
+func compile(dir string, p *runtime.Platform) (string, error) {
+	scratch, err := os.MkdirTemp("", "runtime")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	sources, _ := fs.Glob(os.DirFS(dir), "src/*.c")
+	link := []string{strings.Replace(judge.Clang, "clang", "llvm-link", 1), "-S"}
+	for _, source := range sources {
+		module := filepath.Join(scratch, path.Base(source)+".ll")
+		clang := judge.Cmd([]string{judge.Clang}, p.ClangFlags, commonFlags,
+			[]string{"-include", "src/cpu/" + p.Header, "-o", module, source})
+		clang.Dir = dir
+		if err := judge.Do(clang); err != nil {
+			return "", err
+		}
+		link = append(link, module)
+	}
+	text, err := judge.Cmd(link).Output()
+	return shareStatics(trim(text)), err
+}
+
+// surplus matches comments, metadata, and the attributes that name a CPU or a
+// float ABI, which the link decides.
+var surplus = regexp.MustCompile(`(?m)^(?:[;!]|source_filename).*\n| +; preds = .*|, ![\w.]+ !\d+| "[\w-]+"(?:="[^"]*")?(?: "[\w-]+"(?:="[^"]*")?)* \}$`)
+
+func trim(text string) string {
+	text = surplus.ReplaceAllStringFunc(text, func(match string) string {
+		if strings.HasPrefix(match, ` "`) {
+			return " }"
+		}
+		return ""
+	})
+	return regexp.MustCompile(`\n\n+`).ReplaceAllString(text, "\n")
+}
+
+var (
+	static     = regexp.MustCompile(`(?m)^(?:define internal [^@]*(@[\w.]+)|(@[\w.]+) = internal )`)
+	globalName = regexp.MustCompile(`@[\w.]+`)
+)
+
+// shareStatics makes each static function and variable a hidden global, since
+// one link may compile its users at different times.
+func shareStatics(text string) string {
+	statics := map[string]bool{}
+	text = static.ReplaceAllStringFunc(text, func(head string) string {
+		statics[globalName.FindString(head)] = true
+		return strings.Replace(head, "internal", "hidden", 1)
+	})
+	return globalName.ReplaceAllStringFunc(text, func(name string) string {
+		if statics[name] {
+			return "@__cmodel." + name[1:]
+		}
+		return name
+	})
+}

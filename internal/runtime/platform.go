@@ -1,0 +1,37 @@
+package runtime
+
+// What differs between CPUs. Each has a file with its Platform.
+
+import "embed"
+
+//go:generate go run ./generate
+
+//go:embed ir
+var libraries embed.FS
+
+// A Platform is the runtime of one CPU and byte order.
+type Platform struct {
+	// Name is that of its generated IR, ir/NAME.ll.gz.
+	Name string
+	// Header is the file in src/cpu that describes it to the C sources.
+	Header string
+	// ClangFlags make clang write IR with the runtime's type sizes and calling
+	// convention.
+	ClangFlags []string
+}
+
+// Platforms maps the names that --target takes to their runtimes.
+func Platforms() map[string]*Platform {
+	return map[string]*Platform{
+		"aarch64": &aarch64Platform,
+		"powerpc": &powerpcPlatform,
+		"m68k":    &m68kPlatform,
+		"mips":    &mipsPlatform,
+		"mipsel":  &mipselPlatform,
+		"h8300h":  &h8300Platform,
+		"h8300s":  &h8300Platform,
+	}
+}
+
+// File returns the path of the generated IR, from this package's folder.
+func (p *Platform) File() string { return "ir/" + p.Name + ".ll.gz" }

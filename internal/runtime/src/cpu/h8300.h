@@ -1,0 +1,2 @@
+/* What the runtime needs to know about H8. There is no operating system. */
+#define WORD_ALIGNMENT 2

@@ -1,0 +1,57 @@
+/* The names that glibc's and newlib's headers put into IR in place of the standard ones. */
+#include "format.h"
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+int __isoc99_scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }
+int __isoc99_fscanf(FILE *f, const char *format, ...) { RETURN_WITH_ARGS(vfscanf(f, format, args)); }
+int __isoc99_sscanf(const char *text, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(text, format, args)); }
+int __isoc23_scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }
+int __isoc23_sscanf(const char *text, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(text, format, args)); }
+long __isoc23_strtol(const char *text, char **end, int base) { return strtol(text, end, base); }
+unsigned long __isoc23_strtoul(const char *text, char **end, int base) { return strtoul(text, end, base); }
+
+int *__errno(void) { return &errno; }
+
+void __assert_func(const char *file, int line, const char *function, const char *condition)
+{
+	__assert_fail(condition, file, line, function);
+}
+
+/* glibc's tables are indexed by any char, signed or not. They are filled on first use. */
+#define DEFINE_TABLE(name, type, entry)                         \
+	type **name(void)                                       \
+	{                                                       \
+		static type table[UCHAR_MAX + 1 - SCHAR_MIN], *zero; \
+		if (!zero) {                                    \
+			zero = table - SCHAR_MIN;               \
+			for (int c = SCHAR_MIN; c <= UCHAR_MAX; c++) \
+				zero[c] = entry(c);             \
+		}                                               \
+		return &zero;                                   \
+	}
+
+/* The bits are in big-endian order on every CPU. */
+static u16 classes(int c)
+{
+	u16 bits = isupper(c) | islower(c) << 1 | isalpha(c) << 2 | isdigit(c) << 3 | isxdigit(c) << 4 | isspace(c) << 5 |
+		   isprint(c) << 6 | isgraph(c) << 7 | isblank(c) << 8 | iscntrl(c) << 9 | ispunct(c) << 10 | isalnum(c) << 11;
+	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? bits : __builtin_bswap16(bits);
+}
+
+DEFINE_TABLE(__ctype_b_loc, u16, classes)
+DEFINE_TABLE(__ctype_tolower_loc, i32, tolower)
+DEFINE_TABLE(__ctype_toupper_loc, i32, toupper)
+
+/* newlib's table starts at EOF. */
+enum { UPPER = 1, LOWER = 2, DIGIT = 4, WHITE = 8, MARK = 16, CONTROL = 32, HEX = 64, BLANK = 128 };
+
+const u8 _ctype_[1 + UCHAR_MAX + 1] = {
+	[1 + 0 ... 1 + 8] = CONTROL,       [1 + '\t' ... 1 + '\r'] = CONTROL | WHITE, [1 + 14 ... 1 + 31] = CONTROL,
+	[1 + ' '] = WHITE | BLANK,         [1 + '!' ... 1 + '/'] = MARK,              [1 + '0' ... 1 + '9'] = DIGIT,
+	[1 + ':' ... 1 + '@'] = MARK,      [1 + 'A' ... 1 + 'F'] = UPPER | HEX,       [1 + 'G' ... 1 + 'Z'] = UPPER,
+	[1 + '[' ... 1 + '`'] = MARK,      [1 + 'a' ... 1 + 'f'] = LOWER | HEX,       [1 + 'g' ... 1 + 'z'] = LOWER,
+	[1 + '{' ... 1 + '~'] = MARK,      [1 + 127] = CONTROL,
+};

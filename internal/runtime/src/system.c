@@ -1,0 +1,57 @@
+/* The contact with Linux. A CPU without it supplies _read, _write and _exit as machine code. */
+#include "runtime.h"
+#include <errno.h>
+#include <unistd.h>
+
+#ifdef LINUX
+
+/* Machine code. The number comes last, so that the arguments are in place. A failure gives -errno. */
+long __cmodel_syscall(long, long, long, long, long, long, long number);
+
+static NOINLINE long call(long number, long a, long b, long c) { return __cmodel_syscall(a, b, c, 0, 0, 0, number); }
+
+ptrdiff_t _read(int descriptor, void *data, size_t size) { return call(SYS_READ, descriptor, (long)data, size); }
+ptrdiff_t _write(int descriptor, const void *data, size_t size) { return call(SYS_WRITE, descriptor, (long)data, size); }
+
+void _exit(int status)
+{
+	for (;;)
+		call(SYS_EXIT_GROUP, status, 0, 0);
+}
+
+/* Each region is a mapping of its own: under qemu, the break soon runs into the stack. */
+void *_sbrk(ptrdiff_t size)
+{
+	enum { READ_AND_WRITE = 3, MAP_PRIVATE = 2, LAST_ERROR = 4095 };
+	unsigned long region = __cmodel_syscall(0, size, READ_AND_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0, SYS_MMAP);
+	return region >= (unsigned long)-LAST_ERROR ? NO_MEMORY : (void *)region;
+}
+
+#else
+
+/* The heap grows from the end of the program, and stops short of a stack above it. */
+void *_sbrk(ptrdiff_t size)
+{
+	enum { STACK_ROOM = 1024 };
+	FROM_LINKER char _end[];
+	static size_t used;
+	char here;
+	size_t room = (uintptr_t)&here - STACK_ROOM - ((uintptr_t)_end + used);
+	if (room > SIZE_MAX / 2 || (size_t)size > room)
+		return NO_MEMORY;
+	used += size;
+	return _end + used - size;
+}
+
+#endif
+
+static ssize_t with_errno(ptrdiff_t result)
+{
+	if (result >= 0)
+		return result;
+	errno = -result;
+	return -1;
+}
+
+ssize_t read(int descriptor, void *data, size_t size) { return with_errno(_read(descriptor, data, size)); }
+ssize_t write(int descriptor, const void *data, size_t size) { return with_errno(_write(descriptor, data, size)); }
