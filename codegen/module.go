@@ -94,6 +94,9 @@ func describe(bigEndian bool, pointerSize int) string {
 	return fmt.Sprintf("%s-endian, %d-bit pointers", order, 8*pointerSize)
 }
 
+// Name returns the name of the file that m came from.
+func (m *Module) Name() string { return m.file }
+
 // Target returns the target that m was read for.
 func (m *Module) Target() *models.Target { return m.target }
 

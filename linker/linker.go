@@ -61,6 +61,8 @@ type Wanted struct {
 	Target string
 	// PIC says that the output is position-independent.
 	PIC bool
+	// Format is that of the output.
+	Format Format
 	// Objects are those linked so far. They are valid during the call only.
 	Objects []Input
 	// Defined reports whether the link has a definition of a symbol.

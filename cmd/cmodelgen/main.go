@@ -8,13 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/asmout"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
-	"github.com/cmodelgen/cmodel/internal/genflags"
 )
 
 // A job is what the command line asks for.
@@ -22,77 +23,83 @@ type job struct {
 	cli.Command
 	files  []string
 	output string
-	target string
-	code   codegen.Options
+	opts   cmodel.Options
+
+	noLibrary, noStart bool
+	// phases are the times for -ftime-report.
+	phases []codegen.Phase
 }
 
 func main() {
 	cli.DeferCollection()
-	os.Exit(run(os.Args[1:]))
-}
-
-func run(args []string) int {
 	j := newJob()
-	return j.Main(args, j.run)
-}
-
-func newJob() *job {
-	j := &job{code: genflags.Defaults()}
-	options := []cli.Option{
-		{Names: "-S", Help: "write GNU assembler text (default)", Set: cli.Store(&j.code.Format, asmout.Text)},
-		{Names: "-c", Help: "write an ELF object", Set: cli.Store(&j.code.Format, asmout.Object)},
-		{Names: "-o --output", Arg: "FILE", Help: "write to FILE; - is standard output", Set: cli.String(&j.output)},
-	}
-	options = append(options, genflags.Options(&j.target, &j.code)...)
-	options = append(options,
-		cli.Option{Names: "-ftime-report", Help: "print the time that each pass took", Set: cli.Store(&j.code.Time, true)},
-		cli.Option{Names: "--print-after-all", Help: "print each function after each pass", Set: cli.Store[io.Writer](&j.code.Trace, os.Stderr)})
-	j.Command = cli.Command{
-		Name: "cmodelgen", Usage: "[options] FILE...",
-		Summary: "Compile LLVM IR text. The file - is standard input.",
-		Options: options, File: cli.Append(&j.files), AnyDashes: true,
-		Examples: []string{"cmodelgen -c -mcmodel=medium -fPIC model.ll"},
-	}
-	return j
+	os.Exit(j.Main(os.Args[1:], j.run))
 }
 
 func (j *job) run() error {
-	if len(j.files) != 1 {
-		return cli.Usagef("give one input file")
+	if len(j.files) == 0 {
+		return cli.Usagef("no input file")
 	}
-	if j.code.Workers > 0 {
-		runtime.GOMAXPROCS(min(j.code.Workers, runtime.NumCPU()))
+	if workers := j.opts.Code.Workers; workers > 0 {
+		runtime.GOMAXPROCS(min(workers, runtime.NumCPU()))
 	}
-	file := j.files[0]
 	if j.output == "" {
-		j.output = "-"
-		if j.code.Format == asmout.Object && file != "-" {
-			j.output = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) + ".o"
-		}
+		j.output = j.defaultOutput()
 	}
 	if err := cli.CheckOutput(j.output, j.files); err != nil {
 		return err
 	}
-	start := time.Now()
-	text, err := cli.ReadInput(file)
+	build := j.compile
+	if j.opts.Output == cmodel.Executable {
+		build = j.link
+	}
+	if err := build(); err != nil || !j.opts.Code.Time {
+		return err
+	}
+	for _, phase := range j.phases {
+		fmt.Fprintf(os.Stderr, "%-10s %v\n", phase.Name, phase.Time)
+	}
+	return nil
+}
+
+func (j *job) defaultOutput() string {
+	switch file := j.files[0]; {
+	case j.opts.Output == cmodel.Executable:
+		return "a.out"
+	case j.opts.Output == cmodel.Object && file != "-":
+		return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) + ".o"
+	}
+	return "-"
+}
+
+// timed notes the time since start.
+func (j *job) timed(name string, start time.Time) {
+	j.phases = append(j.phases, codegen.Phase{Name: name, Time: time.Since(start)})
+}
+
+func (j *job) compile() error {
+	switch {
+	case len(j.files) > 1:
+		return cli.Usagef("-S and -c take one input file; only --exe takes several")
+	case j.opts.Link.Args != nil:
+		return cli.Usagef("linker options need --exe")
+	}
+	modules, objects, err := j.read()
 	if err != nil {
 		return err
 	}
-	module, err := codegen.Parse(file, text, j.target)
-	if err != nil {
-		return err
+	if len(objects) > 0 {
+		return fmt.Errorf("%s is not IR text; objects and archives can only be linked, with --exe", objects[0].Name)
 	}
-	phases := []codegen.Phase{{Name: "read", Time: time.Since(start)}}
-	for _, warning := range module.Warnings() {
+	for _, warning := range modules[0].Warnings() {
 		j.Warn(warning)
 	}
+	if j.opts.Output == cmodel.Object {
+		j.opts.Code.Format = asmout.Object
+	}
 	return cli.WriteOutput(j.output, cli.DataFile, func(w io.Writer) error {
-		report, err := module.Compile(context.Background(), w, j.code)
-		if err == nil && j.code.Time {
-			for _, phase := range append(phases, report.Phases...) {
-				fmt.Fprintf(os.Stderr, "%-10s %v\n", phase.Name, phase.Time)
-			}
-		}
+		report, err := modules[0].Compile(context.Background(), w, j.opts.Code)
+		j.phases = slices.Concat(j.phases, report.Phases)
 		return err
 	})
 }

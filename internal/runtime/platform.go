@@ -2,7 +2,12 @@ package runtime
 
 // What differs between CPUs. Each has a file with its Platform.
 
-import "embed"
+import (
+	"debug/elf"
+	"embed"
+
+	"github.com/cmodelgen/cmodel/models"
+)
 
 //go:generate go run ./generate
 
@@ -18,6 +23,15 @@ type Platform struct {
 	// ClangFlags make clang write IR with the runtime's type sizes and calling
 	// convention.
 	ClangFlags []string
+
+	// entry names the routine at which a program starts.
+	entry string
+	// routines are the functions that C cannot express, by their names in C.
+	routines map[string]func(*routine)
+	// bare says that no operating system loads the program.
+	bare bool
+	// suit, if set, makes options agree with an object from another compiler.
+	suit func(o *models.Options, foreign *elf.File)
 }
 
 // Platforms maps the names that --target takes to their runtimes.

@@ -150,6 +150,7 @@ const (
 	SVC
 	NOP
 	MRSTP // R0 = tpidr_el0
+	MSRTP // tpidr_el0 = R0
 
 	// Floating point: R0 = R1 op R2.
 

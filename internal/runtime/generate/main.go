@@ -104,9 +104,9 @@ func compile(dir string, p *runtime.Platform) (string, error) {
 	return shareStatics(trim(text)), err
 }
 
-// surplus matches comments, metadata, and the attributes that name a CPU or a
-// float ABI, which the link decides.
-var surplus = regexp.MustCompile(`(?m)^(?:[;!]|source_filename).*\n| +; preds = .*|, ![\w.]+ !\d+| "[\w-]+"(?:="[^"]*")?(?: "[\w-]+"(?:="[^"]*")?)* \}$`)
+// surplus matches comments, metadata, and what the link decides: the function
+// that it writes, and the attributes that name a CPU or a float ABI.
+var surplus = regexp.MustCompile(`(?m)^(?:[;!]|source_filename|declare .*@__cmodel_prepare\().*\n| +; preds = .*|, ![\w.]+ !\d+| "[\w-]+"(?:="[^"]*")?(?: "[\w-]+"(?:="[^"]*")?)* \}$`)
 
 func trim(text string) string {
 	text = surplus.ReplaceAllStringFunc(text, func(match string) string {

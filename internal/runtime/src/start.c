@@ -14,7 +14,7 @@ FROM_LINKER char __data_load[], __data_start[], __data_end[];
 
 int main(int, char **, char **);
 
-/* Calls those of the steps below that the link needs. It is written at link time. */
+/* Calls those of the steps below that the program needs. The link writes it. */
 void __cmodel_prepare(void);
 
 char **__cmodel_environment;

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"io"
+	"os"
+	"strings"
+
+	"github.com/cmodelgen/cmodel"
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
+)
+
+func newJob() *job {
+	j := &job{opts: cmodel.Options{Output: cmodel.Assembly, Code: genflags.Defaults()}}
+	j.opts.Warn = j.Warn
+	j.Command = cli.Command{
+		Name: "cmodelgen", Usage: "[options] FILE...",
+		Summary: "Compile LLVM IR text; the file - is standard input. With --exe there may be\n" +
+			"several files, and objects and archives among them.",
+		Options: j.options(), File: cli.Append(&j.files), AnyDashes: true,
+		Examples: []string{
+			"cmodelgen --exe --target=m68k hello.ll -o hello",
+			"cmodelgen -c -mcmodel=medium -fPIC model.ll",
+			"clang --target=aarch64-linux-gnu -O2 -S -emit-llvm -o - main.c | cmodelgen -",
+		},
+	}
+	return j
+}
+
+func (j *job) options() []cli.Option {
+	output, code := &j.opts.Output, &j.opts.Code
+	forLinker := func(args func(value string) []string) cli.Setter {
+		return func(value string) error {
+			j.opts.Link.Args = append(j.opts.Link.Args, args(value)...)
+			return nil
+		}
+	}
+	passOn := func(name string) cli.Setter {
+		return forLinker(func(value string) []string { return []string{name, value} })
+	}
+	options := []cli.Option{
+		{Names: "-S", Help: "write GNU assembler text (default)", Set: cli.Store(output, cmodel.Assembly)},
+		{Names: "-c", Help: "write an ELF object", Set: cli.Store(output, cmodel.Object)},
+		{Names: "--exe", Help: "write a static executable, with the embedded runtime", Set: cli.Store(output, cmodel.Executable)},
+		{Names: "-filetype", Arg: "KIND", Set: cli.Choice(output, map[string]cmodel.Output{"asm": cmodel.Assembly, "obj": cmodel.Object})},
+		{Names: "-o --output", Arg: "FILE", Help: "write to FILE; - is standard output", Set: cli.String(&j.output)},
+	}
+	return append(append(options, genflags.Options(&j.opts.Target, code)...), []cli.Option{
+		{Names: "-T", Arg: "SCRIPT", Help: "--exe: lay the program out by a linker script", Set: passOn("-T")},
+		{Names: "-Ttext", Arg: "ADDRESS", Set: passOn("-Ttext")},
+		{Names: "-Tdata", Arg: "ADDRESS", Set: passOn("-Tdata")},
+		{Names: "-Tbss", Arg: "ADDRESS", Set: passOn("-Tbss")},
+		{Names: "--oformat", Arg: "F", Help: "--exe: write a binary, ihex or srec image", Set: passOn("--oformat")},
+		{Names: "-L", Arg: "DIR", Style: cli.Joined, Help: "--exe: look for libraries in DIR", Set: passOn("-L")},
+		{Names: "-l", Arg: "NAME", Style: cli.Joined, Help: "--exe: link libNAME.a; the runtime stands for c, m and gcc",
+			Set: forLinker(func(name string) []string {
+				if name == "c" || name == "m" || name == "gcc" {
+					return nil
+				}
+				return []string{"-l", name}
+			})},
+		{Names: "-Wl,", Arg: "OPT", Style: cli.Prefix, Help: "--exe: pass options to the linker",
+			Set: forLinker(func(list string) []string { return strings.Split(list, ",") })},
+		{Names: "-Xlinker", Arg: "OPT", Set: forLinker(func(arg string) []string { return []string{arg} })},
+		{Names: "--print-relax", Help: "--exe: print what the linker shortened",
+			Set: forLinker(func(string) []string { return []string{"--print-relax"} })},
+		{Names: "-nostdlib", Help: "--exe: leave out the whole runtime", Set: cli.Store(&j.noLibrary, true)},
+		{Names: "-nostartfiles", Help: "--exe: leave out its start-up code", Set: cli.Store(&j.noStart, true)},
+		{Names: "-static"},
+		{Names: "-ftime-report", Help: "print the time that each pass took", Set: cli.Store(&code.Time, true)},
+		{Names: "--print-after-all", Help: "print each function after each pass", Set: cli.Store[io.Writer](&code.Trace, os.Stderr)},
+	}...)
+}

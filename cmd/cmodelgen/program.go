@@ -1,0 +1,80 @@
+package main
+
+// Reading the inputs, and making a program of them.
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"debug/elf"
+	"time"
+
+	"github.com/cmodelgen/cmodel"
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/runtime"
+	"github.com/cmodelgen/cmodel/linker"
+)
+
+func isForLinker(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(elf.ELFMAG)) || bytes.HasPrefix(data, []byte("!<arch>\n")) || bytes.HasPrefix(data, []byte("!<thin>\n"))
+}
+
+func (j *job) read() (modules []*codegen.Module, objects []linker.Input, err error) {
+	defer j.timed("read", time.Now())
+	for _, file := range j.files {
+		data, err := cli.ReadInput(file)
+		if err != nil {
+			return nil, nil, err
+		}
+		if file == "-" {
+			file = "<stdin>"
+		}
+		if isForLinker(data) {
+			objects = append(objects, linker.Input{Name: file, Data: data})
+			continue
+		}
+		module, err := codegen.Parse(file, data, j.opts.Target)
+		if err != nil {
+			return nil, nil, err
+		}
+		modules = append(modules, module)
+	}
+	return modules, objects, nil
+}
+
+func (j *job) link() error {
+	var asked ldflags.Config
+	if err := ldflags.Command(&asked).Parse(j.opts.Link.Args); err != nil {
+		return err
+	}
+	modules, objects, err := j.read()
+	if err != nil {
+		return err
+	}
+	defer j.timed("build", time.Now())
+	ctx, code := context.Background(), &j.opts.Code
+	j.opts.Link.Missing = runtime.Missing(ctx, runtime.Config{NoStart: j.noStart, Workers: code.Workers, Check: code.Check})
+	if j.noLibrary {
+		j.opts.Link.Missing = func(linker.Wanted) ([]linker.Input, error) { return nil, nil }
+	}
+	result, err := cmodel.Link(ctx, modules, objects, j.opts)
+	if err != nil {
+		return err
+	}
+	if err := cli.CheckOutput(j.output, result.Files); err != nil {
+		return err
+	}
+	if asked.MapFile != "" || asked.PrintMap {
+		if err := cli.WriteBytes(cmp.Or(asked.MapFile, "-"), cli.DataFile, []byte(result.Map)); err != nil {
+			return err
+		}
+	}
+	if result.Report != "" {
+		if err := cli.WriteBytes("-", cli.DataFile, []byte(result.Report)); err != nil {
+			return err
+		}
+	}
+	return cli.WriteBytes(j.output, cli.ProgramFile, result.Output)
+}

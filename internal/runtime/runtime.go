@@ -1,0 +1,148 @@
+// Package runtime supplies start-up code, arithmetic helpers and a small C
+// library to a link, so that making a program needs nothing installed.
+//
+// Nearly all of it is C, in src, which is embedded as one IR module for each
+// [Platform]. A link compiles just the functions that it lacks, under options
+// that suit its objects, so there is no archive for each model.
+package runtime
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/linker"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Config says what a link wants of the runtime.
+type Config struct {
+	// NoStart leaves the entry point to the program.
+	NoStart bool
+	// Workers and Check are as in [codegen.Options].
+	Workers int
+	Check   bool
+}
+
+// A supplier serves one link.
+type supplier struct {
+	Config
+	platform *Platform
+	target   *models.Target
+	options  models.Options
+	library  *codegen.Module
+}
+
+// Missing returns the [linker.Options.Missing] for one link.
+func Missing(ctx context.Context, config Config) func(linker.Wanted) ([]linker.Input, error) {
+	s := &supplier{Config: config}
+	return func(wanted linker.Wanted) ([]linker.Input, error) {
+		if s.library == nil {
+			if err := s.open(&wanted); err != nil {
+				return nil, err
+			}
+		}
+		return s.supply(ctx, &wanted)
+	}
+}
+
+func (s *supplier) open(wanted *linker.Wanted) (err error) {
+	if s.target, err = models.Lookup(wanted.Target); err != nil {
+		return err
+	}
+	if s.platform = Platforms()[s.target.Name]; s.platform == nil {
+		return fmt.Errorf("there is no runtime for %s", s.target.Name)
+	}
+	program := surveyOf(wanted.Objects)
+	if s.options = program.options(s.target, s.platform); wanted.PIC {
+		s.options.Position, s.options.SmallData = models.PIE, 0
+	}
+	text, err := s.platform.text()
+	if err != nil {
+		return err
+	}
+	text.WriteString(s.preparation(wanted, &program))
+	s.library, err = codegen.Parse("runtime", text.Bytes(), s.target.Name)
+	return err
+}
+
+func (p *Platform) text() (*bytes.Buffer, error) {
+	packed, err := libraries.ReadFile(p.File())
+	if err != nil {
+		return nil, err
+	}
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	const expansion = 8 // a little more than gzip saves
+	text := bytes.NewBuffer(make([]byte, 0, expansion*len(packed)))
+	_, err = io.Copy(text, r)
+	return text, err
+}
+
+// preparation returns the IR of the function that takes those steps of
+// src/start.c which this program needs.
+func (s *supplier) preparation(wanted *linker.Wanted, program *survey) string {
+	text := "define hidden void @__cmodel_prepare() nounwind {\n"
+	step := func(name string, needed bool) {
+		if needed {
+			text += "  call void @" + name + "()\n"
+		}
+	}
+	step("__cmodel_load_data", wanted.Defined(s.target.Object.SymbolPrefix+"__data_load"))
+	step("__cmodel_clear_bss", s.platform.bare || wanted.Format != linker.ELF)
+	step("__cmodel_start_thread", program.threadLocal && s.platform.routines["__cmodel_set_thread_pointer"] != nil)
+	return text + "  ret void\n}\n"
+}
+
+func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects []linker.Input, err error) {
+	prefix := s.target.Object.SymbolPrefix
+	machine := &assembly{target: s.target, options: s.options}
+	var names []string
+	for _, symbol := range wanted.Symbols {
+		name, fromC := strings.CutPrefix(symbol, prefix)
+		switch write := s.platform.routines[name]; {
+		case !fromC, name == s.platform.entry && s.NoStart:
+		case write != nil:
+			write(machine.add(name))
+		default:
+			names = append(names, name)
+		}
+	}
+	if machine.routines != nil {
+		object, err := machine.object()
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, linker.Input{Name: "runtime(" + s.platform.Name + ".o)", Data: object})
+	}
+	part, err := s.library.Subset(append(names, machine.needs()...), func(name string) bool {
+		return wanted.Defined(prefix+name) || s.platform.routines[name] != nil
+	})
+	if part == nil {
+		return objects, err
+	}
+	var object bytes.Buffer
+	_, err = part.Compile(ctx, &object, s.codeOptions())
+	return append(objects, linker.Input{Name: "runtime(library.o)", Data: object.Bytes()}), err
+}
+
+func (s *supplier) codeOptions() codegen.Options {
+	o := codegen.Options{
+		Format: asmout.Object, CPU: s.options.CPU, Model: s.options.Size, SmallData: &s.options.SmallData,
+		Position: codegen.NoPIC, Float: codegen.HardFloat, Workers: s.Workers, Check: s.Check,
+	}
+	if s.options.Position != models.Fixed {
+		o.Position = codegen.PIE
+	}
+	if s.options.SoftFloat {
+		o.Float = codegen.SoftFloat
+	}
+	return o
+}
