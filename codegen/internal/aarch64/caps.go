@@ -17,6 +17,8 @@ var caps = ir.Caps{
 	VAListSize:    vaListSize,
 	NextArgument:  nextArgument,
 	MulSteps:      1,
+
+	ChainsComparisons: true,
 }
 
 var needs = prepare.Needs{
