@@ -16,7 +16,6 @@ var caps = ir.Caps{
 	MinTableCases: 5,
 	VAListSize:    vaListSize,
 	NextArgument:  nextArgument,
-	MulSteps:      1,
 
 	ChainsComparisons: true,
 }

@@ -3,6 +3,8 @@ package aarch64
 // This file selects integer sums and products.
 
 import (
+	"math/bits"
+
 	"github.com/cmodelgen/cmodel/codegen/internal/ir"
 	"github.com/cmodelgen/cmodel/isa"
 	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
@@ -99,7 +101,7 @@ func (b *Backend) wantsRight(x, y ir.Value) bool {
 func (b *Backend) add(v ir.Value, in *ir.Inst) {
 	x, y := in.A, in.B
 	for range 2 {
-		if product := b.Folds(y, ir.Mul); product != nil && b.Inst(x).Op != ir.Const {
+		if product := b.Folds(y, ir.Mul); product != nil && b.Inst(x).Op != ir.Const && !b.isShiftAdd(product) {
 			b.multiplyAdd(v, product, a64.MADD, b.Reg(x))
 			return
 		}
@@ -124,6 +126,21 @@ func (b *Backend) subtract(v ir.Value, in *ir.Inst) {
 	} else {
 		b.sum(&subtracting, b.Def(v), in.A, in.B)
 	}
+}
+
+// isShiftAdd reports whether a product is best made as x + x<<n.
+func (b *Backend) isShiftAdd(product *ir.Inst) bool {
+	n, ok := b.F.IntValue(product.B)
+	return ok && n > 2 && (n-1)&(n-2) == 0 && b.half(product.A, ir.SExt) == 0
+}
+
+func (b *Backend) multiply(v ir.Value, in *ir.Inst) {
+	if !b.isShiftAdd(in) {
+		b.multiplyAdd(v, in, a64.MADD, a64.ZR)
+		return
+	}
+	shifted := operand{value: in.A, amount: bits.TrailingZeros64(b.Inst(in.B).Uint() - 1)}
+	b.emitOperand(a64.ADD, sizeOf(in.Type), b.Def(v), b.Reg(in.A), shifted)
 }
 
 // multiplyAdd emits v = addend ± product; op is MADD or MSUB.

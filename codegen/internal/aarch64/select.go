@@ -56,7 +56,7 @@ func (b *Backend) Select(v ir.Value, in *ir.Inst) {
 	case ir.Sub:
 		b.subtract(v, in)
 	case ir.Mul:
-		b.multiplyAdd(v, in, a64.MADD, a64.ZR)
+		b.multiply(v, in)
 	case ir.SRem, ir.URem:
 		b.remainder(v, in)
 	case ir.And, ir.Or, ir.Xor:

@@ -135,7 +135,7 @@ func (a *Arranger) repays(group []ending, n int) bool {
 		return n > 1
 	}
 	const shortestInLoop = 3
-	if a.f.ForSize {
+	if a.f.ForSize || !slices.ContainsFunc(group[1:], func(e ending) bool { return len(a.body(e.block)) > n }) {
 		return true
 	}
 	if a.f.Flow[first].Frequency > 1 && n < shortestInLoop {

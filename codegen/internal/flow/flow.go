@@ -1,5 +1,5 @@
-// Package flow tidies the control flow of allocated code: it skips empty
-// blocks, shares equal endings, and puts the blocks in their final order.
+// Package flow tidies the control flow of allocated code: it drops redundant
+// moves, skips empty blocks, shares equal endings, and puts the blocks in their final order.
 //
 // A block comes in ending with any number of conditional branches and then an
 // instruction that leaves. It goes out without a jump to the block behind it.
@@ -19,6 +19,7 @@ type Arranger struct {
 	// framed says that a return is several instructions.
 	framed bool
 
+	known   []equalities
 	forward []int32
 	endings []ending
 	links   []link
@@ -30,6 +31,9 @@ type Arranger struct {
 // Run rearranges f, whose Flow means nothing afterwards.
 func (a *Arranger) Run(f *mach.Func, optimize bool) {
 	a.f, a.m, a.framed = f, f.Machine, f.NeedsFrame()
+	if optimize {
+		a.dropRedundantMoves()
+	}
 	a.skipEmptyBlocks()
 	if optimize {
 		a.shareEndings()

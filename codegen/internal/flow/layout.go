@@ -37,9 +37,11 @@ func (a *Arranger) layOut() {
 	}
 	a.placed = a.placed[:0]
 	for i, b := range a.order {
+		next := int32(len(a.links))
 		if i+1 < len(a.order) {
-			a.fallInto(b, a.order[i+1])
+			next = a.order[i+1]
 		}
+		a.fallInto(b, next)
 		a.placed = append(a.placed, a.f.Blocks[b])
 	}
 	// The blocks that are dropped keep their memory for the next function.
@@ -135,13 +137,16 @@ func (a *Arranger) placeChain(b int32) {
 
 // fallInto drops b's jump if next can be reached without it.
 func (a *Arranger) fallInto(b, next int32) {
-	jump, block := a.jumpOf(b), &a.f.Blocks[b]
-	if jump != next {
-		condition := a.conditionOf(b)
-		if condition == nil || condition.Target.Index() != int(next) || !a.m.Invert(condition) {
-			return
+	block := &a.f.Blocks[b]
+	if condition, jump := a.conditionOf(b), a.jumpOf(b); condition != nil && jump != next {
+		// Failing that, the likelier way gets the one branch.
+		taken := int32(condition.Target.Index())
+		if (taken == next || a.f.Flow[jump].Frequency > a.f.Flow[taken].Frequency) && a.m.Invert(condition) {
+			last := &block.Insts[len(block.Insts)-1]
+			condition.Target, last.Target = last.Target, condition.Target
 		}
-		condition.Target = isa.LabelTarget.At(int(jump))
 	}
-	block.Insts = block.Insts[:len(block.Insts)-1]
+	if a.jumpOf(b) == next {
+		block.Insts = block.Insts[:len(block.Insts)-1]
+	}
 }

@@ -18,6 +18,7 @@ type node struct {
 const (
 	tripsPerLoop = 8
 	coldShare    = 1.0 / 256
+	equalShare   = 0.6
 	maxFrequency = 1 << 20
 )
 
@@ -111,8 +112,21 @@ func (s *Selector) likelihood(from, to ir.BlockID) float32 {
 		return coldShare
 	case s.leavesLoop(from, to):
 		return 1.0 / (tripsPerLoop - 1)
+	case s.needsEquality(from, to):
+		return equalShare
 	}
 	return 1
+}
+
+// needsEquality reports whether from branches to to only if two integers are equal.
+func (s *Selector) needsEquality(from, to ir.BlockID) bool {
+	branch := s.Inst(s.F.Terminator(from))
+	if branch.Op != ir.Branch {
+		return false
+	}
+	test := s.Inst(branch.A)
+	// The bits of a mask are as often clear as set.
+	return test.Op == ir.ICmp && ir.Cond(test.Aux).IsEquality() && s.Inst(test.A).Op != ir.And && s.F.Blocks[from].Succs[test.Aux-uint8(ir.EQ)] == to
 }
 
 func (s *Selector) leavesLoop(from, to ir.BlockID) bool {
@@ -122,7 +136,7 @@ func (s *Selector) leavesLoop(from, to ir.BlockID) bool {
 
 // needsEdgeBlock reports whether the phis of to get their inputs in a block of
 // their own. Ahead of the branch they save a jump, but run on its other paths
-// too, where a loop's old values are still live.
+// too, where a loop's old values are still live. Equal blocks end up as one.
 func (s *Selector) needsEdgeBlock(from, to ir.BlockID) bool {
 	succs := s.F.Blocks[from].Succs
 	if !s.blocks[to].hasPhis || len(succs) == 1 {
@@ -137,7 +151,7 @@ func (s *Selector) needsEdgeBlock(from, to ir.BlockID) bool {
 	if s.Graph.Dominates(to, from) {
 		return s.Graph.InLoop(to, succs[0]^succs[1]^to)
 	}
-	return s.leavesLoop(from, to) && !s.Out.ForSize
+	return s.blocks[from].repeats == to || s.leavesLoop(from, to) && !s.Out.ForSize
 }
 
 // routeEdges makes the labels of node b's successors those of its edge blocks.

@@ -48,6 +48,7 @@ type Selector struct {
 	nodes  []node
 	inputs []phiInput
 	params []ir.Value
+	keys   []uint64
 
 	// code holds the whole function as chunks, last chunk first.
 	code   []isa.Inst
@@ -156,7 +157,7 @@ func (s *Selector) selectEnd(source ir.BlockID, insts []ir.Value) int {
 	case ir.Jump:
 		s.Jump(s.Succ(0))
 	case ir.Unreachable:
-		if last == 0 || !neverReturns(&s.F.Insts[insts[last-1]]) {
+		if last == 0 || !mayNotReturn(&s.F.Insts[insts[last-1]]) {
 			s.target.Select(0, &ir.Inst{Op: ir.Trap})
 		}
 	case ir.Return:
@@ -176,8 +177,8 @@ func (s *Selector) selectEnd(source ir.BlockID, insts []ir.Value) int {
 	return last
 }
 
-func neverReturns(in *ir.Inst) bool {
-	return in.Op == ir.Call && in.Flags&ir.NoReturn != 0 || in.Op == ir.Trap && in.Aux == 0
+func mayNotReturn(in *ir.Inst) bool {
+	return in.Op == ir.Call || in.Op == ir.Result || in.Op == ir.Trap && in.Aux == 0
 }
 
 func (s *Selector) selectAt(insts []ir.Value, i int) {

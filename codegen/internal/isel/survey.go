@@ -2,7 +2,11 @@ package isel
 
 // This file gathers, in one walk, what selection asks about values and blocks.
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ir"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+)
 
 // block is what is known of one ir.Block.
 type block struct {
@@ -14,6 +18,10 @@ type block struct {
 	// next, firstInside and lastInside link the members of each loop.
 	next, firstInside, lastInside ir.BlockID
 	inflow                        float32
+	// passes is a hash of what it passes to the block being surveyed. If it and
+	// another pass the same constants to a block, repeats is that block.
+	passes  uint32
+	repeats ir.BlockID
 	// loopCalls says, for a header, that its loop holds a call.
 	loopCalls, cold, hasPhis bool
 }
@@ -54,8 +62,32 @@ func (s *Selector) survey() {
 				s.blocks[b].cold = true
 			}
 		}
+		if s.blocks[b].hasPhis && s.Optimize {
+			s.findRepeats(b)
+		}
 	}
 }
+
+// findRepeats marks the predecessors of b that pass the same constants as another.
+func (s *Selector) findRepeats(b ir.BlockID) {
+	s.keys = s.keys[:0]
+	for _, pred := range s.F.Blocks[b].Preds {
+		from := &s.blocks[pred]
+		if from.passes&hasConstant != 0 && len(s.F.Blocks[pred].Succs) > 1 {
+			s.keys = append(s.keys, uint64(from.passes)<<32|uint64(pred))
+		}
+		from.passes = 0
+	}
+	slices.Sort(s.keys)
+	for i := 1; i < len(s.keys); i++ {
+		if s.keys[i]>>32 == s.keys[i-1]>>32 {
+			s.blocks[uint32(s.keys[i])].repeats, s.blocks[uint32(s.keys[i-1])].repeats = b, b
+		}
+	}
+}
+
+// hasConstant is the one bit of block.passes that is no hash.
+const hasConstant = 1
 
 func (s *Selector) notePhi(b ir.BlockID, phi ir.Value, in *ir.Inst) {
 	s.blocks[b].hasPhis = true
@@ -64,6 +96,10 @@ func (s *Selector) notePhi(b ir.BlockID, phi ir.Value, in *ir.Inst) {
 		from := &s.blocks[edge.From]
 		s.inputs = append(s.inputs, phiInput{phi, edge.Value, from.inputs})
 		from.inputs = int32(len(s.inputs))
+		from.passes = from.passes*0x9e3779b1&^hasConstant + uint32(edge.Value)<<1 | from.passes&hasConstant
+		if op := s.Inst(edge.Value).Op; op == ir.Const || op == ir.Addr {
+			from.passes |= hasConstant
+		}
 	}
 }
 

@@ -112,6 +112,17 @@ func (f *Func) NewReg(class Class) isa.Reg {
 // VReg returns the description of the virtual register r.
 func (f *Func) VReg(r isa.Reg) *VReg { return &f.VRegs[r-isa.FirstVirtual] }
 
+// Writes returns the physical registers that in writes.
+func (f *Func) Writes(in *isa.Inst) isa.RegSet {
+	regs := f.EffectsOf(in).Defs
+	for k, role := range f.Machine.Behavior(in).Roles {
+		if role&isa.Def != 0 {
+			regs |= in.R[k].Set()
+		}
+	}
+	return regs
+}
+
 // Rewrite replaces each block with what expand emits for it. It is for the
 // last pass, which may split blocks with StartBlock.
 func (f *Func) Rewrite(expand func(index int, insts []isa.Inst)) {

@@ -115,12 +115,7 @@ func (a *Allocator) rewriteInst(i int32) {
 	if in.Op == isa.Deleted || in.Op == mach.Undefined || in.Op == isa.Copy && in.R[0] == in.R[1] {
 		return
 	}
-	for k, role := range a.m.Behavior(in).Roles {
-		if role&isa.Def != 0 {
-			a.f.Written |= in.R[k].Set()
-		}
-	}
-	a.f.Written |= a.f.EffectsOf(in).Defs
+	a.f.Written |= a.f.Writes(in)
 	a.keep(in)
 }
 
