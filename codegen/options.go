@@ -30,6 +30,7 @@ type Options struct {
 	// SmallData is the size up to which an object is small data, or
 	// [models.AutoSmallData].
 	SmallData *int64
+	models.SmallDataLimits
 	// NoPLT calls other modules without a stub.
 	NoPLT bool
 	// NoRelax keeps the linker from shortening references.
@@ -108,6 +109,7 @@ func (m *Module) Resolve(opts Options) (models.Options, error) {
 		o.SmallData = models.AutoSmallData
 	}
 	o.LargeDataGOT, o.NoPLT, o.NoRelax = opts.LargeDataGOT, opts.NoPLT, opts.NoRelax
+	o.SmallDataLimits = opts.SmallDataLimits
 	o.FunctionSections, o.DataSections = opts.FunctionSections, opts.DataSections
 	return o, nil
 }

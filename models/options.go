@@ -61,12 +61,25 @@ type Options struct {
 	LargeDataGOT bool
 	// SmallData is the size up to which an object is small data: -G.
 	SmallData int64
+	SmallDataLimits
 	// NoPLT calls other modules without a stub.
 	NoPLT bool
 	// NoRelax keeps the linker from shortening references.
 	NoRelax bool
 	// FunctionSections and DataSections give each symbol a section of its own.
 	FunctionSections, DataSections bool
+}
+
+// SmallDataLimits keep some objects from being small data, whatever their size.
+type SmallDataLimits struct {
+	// NoExternSmallData excludes those that another object may define.
+	NoExternSmallData bool
+	// NoLocalSmallData excludes those that only this object sees.
+	NoLocalSmallData bool
+	// EmbeddedData excludes constants, which can then stay in ROM.
+	EmbeddedData bool
+	// NoSmallDataAccess places small data as usual, but never uses the base register.
+	NoSmallDataAccess bool
 }
 
 // Defaults returns the usual options of a model.

@@ -21,6 +21,7 @@ import (
 
 var targets = []*Target{
 	aarch64Target,
+	mipsTarget, mipselTarget,
 }
 
 // Target is a CPU with its code models. It must not be changed.
@@ -39,6 +40,8 @@ type Target struct {
 	// cpus are the values of -mcpu, the default first.
 	cpus        []string
 	defaultSize Size
+	// allSmall says that the small model makes all data small, whatever -G says.
+	allSmall bool
 	// defaults, if set, adjusts what Defaults returns.
 	defaults func(*Options)
 	// section may move data from its usual section: ".data", ".bss", ".rodata"

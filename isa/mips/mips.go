@@ -193,7 +193,7 @@ func Opposite(op isa.Op) isa.Op {
 // Halves returns the two accesses, lower address first, that stand for an LDC1
 // or SDC1 on MIPS I.
 func Halves(cpu *isa.CPU, double isa.Inst) (first, second isa.Inst) {
-	double.Op += LWC1 - LDC1
+	double.Op -= LDC1 - LWC1
 	first, second = double, double
 	second.Imm += word.Size
 	if cpu.BigEndian {

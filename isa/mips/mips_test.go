@@ -30,7 +30,7 @@ func TestEveryRowAgreesWithGNUAs(t *testing.T) {
 			for range 100 {
 				bytes := order.AppendUint32(nil, table[op].Bits|random.Uint32()&table[op].Variable())
 				if op == CLZ {
-					bytes, _, _ = cpu.Encode(nil, &isa.Inst{Op: CLZ, R: [4]isa.Reg{Zero + random.N(RA), Zero + random.N(RA)}})
+					bytes, _, _ = cpu.Encode(nil, &isa.Inst{Op: CLZ, R: [4]isa.Reg{Zero + isa.Reg(random.IntN(32)), Zero + isa.Reg(random.IntN(32))}})
 				}
 				in, size := cpu.Decode(bytes)
 				if size == 0 || in.Op != op || op == JALR && in.R[0] == RA {

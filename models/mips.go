@@ -1,0 +1,145 @@
+package models
+
+// MIPS. An address takes two instructions, unless it lies in the 64 KiB window
+// around $gp. Position-independent code has no GOT: it finds each distance in a
+// word among its instructions. $at and $t9 are scratch for the forms here. The
+// instruction in the delay slot of a call is no part of its form.
+
+import (
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/isa/mips"
+)
+
+var mipsTarget, mipselTarget = newMIPS(mips.CPU), newMIPS(mips.CPUEL)
+
+// MIPS32 is the [Options.CPU] that has interlocks and the instructions beyond MIPS I.
+const MIPS32 = "mips32"
+
+// mipsWindow is the most small data that the usual $gp reaches.
+const mipsWindow = 0x7ff0 + 0x8000
+
+func newMIPS(cpu *isa.CPU) *Target {
+	return &Target{
+		Name:        cpu.Name,
+		CPU:         cpu,
+		cpus:        []string{"mips1", "r3000", MIPS32},
+		defaultSize: Medium,
+		Ladders:     mipsLadders(cpu),
+		Object: Conventions{
+			Machine:         elf.EM_MIPS,
+			ImplicitAddends: true,
+			AddressBits:     32,
+			CodeAlign:       4,
+			Nop:             isa.Inst{Op: mips.NOP},
+			Absolute:        [9]isa.Reloc{2: mips.RelAbs16, 4: mips.RelAbs32},
+			Relative:        [9]isa.Reloc{4: mips.RelPrel32},
+			Comment:         "#",
+			AsmStart:        "\t.set\tpush\n\t.set\treorder\n\t.set\tmacro\n\t.set\tat\n",
+			AsmEnd:          "\t.set\tpop\n",
+			Unwind:          &Unwind{CodeFactor: 1, DataFactor: -4, ReturnColumn: 31, StackPointer: 29},
+		},
+		allSmall: true,
+		defaults: func(o *Options) { o.SmallData = [...]int64{Small: mipsWindow, Medium: 8, Large: 0}[min(o.Size, Large)] },
+		section:  smallDataSection,
+		choose:   mipsChoose,
+		branch:   mipsBranchSite,
+		header:   func(o *Options) Header { return mipsHeader(cpu, o) },
+	}
+}
+
+func mipsChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bool) {
+	moves := m.Options.Position != Fixed
+	site := isa.Site{Reference: ref}
+	switch kind {
+	case Address:
+		site.Ladder, site.Reference = mipsAddress, aimed(mipsInst(mips.ADDIU, ref.R[0], mips.Zero), ref, 0)
+		if moves {
+			site.Ladder = mipsMovingAddress
+			return mipsOnTop(m, site), sym.Kind != isa.ThreadData
+		}
+	case Access:
+		site.Ladder, site.Reference.Reloc = mipsAccess, 0
+		if ref.R[1] == 0 {
+			site.Reference.R[1] = mips.Zero
+		}
+		if (ref.Op == mips.LDC1 || ref.Op == mips.SDC1) && m.Options.CPU != MIPS32 {
+			site.Ladder = mipsHalves
+		}
+		// The upper half of an address serves both words only if they share eight aligned bytes.
+		if moves || site.Ladder == mipsHalves && (sym.Align < 8 || ref.Imm%8 != 0) {
+			return site, false
+		}
+	case Call, TailCall:
+		return mipsChooseCall(m, kind, ref), ref.Imm == 0
+	default:
+		return site, false
+	}
+	// Code that names $gp's value is about to load it, or to check it.
+	useBase := !m.Options.NoSmallDataAccess && sym.Name != "_gp" && sym.Name != "__gnu_local_gp"
+	switch {
+	case useBase && m.isSmall(sym) && isWithin(sym, ref.Imm):
+	case useBase && m.mayLieInWindow(sym) && (sym.Size == 0 || isWithin(sym, ref.Imm)):
+		site.Rung = 1
+	default:
+		site.Ladder += mipsOutsideWindow
+	}
+	return site, sym.Kind != isa.ThreadData && ref.Imm == int64(int32(ref.Imm))
+}
+
+func mipsOnTop(m *Model, site isa.Site) isa.Site {
+	site.Rung = uint8(len(m.Target.Ladders[site.Ladder].Forms) - 1)
+	return site
+}
+
+// LongCall, as the Cond of a MIPS call, asks for the form that reaches anywhere.
+const LongCall = 1
+
+func mipsChooseCall(m *Model, kind Kind, ref isa.Inst) isa.Site {
+	site := isa.Site{Ladder: mipsCall, Reference: aimed(isa.Inst{Op: mips.JAL}, ref, 0)}
+	if kind == TailCall {
+		site.Reference.Op = mips.J
+	}
+	switch {
+	case m.Options.Position != Fixed:
+		site.Ladder = mipsMovingCall
+	case m.Options.Size != Large && ref.Cond != LongCall:
+		return site
+	}
+	return mipsOnTop(m, site)
+}
+
+func mipsBranchSite(m *Model, in isa.Inst) (isa.Site, bool) {
+	site := isa.Site{Reference: in, Ladder: mipsBranch}
+	if m.Options.Position != Fixed {
+		site.Ladder = mipsMovingBranch
+	}
+	return site, in.Op == mips.B || mips.Opposite(in.Op) != 0
+}
+
+func mipsHeader(cpu *isa.CPU, o *Options) Header {
+	flags, abi := mips.FlagNoReorder|mips.FlagO32, mips.ABIFlags{Level: 1, GeneralSize: 1, FloatSize: 1, FloatABI: mips.HardFloat}
+	architecture, float := "mips1", "hardfloat"
+	if o.CPU == MIPS32 {
+		architecture, flags, abi.Level, abi.Revision = MIPS32, flags|mips.FlagMIPS32, 32, 1
+	}
+	if o.SoftFloat {
+		float, abi.FloatSize, abi.FloatABI = "softfloat", 0, mips.SoftFloat
+	}
+	var order binary.ByteOrder = binary.LittleEndian
+	if cpu.BigEndian {
+		order = binary.BigEndian
+	}
+	return Header{
+		Flags: flags,
+		Directives: fmt.Sprintf("\t.module\tarch=%s\n\t.module\tfp=32\n\t.module\tnooddspreg\n\t.module\t%s\n"+
+			"\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n", architecture, float),
+		Sections: []HeaderSection{
+			{".reginfo", mips.SectionRegInfo, elf.SHF_ALLOC, 4, mips.NoteSize, make([]byte, mips.NoteSize)},
+			{".MIPS.abiflags", mips.SectionABIFlags, elf.SHF_ALLOC, 8, mips.NoteSize, abi.Bytes(order)},
+		},
+	}
+}

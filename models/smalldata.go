@@ -1,0 +1,88 @@
+package models
+
+// This file decides which objects are small data, for every CPU that has a
+// short way to reach some.
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
+
+// candidateMark follows the usual name of a section that the linker may move
+// into a window.
+const candidateMark = ".auto"
+
+// IsCandidateSection reports whether a section holds one object that -G auto
+// has left for the linker to place.
+func IsCandidateSection(name string) bool {
+	family, _, found := strings.Cut(name, candidateMark+".")
+	return found && (family == ".data" || family == ".bss" || family == ".rodata")
+}
+
+// candidateSection returns the start of the name of a candidate's own section.
+func (m *Model) candidateSection(usual string) string { return usual + candidateMark }
+
+// inFamily reports whether a section is named by one of families, or by that,
+// a dot and more.
+func inFamily(section string, families ...string) bool {
+	return slices.ContainsFunc(families, func(family string) bool {
+		rest, ok := strings.CutPrefix(section, family)
+		return ok && (rest == "" || rest[0] == '.')
+	})
+}
+
+// mayBeSmall reports whether anything but its size and section keeps sym out of small data.
+func (m *Model) mayBeSmall(sym *isa.Symbol) bool {
+	o := &m.Options
+	replaceable := !sym.Defined || sym.Binding == isa.Weak || sym.Binding == isa.Common
+	return sym.Kind == isa.Data && o.Position == Fixed && o.SmallData != 0 && !mayBeNull(sym) &&
+		!(o.NoExternSmallData && replaceable) && !(o.NoLocalSmallData && isLocal(sym)) && !(o.EmbeddedData && sym.ReadOnly)
+}
+
+// isSmall reports whether sym is small data by the rule of -G N. A section, once
+// the source or the model has chosen one, overrides its size.
+func (m *Model) isSmall(sym *isa.Symbol) bool {
+	if sym.Section != "" {
+		return m.Options.Position == Fixed && sym.Kind == isa.Data && !mayBeNull(sym) && inFamily(sym.Section, ".sdata", ".sbss")
+	}
+	if !m.mayBeSmall(sym) || sym.Alias != 0 || sym.Size == 0 && !sym.Defined {
+		return false
+	}
+	if m.Options.Size == Small && m.Target.allSmall {
+		return true
+	}
+	// Other compilers keep string literals where equal ones are joined.
+	literal := sym.Mergeable && isLocal(sym) && isString(sym)
+	return int64(sym.Size) <= m.Options.SmallData && !literal
+}
+
+// isCandidate reports whether -G auto lets the linker move sym, which this
+// module has yet to place, into a window.
+func (m *Model) isCandidate(sym *isa.Symbol) bool {
+	const largestWindow = 1 << 16
+	o := &m.Options
+	return o.SmallData == AutoSmallData && !o.NoSmallDataAccess && !o.NoRelax && m.mayBeSmall(sym) && sym.Size <= largestWindow
+}
+
+// mayLieInWindow reports whether a reference to sym, which is placed or
+// undefined, should be one that the linker can shorten under -G auto.
+func (m *Model) mayLieInWindow(sym *isa.Symbol) bool {
+	o := &m.Options
+	return o.SmallData == AutoSmallData && !o.NoSmallDataAccess && !o.NoRelax && sym.Kind == isa.Data &&
+		(sym.Section == "" || sym.Binding == isa.Weak || IsCandidateSection(sym.Section))
+}
+
+// smallDataSection is the placement of a CPU whose small data is .sdata and .sbss.
+func smallDataSection(m *Model, sym *isa.Symbol, usual string) (name string, alone bool) {
+	switch small := m.isSmall(sym); {
+	case small && usual == ".bss":
+		return ".sbss", false
+	case small:
+		return ".sdata", false
+	case m.isCandidate(sym):
+		return m.candidateSection(usual), true
+	}
+	return usual, false
+}
