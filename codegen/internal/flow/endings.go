@@ -148,7 +148,7 @@ func (a *Arranger) repays(group []ending, n int) bool {
 func (a *Arranger) cut(group []ending, n int) {
 	shared := a.f.NewBlock(0)
 	block, first := &a.f.Blocks[shared], &a.f.Blocks[group[0].block]
-	block.Insts = append(block.Insts, first.Insts[len(a.body(group[0].block))-n:]...)
+	block.Insts = append(a.f.Room(n+1), first.Insts[len(a.body(group[0].block))-n:]...)
 	block.LoopDepth = first.LoopDepth
 	for _, e := range group {
 		body := a.body(e.block)

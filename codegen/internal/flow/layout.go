@@ -35,7 +35,7 @@ func (a *Arranger) layOut() {
 			}
 		}
 	}
-	a.placed = a.placed[:0]
+	a.placed = ir.Emptied(a.placed, len(a.order))
 	for i, b := range a.order {
 		next := int32(len(a.links))
 		if i+1 < len(a.order) {
@@ -44,14 +44,7 @@ func (a *Arranger) layOut() {
 		a.fallInto(b, next)
 		a.placed = append(a.placed, a.f.Blocks[b])
 	}
-	// The blocks that are dropped keep their memory for the next function.
-	for b, l := range a.links {
-		if !l.placed {
-			a.placed = append(a.placed, a.f.Blocks[b])
-		}
-	}
-	copy(a.f.Blocks, a.placed)
-	a.f.Blocks = a.f.Blocks[:len(a.order)]
+	a.f.Blocks, a.placed = a.placed, a.f.Blocks
 }
 
 // countEntries counts the ways into each block from those that can be reached.

@@ -123,7 +123,19 @@ func (in *Inst) Hash() uint32 {
 
 // Zeroed returns a slice of n zero elements, in the memory of s if it has room.
 func Zeroed[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
+	if cap(s) < n {
+		return Emptied(s, n)[:n]
+	}
+	clear(s[:n])
+	return s[:n]
+}
+
+// Emptied returns an empty slice with room for n elements, in the memory of s if
+// that is enough. Spare room costs nothing until it is touched, whereas growing
+// by append touches five times the final size.
+func Emptied[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, 0, 2*n)
+	}
+	return s[:0]
 }

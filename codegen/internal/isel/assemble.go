@@ -35,7 +35,7 @@ func (s *Selector) assemble() {
 	s.shared = ir.Zeroed(s.shared, 1<<bits.Len(uint(len(s.Out.VRegs)/4)))
 	s.calls = 0
 	for b, n := range s.nodes {
-		insts := s.Out.Blocks[b].Insts
+		insts := s.Out.Room(int(n.size))
 		for _, c := range slices.Backward(s.chunks[n.chunks.start:n.chunks.end]) {
 			for i := c.start; i < c.end; i++ {
 				if s.resolve(int32(b), i) {
@@ -89,6 +89,9 @@ func (s *Selector) placeConstant(b, i int32) (stays bool) {
 	*state = register{node: home, inst: i, calls: s.calls, made: true}
 	if home != b {
 		insts := s.Out.Blocks[home].Insts
+		if len(insts) == cap(insts) {
+			insts = append(s.Out.Room(2*len(insts)+1), insts...)
+		}
 		s.Out.Blocks[home].Insts = slices.Insert(insts, s.Out.Machine.BranchStart(insts), *in)
 	}
 	return home == b

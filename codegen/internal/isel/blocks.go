@@ -12,6 +12,7 @@ import (
 type node struct {
 	source, edgeTo ir.BlockID
 	chunks         chunk
+	size           int32
 }
 
 // The guesses behind block frequencies.
@@ -23,7 +24,6 @@ const (
 )
 
 func (s *Selector) orderBlocks() {
-	s.nodes = s.nodes[:0]
 	// The entry is in no loop, so its links can hold the outermost level.
 	for _, b := range s.Graph.Order[1:] {
 		loop := &s.blocks[s.enclosing(b)]

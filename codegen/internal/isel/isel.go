@@ -83,7 +83,10 @@ type chunk struct{ start, end int32 }
 // Run selects the code of s.F into s.Out, which must have been reset.
 func (s *Selector) Run(target Target) error {
 	s.target, s.tail, s.err = target, 0, nil
-	s.code, s.chunks, s.regs = s.code[:0], s.chunks[:0], s.regs[:0]
+	size, blocks := len(s.F.Insts), len(s.F.Blocks)
+	s.code, s.chunks, s.regs = ir.Emptied(s.code, 2*size), ir.Emptied(s.chunks, size), ir.Emptied(s.regs, size)
+	s.nodes, s.Out.VRegs = ir.Emptied(s.nodes, blocks), ir.Emptied(s.Out.VRegs, size)
+	s.Out.Blocks, s.Out.Flow = ir.Emptied(s.Out.Blocks, blocks), ir.Emptied(s.Out.Flow, blocks)
 	s.copyFrame()
 	s.survey()
 	s.orderBlocks()
@@ -107,7 +110,7 @@ func (s *Selector) copyFrame() {
 
 func (s *Selector) selectBlock(b int32) {
 	n := &s.nodes[b]
-	n.chunks.start = int32(len(s.chunks))
+	n.chunks.start, n.size = int32(len(s.chunks)), -int32(len(s.code))
 	if n.edgeTo == ir.NoBlock {
 		s.selectInsts(b, n.source)
 	} else {
@@ -116,7 +119,7 @@ func (s *Selector) selectBlock(b int32) {
 		s.Jump(isa.LabelTarget.At(int(s.blocks[n.edgeTo].node)))
 		s.endChunk(start)
 	}
-	n.chunks.end = int32(len(s.chunks))
+	n.chunks.end, n.size = int32(len(s.chunks)), n.size+int32(len(s.code))
 }
 
 func (s *Selector) selectInsts(b int32, source ir.BlockID) {

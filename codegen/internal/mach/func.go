@@ -1,6 +1,9 @@
 package mach
 
-import "github.com/cmodelgen/cmodel/isa"
+import (
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/isa"
+)
 
 // Func is a function on its way from selection to assembly.
 type Func struct {
@@ -30,8 +33,10 @@ type Func struct {
 	// Emitted holds the instructions of the block that Rewrite is making.
 	Emitted []isa.Inst
 
-	labels    int
-	spare     []isa.Block
+	labels int
+	spare  []isa.Block
+	// arena holds the instructions of all blocks.
+	arena     []isa.Inst
 	slotOrder []int
 }
 
@@ -67,7 +72,7 @@ func (f *Func) Reset(m *Machine) {
 	f.Func.Reset()
 	*f = Func{
 		Func: f.Func, Machine: m, Flow: f.Flow[:0], VRegs: f.VRegs[:0], Slots: f.Slots[:0],
-		spare: f.spare, slotOrder: f.slotOrder,
+		Emitted: f.Emitted[:0], spare: f.spare, arena: f.arena[:0], slotOrder: f.slotOrder,
 	}
 }
 
@@ -79,11 +84,20 @@ func (f *Func) NewLabel() isa.Target {
 
 // NewBlock adds an empty block outside any loop, and returns its index.
 func (f *Func) NewBlock(frequency float32) int32 {
-	block := extend(&f.Blocks)
-	*block = isa.Block{Label: f.NewLabel(), Insts: block.Insts[:0]}
+	f.Blocks = append(f.Blocks, isa.Block{Label: f.NewLabel()})
 	flow := extend(&f.Flow)
 	*flow = Flow{Succs: flow.Succs[:0], Preds: flow.Preds[:0], Frequency: frequency, Loop: -1, Outer: -1}
 	return int32(len(f.Blocks) - 1)
+}
+
+// Room returns an empty list for n instructions, which lasts until Reset.
+func (f *Func) Room(n int) []isa.Inst {
+	if len(f.arena)+n > cap(f.arena) {
+		f.arena = make([]isa.Inst, 0, 2*cap(f.arena)+n)
+	}
+	start := len(f.arena)
+	f.arena = f.arena[:start+n]
+	return f.arena[start:start:len(f.arena)]
 }
 
 // AddEdge records that control may pass from one block to another.
@@ -127,13 +141,12 @@ func (f *Func) Writes(in *isa.Inst) isa.RegSet {
 // last pass, which may split blocks with StartBlock.
 func (f *Func) Rewrite(expand func(index int, insts []isa.Inst)) {
 	old := f.Blocks
-	f.Blocks, f.spare = f.spare[:0], old
+	f.Blocks, f.spare = ir.Emptied(f.spare, len(old)), old
 	for i := range old {
 		f.startBlock(old[i])
 		expand(i, old[i].Insts)
 	}
 	f.endBlock()
-	f.Emitted = nil
 }
 
 // Emit adds an instruction to the block that Rewrite is making.
@@ -146,13 +159,12 @@ func (f *Func) StartBlock(label isa.Target) {
 
 func (f *Func) startBlock(like isa.Block) {
 	f.endBlock()
-	block := extend(&f.Blocks)
-	f.Emitted = block.Insts[:0]
-	*block = like
+	f.Blocks = append(f.Blocks, like)
 }
 
 func (f *Func) endBlock() {
 	if n := len(f.Blocks); n > 0 {
-		f.Blocks[n-1].Insts = f.Emitted
+		f.Blocks[n-1].Insts = append(f.Room(len(f.Emitted)), f.Emitted...)
 	}
+	f.Emitted = f.Emitted[:0]
 }

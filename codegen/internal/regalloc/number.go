@@ -10,10 +10,14 @@ import (
 )
 
 func (a *Allocator) number() {
-	a.code, a.refs, a.segments, a.copies = a.code[:0], a.refs[:0], a.segments[:0], a.copies[:0]
+	size := 0
+	for b := range a.f.Blocks {
+		size += len(a.f.Blocks[b].Insts)
+	}
+	a.code, a.refs, a.segments, a.copies = ir.Emptied(a.code, size), ir.Emptied(a.refs, 2*size), ir.Emptied(a.segments, size), a.copies[:0]
 	a.edits = a.edits[:0]
 	a.blocks = ir.Zeroed(a.blocks, len(a.f.Blocks))
-	a.intervals = ir.Zeroed(a.intervals, len(a.f.VRegs))
+	a.intervals = ir.Zeroed(ir.Emptied(a.intervals, size), len(a.f.VRegs))
 	a.counts = ir.Zeroed(a.counts, len(a.f.VRegs))
 	for b := range a.f.Blocks {
 		a.numberBlock(int32(b))

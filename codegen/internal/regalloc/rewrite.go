@@ -52,7 +52,11 @@ func (a *Allocator) rewrite() {
 				a.apply(edits[0])
 			}
 		}
-		a.f.Blocks[b].Insts = append(a.f.Blocks[b].Insts[:0], a.scratch...)
+		insts := a.f.Blocks[b].Insts[:0]
+		if cap(insts) < len(a.scratch) {
+			insts = a.f.Room(len(a.scratch))
+		}
+		a.f.Blocks[b].Insts = append(insts, a.scratch...)
 	}
 	a.remakes = a.remakes[:0]
 }
