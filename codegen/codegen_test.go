@@ -1,0 +1,151 @@
+package codegen_test
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+func parse(t *testing.T, text string) *codegen.Module {
+	t.Helper()
+	module, err := codegen.Parse("in.ll", []byte(text), "aarch64")
+	require.NoError(t, err)
+	return module
+}
+
+func compile(t *testing.T, module *codegen.Module, opts codegen.Options) string {
+	t.Helper()
+	var out strings.Builder
+	_, err := module.Compile(t.Context(), &out, opts)
+	require.NoError(t, err)
+	return out.String()
+}
+
+func TestRefusalsHaveAPosition(t *testing.T) {
+	for _, c := range []struct {
+		text, want string
+		line       int
+	}{
+		{"define void @f() {\n  call void asm \"isb\", \"\"()\n  ret void\n}", "use -S", 2},
+		{"\nmodule asm \"nop\"", "-S", 2},
+		{"define void @f(i32 %x) {\n  call void asm \"\", \"I\"(i32 %x)\n  ret void\n}", "cannot meet the constraint", 2},
+		{"\ndefine void @f() {\n  %a = alloca [2000000000000 x i8]\n  store volatile i8 0, ptr %a\n  ret void\n}", "limit", 2},
+		{"define void @f(...) {\n  musttail call void (...) @f(...)\n  ret void\n}", "", 2},
+	} {
+		var out bytes.Buffer
+		module, err := codegen.Parse("in.ll", []byte(c.text), "aarch64")
+		if err == nil {
+			_, err = module.Compile(t.Context(), &out, codegen.Options{Format: asmout.Object})
+		}
+		var fault *codegen.Error
+		require.ErrorAs(t, err, &fault, c.text)
+		assert.Contains(t, fault.Message, c.want)
+		assert.NotContains(t, fault.Message, "internal")
+		assert.Equal(t, c.line, fault.Line, c.text)
+		assert.Zero(t, out.Len())
+	}
+}
+
+func TestTheFirstFaultIsReported(t *testing.T) {
+	var text strings.Builder
+	for i := range 40 {
+		// Later functions are larger, and so are compiled first.
+		fmt.Fprintf(&text, "define void @f%d() {\n%s  ret i32 0\n}\n", i, strings.Repeat("  fence seq_cst\n", i))
+	}
+	_, err := parse(t, text.String()).Compile(t.Context(), new(bytes.Buffer), codegen.Options{Workers: 8})
+	assert.ErrorContains(t, err, "in.ll:2:")
+}
+
+func TestTargetComesFromTheCallerOrTheModule(t *testing.T) {
+	for _, c := range []struct{ text, target, want string }{
+		{`target triple = "aarch64-unknown-linux-gnu"`, "", ""},
+		{`target triple = "x86_64-pc-linux-gnu"`, "aarch64", ""},
+		{`target triple = "x86_64-pc-linux-gnu"`, "", `unsupported target "x86_64-pc-linux-gnu": choose a target from aarch64`},
+		{"", "", "no target triple"},
+		{"target datalayout = \"E-p:32:32\"\ntarget triple = \"sparc\"", "aarch64", "made for sparc (big-endian, 32-bit pointers), and does not suit aarch64"},
+	} {
+		module, err := codegen.Parse("in.ll", []byte(c.text), c.target)
+		if c.want != "" {
+			assert.ErrorContains(t, err, c.want)
+		} else if assert.NoError(t, err) {
+			assert.Equal(t, "aarch64", module.Target().Name)
+		}
+	}
+}
+
+func TestOptionsOverrideTheModule(t *testing.T) {
+	plain := parse(t, "")
+	flagged := parse(t, `!llvm.module.flags = !{!0, !1}
+!0 = !{i32 1, !"Code Model", i32 3}
+!1 = !{i32 8, !"PIC Level", i32 2}`)
+	for _, c := range []struct {
+		module   *codegen.Module
+		opts     codegen.Options
+		size     models.Size
+		position models.Position
+	}{
+		{plain, codegen.Options{}, models.Small, models.Fixed},
+		{plain, codegen.Options{ForProgram: true, Position: codegen.PIE}, models.Large, models.PIE},
+		{flagged, codegen.Options{ForProgram: true}, models.Medium, models.PIC},
+		{flagged, codegen.Options{Model: models.Small, Position: codegen.NoPIC}, models.Small, models.Fixed},
+	} {
+		o, err := c.module.Resolve(c.opts)
+		require.NoError(t, err)
+		assert.Equal(t, c.size, o.Size)
+		assert.Equal(t, c.position, o.Position)
+	}
+}
+
+func TestCancellation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := parse(t, "define void @f() {\n  ret void\n}").Compile(ctx, new(bytes.Buffer), codegen.Options{})
+	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestSubsetTakesWhatIsNeeded(t *testing.T) {
+	library := parse(t, `
+@count = internal global i32 0
+@table = constant ptr @helper
+define internal void @helper() {
+  store i32 1, ptr @count
+  call void @provided()
+  ret void
+}
+define ptr @wanted() {
+  ret ptr @table
+}
+define void @provided() {
+  ret void
+}
+define void @unused() {
+  ret void
+}`)
+	subset, err := library.Subset([]string{"wanted", "helper", "absent"}, func(name string) bool { return name == "provided" })
+	require.NoError(t, err)
+	object, err := elf.NewFile(strings.NewReader(compile(t, subset, codegen.Options{Format: asmout.Object})))
+	require.NoError(t, err)
+	symbols, err := object.Symbols()
+	require.NoError(t, err)
+	defined := map[string]bool{}
+	for _, symbol := range symbols {
+		if elf.ST_BIND(symbol.Info) != elf.STB_LOCAL {
+			defined[symbol.Name] = symbol.Section != elf.SHN_UNDEF
+		}
+	}
+	assert.Equal(t, map[string]bool{"wanted": true, "table": true, "count.shared": true, "provided": false}, defined)
+
+	subset, err = library.Subset([]string{"absent"}, func(string) bool { return false })
+	assert.NoError(t, err)
+	assert.Nil(t, subset)
+}

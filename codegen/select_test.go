@@ -1,0 +1,45 @@
+package codegen_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/txtar"
+
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected code in testdata")
+
+// codeLine matches labels of functions and blocks, and instructions.
+var codeLine = regexp.MustCompile(`(?m)^(\w+:|\t[a-z][^\t\n]*(\t[^\t\n]*)?)`)
+
+// Each testdata/TARGET/*.txtar holds a module and the instructions that it
+// should become. They show good code; the conformance tests show right code.
+func TestSelection(t *testing.T) {
+	paths, err := filepath.Glob("testdata/*/*.txtar")
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range paths {
+		t.Run(path, func(t *testing.T) {
+			archive, err := txtar.ParseFile(path)
+			require.NoError(t, err)
+			module, err := codegen.Parse(path, archive.Files[0].Data, filepath.Base(filepath.Dir(path)))
+			require.NoError(t, err)
+			text := compile(t, module, codegen.Options{Model: models.Small, NoSchedule: true, NoRelax: true, Check: true})
+			code := strings.Join(codeLine.FindAllString(text, -1), "\n") + "\n"
+			if *update {
+				archive.Files = append(archive.Files[:1], txtar.File{Name: "code", Data: []byte(code)})
+				require.NoError(t, os.WriteFile(path, txtar.Format(archive), 0o644))
+			}
+			assert.Equal(t, string(archive.Files[1].Data), code)
+		})
+	}
+}
