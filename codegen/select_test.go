@@ -19,7 +19,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected code in testdata")
 
 // codeLine matches labels of functions and blocks, and instructions.
-var codeLine = regexp.MustCompile(`(?m)^(\w+:|\t[a-z][^\t\n]*(\t[^\t\n]*)?)`)
+var codeLine = regexp.MustCompile(`(?m)^((\w+|\.L\d+_\d+):|\t[a-z][^\t\n]*(\t[^\t\n]*)?)`)
 
 // Each testdata/TARGET/*.txtar holds a module and the instructions that it
 // should become. They show good code; the conformance tests show right code.

@@ -138,7 +138,7 @@ func printOperand(dst []byte, in *isa.Inst, arg operand, reg isa.Reg, target []b
 	case threadPointer:
 		return append(dst, "tpidr_el0"...)
 	}
-	if in.Target != 0 {
+	if in.Target != 0 && arg != bitNumber {
 		return append(append(dst, '#'), target...)
 	}
 	return printConstant(dst, in, arg)
