@@ -1,9 +1,9 @@
 /* Prints what the helpers for long double and 128-bit integers give, which must be what libgcc's do. */
-#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 
 typedef unsigned __int128 u128;
+long double ldexpl(long double, int), sqrtl(long double), fabsl(long double);
 
 static uint64_t random_word(void)
 {
