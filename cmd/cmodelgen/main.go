@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
+	goruntime "runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,14 +16,16 @@ import (
 	"github.com/cmodelgen/cmodel/asmout"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/runtime"
 )
 
 // A job is what the command line asks for.
 type job struct {
 	cli.Command
-	files  []string
-	output string
-	opts   cmodel.Options
+	files   []string
+	output  string
+	headers string
+	opts    cmodel.Options
 
 	noLibrary, noStart bool
 	// phases are the times for -ftime-report.
@@ -37,11 +39,14 @@ func main() {
 }
 
 func (j *job) run() error {
+	if j.headers != "" {
+		return runtime.WriteHeaders(j.headers)
+	}
 	if len(j.files) == 0 {
 		return cli.Usagef("no input file")
 	}
 	if workers := j.opts.Code.Workers; workers > 0 {
-		runtime.GOMAXPROCS(min(workers, runtime.NumCPU()))
+		goruntime.GOMAXPROCS(min(workers, goruntime.NumCPU()))
 	}
 	if j.output == "" {
 		j.output = j.defaultOutput()

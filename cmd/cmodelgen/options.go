@@ -67,6 +67,7 @@ func (j *job) options() []cli.Option {
 		{Names: "-nostdlib", Help: "--exe: leave out the whole runtime", Set: cli.Store(&j.noLibrary, true)},
 		{Names: "-nostartfiles", Help: "--exe: leave out its start-up code", Set: cli.Store(&j.noStart, true)},
 		{Names: "-static"},
+		{Names: "--write-headers", Arg: "DIR", Help: "write the runtime's C headers to DIR, and stop", Set: cli.String(&j.headers)},
 		{Names: "-ftime-report", Help: "print the time that each pass took", Set: cli.Store(&code.Time, true)},
 		{Names: "--print-after-all", Help: "print each function after each pass", Set: cli.Store[io.Writer](&code.Trace, os.Stderr)},
 	}...)

@@ -260,7 +260,7 @@ func (b *body) builtin(name string, args []ssa.Value) value.Value {
 		if name == "println" {
 			b.helper("go.printString", ll.Void, b.text("\n"))
 		}
-	case "ssa:deferstack": // every function asks for it
+	case "ssa:deferstack":
 	default:
 		b.refuse("this use of %s", name)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"strings"
 
 	goconstant "go/constant"
 
@@ -59,6 +60,9 @@ func is(t types.Type, info types.BasicInfo) bool {
 // stored returns the type that a value has in memory. All pointers are i8*,
 // which makes recursive types easy.
 func (t *translator) stored(typ types.Type) ll.Type {
+	if typ.String() == "$ssa.deferStack" { // every function has one
+		return ll.I8Ptr
+	}
 	var fields []ll.Type
 	switch typ := types.Default(typ).Underlying().(type) {
 	case *types.Pointer:
@@ -156,6 +160,9 @@ func (t *translator) constant(c *ssa.Const) value.Value {
 	case is(c.Type(), types.IsBoolean):
 		return constant.NewBool(goconstant.BoolVal(c.Value))
 	case is(c.Type(), types.IsString):
+		if strings.Contains(goconstant.StringVal(c.Value), "\x00") {
+			t.refuse("a string with a zero byte")
+		}
 		return t.text(goconstant.StringVal(c.Value))
 	case is(c.Type(), types.IsFloat):
 		return constant.NewFloat(typ.(*ll.FloatType), c.Float64())

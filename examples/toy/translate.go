@@ -53,7 +53,8 @@ func translate(file string, source []byte) (_ *ir.Module, err error) {
 
 func (p *parser) parseFunction() {
 	p.expect("func")
-	at, name := p.at, p.name()
+	at := p.at
+	name := p.name()
 	if p.functions[name] != nil {
 		fail(at, "%s is defined twice", name)
 	}
@@ -141,7 +142,8 @@ func (p *parser) guard() (otherwise *ir.Block) {
 func (p *parser) print() {
 	format, args := "", []value.Value{nil}
 	for more := true; more; more = p.accept(",") {
-		at, arg := p.at, p.expression(0)
+		at := p.at
+		arg := p.expression(0)
 		if args = append(args, arg); arg.Type().Equal(types.I8Ptr) {
 			format += " %s"
 		} else {
@@ -177,7 +179,8 @@ func (p *parser) typed(want types.Type) value.Value {
 func (p *parser) expression(floor int) value.Value {
 	left := p.operand()
 	for precedence[p.text] > floor {
-		at, operator := p.at, p.next()
+		at := p.at
+		operator := p.next()
 		left = p.binary(operator, check(at, left, types.I32), check(at, p.expression(precedence[operator]), types.I32))
 	}
 	return left
@@ -200,7 +203,8 @@ func (p *parser) binary(operator string, x, y value.Value) value.Value {
 }
 
 func (p *parser) operand() value.Value {
-	switch at := p.at; {
+	at := p.at
+	switch {
 	case p.kind == scanner.Int:
 		n, err := strconv.ParseInt(p.next(), 0, 32)
 		if err != nil {
@@ -220,7 +224,7 @@ func (p *parser) operand() value.Value {
 		count := p.block.NewSExt(check(at, p.operand(), types.I32), types.I64)
 		return p.block.NewCall(p.calloc, count, constant.NewInt(types.I64, 4))
 	}
-	at, name := p.at, p.name()
+	name := p.name()
 	if p.functions[name] != nil && p.accept("(") {
 		return p.call(at, p.functions[name])
 	}

@@ -1,0 +1,155 @@
+package main
+
+// From a source file to assembler text or an object.
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/runtime"
+)
+
+func (s source) kind() string { return cmp.Or(s.language, languages[filepath.Ext(s.name)]) }
+
+func (s source) isFortran() bool { return strings.HasPrefix(s.kind(), "f95") }
+
+func (s source) args() []string {
+	if s.language == "" {
+		return []string{s.name}
+	}
+	return []string{"-x", s.language, s.name, "-x", "none"}
+}
+
+// targetFlags tell clang or flang which CPU it serves.
+func (j *job) targetFlags(fortran bool) []string {
+	flags := slices.Clone(j.platform().ClangFlags)
+	if !j.embedded && strings.Contains(j.triple, "-") {
+		flags[0] = "--target=" + j.triple
+	}
+	if fortran {
+		return flags[:1]
+	}
+	return append(flags, "-Qunused-arguments")
+}
+
+// runFrontEnd runs clang or flang with the user's flags.
+func (j *job) runFrontEnd(fortran bool, out io.Writer, args ...string) error {
+	t, flags := clang, j.targetFlags(fortran)
+	switch {
+	case fortran:
+		t, flags = flang, append(flags, j.pic...)
+	case j.embedded:
+		headers, err := runtime.CachedHeaders()
+		if err != nil {
+			return err
+		}
+		flags = append(flags, "-fno-pic", "-nostdlibinc", "-idirafter", headers)
+	default:
+		flags = append(flags, j.pic...)
+	}
+	if cpu := j.code.CPU; cpu != "" && !slices.Contains(j.target.CPUs(), cpu) {
+		flags = append(flags, "-mcpu="+cpu)
+	}
+	return j.explainFailure(t.run(os.Stdin, out, slices.Concat(flags, j.frontEnd, args)...))
+}
+
+func (j *job) askFrontEnd() error {
+	var args []string
+	for _, s := range j.sources {
+		args = append(args, s.args()...)
+	}
+	if j.output != "" {
+		args = append(args, "-o", j.output)
+	}
+	return j.runFrontEnd(slices.ContainsFunc(j.sources, source.isFortran), os.Stdout, args...)
+}
+
+// translate returns what the front end makes of a source. Dependency files name
+// the product that make knows.
+func (j *job) translate(s source, product string, args ...string) ([]byte, error) {
+	if j.has("-MD") || j.has("-MMD") {
+		if !j.has("-MF") {
+			args = append(args, "-MF", stem(product)+".d")
+		}
+		if !j.has("-MT") && !j.has("-MQ") {
+			args = append(args, "-MQ", product)
+		}
+	}
+	var text bytes.Buffer
+	err := j.runFrontEnd(s.isFortran(), &text, slices.Concat(args, []string{"-o", "-"}, s.args())...)
+	return text.Bytes(), err
+}
+
+func (j *job) compile(s source, format asmout.Format, output, product string) (err error) {
+	var text []byte
+	name := s.name
+	switch s.kind() {
+	case "assembler", "ir":
+		text, err = cli.ReadInput(s.name)
+	case "assembler-with-cpp":
+		text, err = j.translate(s, product, "-E")
+	default:
+		text, err = j.translate(s, product, "-S", "-emit-llvm")
+		name += " (as IR)"
+	}
+	made := asmout.Text
+	if err == nil && !strings.HasPrefix(s.kind(), "assembler") {
+		text, made, err = j.generate(name, text, format)
+	}
+	if err != nil {
+		return err
+	}
+	if made != format {
+		return j.assemble(text, output)
+	}
+	return cli.WriteBytes(output, cli.DataFile, text)
+}
+
+// generate compiles IR. It gives text for an object that holds inline assembly.
+func (j *job) generate(name string, text []byte, format asmout.Format) ([]byte, asmout.Format, error) {
+	module, err := codegen.Parse(name, text, j.target.Name)
+	if err != nil {
+		return nil, format, err
+	}
+	for _, warning := range module.Warnings() {
+		j.Warn(warning)
+	}
+	code := j.code
+	code.Format, code.ForProgram = format, j.embedded
+	if !slices.Contains(j.target.CPUs(), code.CPU) {
+		code.CPU = "" // the front end has taken it
+	}
+	if j.embedded && code.Position == codegen.PIC {
+		code.Position = codegen.PIE
+	}
+	var out bytes.Buffer
+	_, err = module.Compile(context.Background(), &out, code)
+	if fault, ok := errors.AsType[*codegen.Error](err); ok && format == asmout.Object && strings.Contains(fault.Message, "-S") {
+		code.Format = asmout.Text
+		_, err = module.Compile(context.Background(), &out, code)
+	}
+	return out.Bytes(), code.Format, err
+}
+
+func (j *job) assemble(text []byte, output string) error {
+	chain := j.toolchain()
+	args := slices.Concat(chain.asFlags, []string{"-o", output})
+	for i, flag := range j.frontEnd {
+		if list, ok := strings.CutPrefix(flag, "-Wa,"); ok {
+			args = append(args, strings.Split(list, ",")...)
+		} else if strings.HasPrefix(flag, "-I") || i > 0 && j.frontEnd[i-1] == "-Xassembler" {
+			args = append(args, flag)
+		}
+	}
+	return chain.assembler().run(bytes.NewReader(text), os.Stdout, args...)
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"debug/elf"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/cli"
+)
+
+func (j *job) link() error {
+	ld, err := cmodelld.find()
+	if err != nil {
+		return err
+	}
+	if j.embedded {
+		args, err := j.linkerArgs()
+		if err != nil {
+			return err
+		}
+		return cmodelld.run(os.Stdin, os.Stdout, args...)
+	}
+	driver, fortran := clang, needsFortranLibrary(j.linking)
+	if fortran {
+		driver = flang
+	}
+	args := slices.Concat(j.targetFlags(fortran), []string{"-fuse-ld=" + ld, "-o", j.output}, j.linking)
+	if j.has("-v") {
+		args = append(args, "-v")
+	}
+	return j.explainFailure(driver.run(os.Stdin, os.Stdout, args...))
+}
+
+// linkerArgs does the driver's part, for a link with the embedded runtime.
+func (j *job) linkerArgs() ([]string, error) {
+	args := []string{"-o", j.output}
+	if !slices.Contains(j.linking, "-nostdlib") {
+		args = append(args, "--runtime")
+	}
+	for _, arg := range j.linking {
+		list, isList := strings.CutPrefix(arg, "-Wl,")
+		switch {
+		case isList:
+			args = append(args, strings.Split(list, ",")...)
+		case arg == "-shared":
+			return nil, cli.Usagef("-shared needs glibc, and the embedded runtime makes static programs only")
+		case arg == "-static-pie":
+			args = append(args, "-pie")
+		case !slices.Contains(driverOnly, arg):
+			args = append(args, arg)
+		}
+	}
+	return args, nil
+}
+
+var driverOnly = strings.Fields("-Xlinker -lc -lm -lgcc -nostdlib -nostartfiles -nodefaultlibs -static-libgcc -rdynamic -pthread")
+
+// needsFortranLibrary reports whether the objects call into flang's library,
+// which only its own driver knows where to find.
+func needsFortranLibrary(args []string) bool {
+	defined := map[string]bool{}
+	for _, arg := range args {
+		if filepath.Ext(arg) != ".o" {
+			continue
+		}
+		f, err := elf.Open(arg)
+		if err != nil {
+			continue // the linker will say why
+		}
+		symbols, _ := f.Symbols()
+		f.Close()
+		for _, sym := range symbols {
+			if strings.HasPrefix(sym.Name, "_Fortran") {
+				defined[sym.Name] = defined[sym.Name] || sym.Section != elf.SHN_UNDEF
+			}
+		}
+	}
+	for _, isDefined := range defined {
+		if !isDefined {
+			return true
+		}
+	}
+	return false
+}

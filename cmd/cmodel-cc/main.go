@@ -1,0 +1,122 @@
+// Cmodel-cc stands in for the C or Fortran compiler of a Makefile. It has clang
+// or flang write IR, compiles that itself, and links with cmodelld.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/runtime"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// A stage is where a job stops.
+type stage uint8
+
+const (
+	linked stage = iota
+	compiled
+	assemblerText
+	// frontEndOnly is a job with no code to generate, such as -E.
+	frontEndOnly
+)
+
+// A job is what the command line asks for.
+type job struct {
+	cli.Command
+	stage  stage
+	output string
+	triple string
+	code   codegen.Options
+	// embedded asks for cmodel's runtime in place of glibc.
+	embedded bool
+
+	// frontEnd are the flags for clang or flang, and pic those of them that
+	// only a program with glibc passes on.
+	frontEnd, pic []string
+	// linking are the flags and files for the link, in order.
+	linking []string
+	sources []source
+	// language is that of the latest -x.
+	language string
+
+	target *models.Target
+}
+
+// A source is a file to compile.
+type source struct {
+	name     string
+	language string // as -x gave it, if it did
+	place    int    // in job.linking
+}
+
+func main() {
+	cli.DeferCollection()
+	j := newJob()
+	os.Exit(j.Main(os.Args[1:], j.run))
+}
+
+func (j *job) run() (err error) {
+	j.triple = cmp.Or(j.triple, os.Getenv("CMODEL_TARGET"), "aarch64")
+	if j.target, err = models.Lookup(j.triple); err != nil {
+		return cli.Usagef("%v", err)
+	}
+	j.embedded = j.embedded || j.toolchain().glibc == ""
+	if err := cli.CheckOutput(j.output, j.linking); err != nil {
+		return err
+	}
+	switch {
+	case j.stage == frontEndOnly, len(j.linking) == 0 && j.has("-v"):
+		return j.askFrontEnd()
+	case len(j.linking) == 0, j.stage != linked && len(j.sources) == 0:
+		return cli.Usagef("no input files")
+	case j.stage == linked:
+		return j.build()
+	case j.output != "" && len(j.sources) > 1:
+		return cli.Usagef("-o with -c or -S takes one source file")
+	}
+	format, extension := asmout.Object, ".o"
+	if j.stage == assemblerText {
+		format, extension = asmout.Text, ".s"
+	}
+	for _, s := range j.sources {
+		output := cmp.Or(j.output, stem(filepath.Base(s.name))+extension)
+		if err := cli.CheckOutput(output, j.linking); err != nil {
+			return err
+		}
+		if err := j.compile(s, format, output, output); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *job) build() error {
+	var scratch string
+	remove, err := cli.Temporary(func() (_ string, err error) {
+		scratch, err = os.MkdirTemp("", "cmodel-cc")
+		return scratch, err
+	})
+	if err != nil {
+		return err
+	}
+	defer remove()
+	j.output = cmp.Or(j.output, "a.out")
+	for i, s := range j.sources {
+		j.linking[s.place] = filepath.Join(scratch, fmt.Sprintf("%s-%d.o", stem(filepath.Base(s.name)), i))
+		if err := j.compile(s, asmout.Object, j.linking[s.place], j.output); err != nil {
+			return err
+		}
+	}
+	return j.link()
+}
+
+func (j *job) platform() *runtime.Platform { return runtime.Platforms()[j.target.Name] }
+
+func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }

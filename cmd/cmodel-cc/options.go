@@ -1,0 +1,135 @@
+package main
+
+// gcc's command line, sorted into what is ours, the front end's and the link's.
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
+)
+
+func newJob() *job {
+	j := &job{code: genflags.Defaults()}
+	j.code.Level = codegen.O0
+	j.Command = cli.Command{
+		Name: "cmodel-cc", Usage: "[options] FILE...",
+		Summary: "Compile C or Fortran through clang or flang and cmodel, and link with cmodelld.\n" +
+			"Options not listed here go to clang or flang, or to the link. As in gcc, the default\n" +
+			"level is -O0. The default target is CMODEL_TARGET from the environment, or aarch64.",
+		Options: slices.Concat(j.ownOptions(), j.codeOptions(), j.passedOptions()),
+		File:    j.file, Unknown: j.unknown,
+		Examples: []string{
+			"cmodel-cc --target=m68k -Os -o hello hello.c",
+			`make CC=cmodel-cc CFLAGS="-O2 -mcmodel=medium -fPIC"`,
+		},
+	}
+	return j
+}
+
+func (j *job) stopAt(s stage) cli.Setter { return cli.Do(func() { j.stage = max(j.stage, s) }) }
+
+func (j *job) ownOptions() []cli.Option {
+	return []cli.Option{
+		{Names: "-c", Help: "write an object for each source", Set: j.stopAt(compiled)},
+		{Names: "-S", Help: "write assembler text for each source", Set: j.stopAt(assemblerText)},
+		{Names: "-o", Arg: "FILE", Style: cli.Joined, Help: "write to FILE", Set: cli.String(&j.output)},
+		{Names: "-x", Arg: "LANGUAGE", Set: func(language string) error {
+			j.language = strings.TrimPrefix(language, "none")
+			return nil
+		}},
+		{Names: "--runtime", Help: "use cmodel's runtime and headers, also where there is a glibc", Set: cli.Store(&j.embedded, true)},
+	}
+}
+
+// codeOptions are cmodelgen's. The front end hears of those that change its IR,
+// and would refuse many of the others.
+func (j *job) codeOptions() []cli.Option {
+	options := genflags.Options(&j.triple, &j.code)
+	var expanded []cli.Option
+	for _, o := range options {
+		list := &j.frontEnd
+		switch first, _, _ := strings.Cut(o.Names, " "); first {
+		case "-fPIC", "-fPIE", "-fno-pic":
+			list = &j.pic
+		case "-O", "-msoft-float", "-mhard-float":
+		default:
+			expanded = append(expanded, o)
+			continue
+		}
+		for name := range strings.FieldsSeq(o.Names) {
+			expanded = append(expanded, cli.Option{Names: name, Arg: o.Arg, Style: o.Style, Help: o.Help, Set: func(value string) error {
+				*list = append(*list, name+value)
+				return o.Set(value)
+			}})
+			o.Help = ""
+		}
+	}
+	return expanded
+}
+
+// passedOptions are those of gcc that take a value or concern the link.
+func (j *job) passedOptions() (options []cli.Option) {
+	pass := func(names, arg string, style cli.Style, spell func(name, value string) []string, lists ...*[]string) {
+		for name := range strings.FieldsSeq(names) {
+			options = append(options, cli.Option{Names: name, Arg: arg, Style: style, Set: func(value string) error {
+				for _, list := range lists {
+					*list = append(*list, spell(name, value)...)
+				}
+				return nil
+			}})
+		}
+	}
+	joined := func(name, value string) []string { return []string{name + value} }
+	apart := func(name, value string) []string { return []string{name, value} }
+	forLinker := func(name, value string) []string { return []string{"-Xlinker", name, "-Xlinker", value} }
+	front, link := &j.frontEnd, &j.linking
+	pass("-D -U -I -J", "VALUE", cli.Joined, joined, front)
+	pass("-MF -MT -MQ -isystem -iquote -idirafter -isysroot -imacros", "VALUE", cli.Joined, apart, front)
+	pass("-include -module-dir -Xclang -Xflang -Xpreprocessor -Xassembler -mllvm --param", "VALUE", cli.Usual, apart, front)
+	pass("-l -L -T -u", "VALUE", cli.Joined, joined, link)
+	pass("-Wl,", "VALUE", cli.Prefix, joined, link)
+	pass("-Xlinker", "VALUE", cli.Usual, apart, link)
+	pass("-z -e -rpath -Ttext -Tdata -Tbss", "VALUE", cli.Usual, forLinker, link)
+	pass("-shared -static -static-pie -pie -no-pie -rdynamic -s -r -nostdlib -nostartfiles -nodefaultlibs -static-libgcc", "", cli.Usual, joined, link)
+	pass("-pthread -fopenmp", "", cli.Usual, joined, front, link)
+	pass("--sysroot -B", "VALUE", cli.Usual, apart, front, link)
+	pass("-undef", "", cli.Usual, joined, front)
+	return append(options, cli.Option{Names: "-emit-llvm", Set: cli.Do(func() {
+		j.frontEnd = append(j.frontEnd, "-emit-llvm", "-S")
+		j.stage = frontEndOnly
+	})})
+}
+
+func (j *job) unknown(arg string) error {
+	starts := func(prefix string) bool { return strings.HasPrefix(arg, prefix) }
+	switch {
+	case starts("-g"), starts("-flto"), starts("-fuse-ld="):
+		// There is no debug information, no bitcode, and one linker.
+		return nil
+	case slices.Contains([]string{"-E", "-M", "-MM", "-fsyntax-only", "-###"}, arg), starts("-dump"), starts("-print-"), starts("--print-"):
+		j.stage = frontEndOnly
+	}
+	j.frontEnd = append(j.frontEnd, arg)
+	return nil
+}
+
+func (j *job) has(flag string) bool { return slices.Contains(j.frontEnd, flag) }
+
+var languages = map[string]string{
+	".c": "c", ".i": "cpp-output", ".h": "c-header", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".C": "c++", ".ll": "ir",
+	".s": "assembler", ".S": "assembler-with-cpp", ".sx": "assembler-with-cpp",
+	".f": "f95", ".for": "f95", ".f77": "f95", ".f90": "f95", ".f95": "f95", ".f03": "f95", ".f08": "f95",
+	".F": "f95", ".FOR": "f95", ".F77": "f95", ".F90": "f95", ".F95": "f95", ".F03": "f95", ".F08": "f95",
+}
+
+func (j *job) file(name string) error {
+	if j.language != "" || name == "-" || languages[filepath.Ext(name)] != "" {
+		j.sources = append(j.sources, source{name, j.language, len(j.linking)})
+	}
+	j.linking = append(j.linking, name)
+	return nil
+}
