@@ -5,7 +5,7 @@ RUN ?= .
 # Flags for the benchmark: BENCH='-rows compile -cpus aarch64'
 BENCH ?=
 
-.PHONY: build test lint conformance bench judges
+.PHONY: build test lint conformance bench dist judges
 
 build:
 	go build -o bin/ ./cmd/...
@@ -25,6 +25,9 @@ conformance: judges
 
 bench: judges
 	@go run ./internal/bench $(BENCH)
+
+dist:
+	go run ./internal/release -o dist
 
 judges:
 	@scripts/install-judges

@@ -5,6 +5,7 @@ package main
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
@@ -41,9 +42,9 @@ func (t *translator) define(f *ssa.Function) {
 	var phis []*ssa.Phi
 	for _, block := range f.DomPreorder() {
 		b.Block = b.first[block]
-		for _, in := range block.Instrs {
-			if in.Pos().IsValid() {
-				t.at = in.Pos()
+		for i, in := range block.Instrs {
+			if n := slices.IndexFunc(block.Instrs[i:], hasPosition); n >= 0 {
+				t.at = block.Instrs[i+n].Pos()
 			}
 			if phi, ok := in.(*ssa.Phi); ok {
 				phis = append(phis, phi)
@@ -63,6 +64,8 @@ func (t *translator) define(f *ssa.Function) {
 		}
 	}
 }
+
+func hasPosition(in ssa.Instruction) bool { return in.Pos().IsValid() }
 
 func (b *body) value(v ssa.Value) value.Value {
 	switch v := v.(type) {
