@@ -69,6 +69,10 @@ func read(file, target string, door func(build.Config) (*ir.Module, error)) (_ *
 		return nil, m.errorf("the module is made for %s (%s), and does not suit %s (%s)",
 			cmp.Or(m.ir.Triple, "another CPU"), describe(m.ir.BigEndian, m.ir.Pointer.Bytes()), m.target.Name, describe(cpu.BigEndian, cpu.PointerSize))
 	}
+	if m.ir.UsesVAStart && m.isForeign() {
+		m.ir.Warnings = append(m.ir.Warnings, fmt.Sprintf(
+			"%s is made for %s and uses va_start; its va_list may not be that of %s", cmp.Or(file, "the module"), m.ir.Triple, m.target.Name))
+	}
 	m.funcs = make([]int, len(m.ir.Funcs))
 	for i := range m.funcs {
 		m.funcs[i] = i
@@ -84,6 +88,13 @@ func (m *Module) chooseTarget(name string) (err error) {
 		return m.errorf("unsupported target %q: choose a target from %s", name, strings.Join(Targets(), ", "))
 	}
 	return nil
+}
+
+// isForeign reports whether the module's triple names another CPU.
+func (m *Module) isForeign() bool {
+	architecture, _, _ := strings.Cut(m.ir.Triple, "-")
+	own, _ := models.Lookup(architecture)
+	return architecture != "" && own != m.target && architecture != cpus[m.target.Name].StandIn
 }
 
 func describe(bigEndian bool, pointerSize int) string {

@@ -13,6 +13,8 @@ import (
 type CPU struct {
 	// DataLayout is for a module that states none.
 	DataLayout string
+	// StandIn, if set, is the architecture whose IR suits a CPU that clang lacks.
+	StandIn string
 	// ReadOptions, if set, takes from a module what the user has not chosen,
 	// such as the float ABI.
 	ReadOptions func(m *ir.Module, o *models.Options)

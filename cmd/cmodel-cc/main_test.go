@@ -1,0 +1,60 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/internal/corpus"
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/internal/judge/offered"
+)
+
+func TestCommand(t *testing.T) {
+	for _, tool := range []string{judge.Clang, judge.Flang, judge.AArch64.GCC[0], judge.AArch64.Emulator[0]} {
+		judge.Tool(t, tool)
+	}
+	bin, err := judge.Commands(t.TempDir())
+	judge.Check(t, err)
+	path := bin + string(os.PathListSeparator) + os.Getenv("PATH")
+
+	t.Run("scripts", func(t *testing.T) {
+		testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
+			env.Setenv("PATH", path)
+			env.Setenv("XDG_CACHE_HOME", env.WorkDir)
+			env.Setenv("QEMU_LD_PREFIX", "/usr/aarch64-linux-gnu")
+			return nil
+		}})
+	})
+	t.Run("every CPU", func(t *testing.T) {
+		source := judge.WriteFile(t, "hello.c", "#include <stdio.h>\nint main(void) { printf(\"%d %g\\n\", N, 1.5); }")
+		offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+			program := filepath.Join(t.TempDir(), "hello")
+			judge.Run(t, filepath.Join(bin, "cmodel-cc"), "--target="+cpu.Name, "-Os", "-D", "N=7", "-o", program, source, "-lm")
+			assert.Equal(t, "7 1.5\n", cpu.Run(t, program).Stdout)
+		})
+	})
+	t.Run("zlib", func(t *testing.T) { buildZlib(t, path) })
+}
+
+// buildZlib uses zlib's own configure script and Makefile, and its own tests.
+func buildZlib(t *testing.T, path string) {
+	if os.Getenv("CMODEL_FULL") != "1" {
+		t.Skip("slow: set CMODEL_FULL=1")
+	}
+	source, err := corpus.Source("zlib")
+	judge.Check(t, err)
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(source)))
+	output, err := judge.Command{
+		Args: []string{"sh", "-c", "./configure && make test QEMU_RUN=qemu-aarch64"}, Dir: dir,
+		Env: []string{"PATH=" + path, "CC=cmodel-cc", "CFLAGS=-O2 -mcmodel=medium -fPIC", "QEMU_LD_PREFIX=/usr/aarch64-linux-gnu"},
+	}.Output()
+	require.NoError(t, err, output)
+	assert.Contains(t, output, "*** zlib test OK ***")
+	assert.Contains(t, output, "*** zlib shared test OK ***")
+}
