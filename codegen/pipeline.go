@@ -17,6 +17,7 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/prepare"
 	"github.com/cmodelgen/cmodel/codegen/internal/regalloc"
 	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/sched"
 )
 
 // pass is one step from a function's source to its fragment.
@@ -45,6 +46,7 @@ var pipeline = []pass{
 	{"allocate", (*worker).allocate, machineForm},
 	{"arrange", (*worker).arrange, machineForm},
 	{"frame", (*worker).frame, machineForm},
+	{"schedule", (*worker).schedule, machineForm},
 	{"encode", (*worker).encode, encodedForm},
 }
 
@@ -69,6 +71,7 @@ type worker struct {
 	backend   backend.Backend
 	allocator regalloc.Allocator
 	arranger  flow.Arranger
+	scheduler *sched.Scheduler
 	encoder   *asmout.Encoder
 }
 
@@ -80,6 +83,7 @@ func newWorker(c *compilation) *worker {
 		Optimize: w.optimizing, TextOutput: c.opts.Format == asmout.Text,
 	}
 	w.backend = cpus[c.target.Name].New(&w.selector, c.model)
+	w.scheduler = sched.New(c.model)
 	w.allocator.Check = c.opts.Check
 	return w
 }
@@ -194,6 +198,13 @@ func (w *worker) frame() error {
 		}
 	}
 	return err
+}
+
+func (w *worker) schedule() error {
+	if w.optimizing && w.opts.Level != O1 && !w.opts.NoSchedule {
+		w.scheduler.Run(&w.out.Func)
+	}
+	return nil
 }
 
 func (w *worker) encode() (err error) {

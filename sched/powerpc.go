@@ -36,9 +36,9 @@ var powerPC750 = func() timing {
 }()
 
 var ppcAccessSizes = [...]int64{
-		ppc.LBZ: 1, ppc.LHZ: 2, ppc.LHA: 2, ppc.LWZ: 4, ppc.LFS: 4, ppc.LFD: 8,
-		ppc.STB: 1, ppc.STH: 2, ppc.STW: 4, ppc.STFS: 4, ppc.STFD: 8,
-	}
+	ppc.LBZ: 1, ppc.LHZ: 2, ppc.LHA: 2, ppc.LWZ: 4, ppc.LFS: 4, ppc.LFD: 8,
+	ppc.STB: 1, ppc.STH: 2, ppc.STW: 4, ppc.STFS: 4, ppc.STFD: 8,
+}
 
 func ppcAccess(in *isa.Inst) (base isa.Reg, size int64) {
 	if in.Target != 0 || in.Op < ppc.LBZ || in.Op > ppc.STFD {
