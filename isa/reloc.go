@@ -178,6 +178,12 @@ func (r *RelocInfo) Value(target, place uint64) int64 {
 }
 
 func loadWord(b []byte, big bool) (word uint64) {
+	switch {
+	case len(b) == 4 && big:
+		return uint64(binary.BigEndian.Uint32(b))
+	case len(b) == 4:
+		return uint64(binary.LittleEndian.Uint32(b))
+	}
 	for i, c := range b {
 		if big {
 			word = word<<8 | uint64(c)
@@ -189,11 +195,18 @@ func loadWord(b []byte, big bool) (word uint64) {
 }
 
 func storeWord(b []byte, big bool, word uint64) {
-	for i := range b {
-		if big {
-			i = len(b) - 1 - i
+	switch {
+	case len(b) == 4 && big:
+		binary.BigEndian.PutUint32(b, uint32(word))
+	case len(b) == 4:
+		binary.LittleEndian.PutUint32(b, uint32(word))
+	default:
+		for i := range b {
+			if big {
+				i = len(b) - 1 - i
+			}
+			b[i] = byte(word)
+			word >>= 8
 		}
-		b[i] = byte(word)
-		word >>= 8
 	}
 }

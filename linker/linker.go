@@ -5,11 +5,6 @@
 // A link either gives a correct program or fails with the cause.
 package linker
 
-import (
-	"context"
-	"errors"
-)
-
 // Input is an object, an archive, a shared library or a linker script that is
 // held in memory. Data is only read.
 type Input struct {
@@ -112,8 +107,3 @@ const (
 	OutOfReach                  // a reference cannot reach its target
 	NoRoom                      // a region is full, sections overlap or a script's assertion fails
 )
-
-// Link links the inputs, followed by any that opts.Args name.
-func Link(ctx context.Context, inputs []Input, opts Options) (*Result, error) {
-	return nil, errors.ErrUnsupported
-}

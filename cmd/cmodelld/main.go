@@ -1,0 +1,78 @@
+// Cmodelld links ELF objects, archives and shared libraries. It takes GNU ld's
+// command line, and can stand in for it under gcc and clang.
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/runtime"
+	"github.com/cmodelgen/cmodel/linker"
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	cli.DeferCollection()
+	var config ldflags.Config
+	command := ldflags.Command(&config)
+	return command.Main(args, func() error {
+		if config.ShowVersion {
+			if fmt.Println(command.VersionLine()); len(config.Inputs) == 0 {
+				return nil
+			}
+		}
+		ctx := context.Background()
+		opts := linker.Options{Args: args, Warn: command.Warn}
+		if config.Runtime {
+			opts.Missing = runtime.Missing(ctx, runtime.Config{Workers: config.Workers})
+		}
+		result, err := linker.Link(ctx, nil, opts)
+		if err != nil {
+			return err
+		}
+		return write(&config, result)
+	})
+}
+
+func write(config *ldflags.Config, result *linker.Result) error {
+	output := cmp.Or(config.Output, "a.out")
+	var printed string
+	texts := map[string]string{config.DependencyFile: makeRule(output, result.Files), config.MapFile: result.Map}
+	if delete(texts, ""); config.PrintMap {
+		printed = result.Map
+	}
+	if err := cli.CheckOutput(output, result.Files); err != nil {
+		return err
+	}
+	for name, text := range texts {
+		if err := cli.CheckOutput(name, result.Files); err != nil {
+			return err
+		}
+		if err := cli.WriteBytes(name, cli.DataFile, []byte(text)); err != nil {
+			return err
+		}
+	}
+	if printed += result.Report; printed != "" {
+		if err := cli.WriteBytes("-", cli.DataFile, []byte(printed)); err != nil {
+			return err
+		}
+	}
+	return cli.WriteBytes(output, cli.ProgramFile, result.Output)
+}
+
+// makeRule has an empty rule for each input too, so that make survives its removal.
+func makeRule(output string, inputs []string) string {
+	escape := strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$").Replace
+	var rule, empty strings.Builder
+	for _, input := range inputs {
+		rule.WriteString(" \\\n  " + escape(input))
+		empty.WriteString("\n" + escape(input) + ":\n")
+	}
+	return escape(output) + ":" + rule.String() + "\n" + empty.String()
+}

@@ -1,0 +1,212 @@
+package ld
+
+// Which symbols other modules see, under which version, and which they may replace.
+
+import (
+	"debug/elf"
+	"path/filepath"
+	"slices"
+
+	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/linker/internal/script"
+)
+
+func (l *Link) bindSymbols() error {
+	if !l.isDynamic {
+		return nil
+	}
+	if err := l.assignVersions(); err != nil {
+		return err
+	}
+	c := l.Config
+	lists, err := l.readVersions(c.DynamicLists)
+	if err != nil {
+		return err
+	}
+	var listed patternSet
+	for _, list := range lists {
+		listed.add(list.Global, elffile.VersionGlobal)
+	}
+	for _, text := range c.ExportSymbols {
+		listed.add([]script.SymbolPattern{{Glob: script.NewGlob(text)}}, elffile.VersionGlobal)
+	}
+	for _, sym := range l.symbols.all {
+		if sym.Kind != Defined {
+			sym.Preemptible = sym.Kind == Shared || sym.Visibility == elf.STV_DEFAULT && (c.Shared || l.interpreter != "")
+			continue
+		}
+		if sym.Object != nil && l.isExcluded(sym.Object) {
+			sym.flags |= localized
+		}
+		if sym.hidden() {
+			continue
+		}
+		_, isListed := listed.match(sym.Name)
+		if c.Shared || c.ExportDynamic || isListed || sym.has(seenInLibs) {
+			sym.flags |= exported
+		}
+		symbolic := lists != nil || c.Symbolic == ldflags.BindAll || c.Symbolic == ldflags.BindFunctions && sym.isFunction()
+		sym.Preemptible = c.Shared && sym.Visibility == elf.STV_DEFAULT && (isListed || !symbolic)
+	}
+	return nil
+}
+
+func (l *Link) isExcluded(o *Object) bool {
+	return o.archive != "" && slices.ContainsFunc(l.Config.ExcludeLibs, func(name string) bool {
+		base := filepath.Base(o.archive)
+		return name == "ALL" || name == base || name+".a" == base
+	})
+}
+
+func (l *Link) readVersions(paths []string) (versions []*script.Version, err error) {
+	for _, path := range paths {
+		path = l.locate(path)
+		text, err := l.readText(path)
+		if err != nil {
+			return nil, err
+		}
+		parsed, err := script.ParseVersions(path, text)
+		if err != nil {
+			return nil, scriptError(err)
+		}
+		versions = append(versions, parsed...)
+	}
+	return versions, nil
+}
+
+// firstVersion is the number of the first named version.
+const firstVersion = elffile.VersionGlobal + 1
+
+func (l *Link) versionNumber(name string) (number uint16, ok bool) {
+	i := slices.IndexFunc(l.versions, func(v *script.Version) bool { return v.Name == name })
+	return uint16(firstVersion + i), i >= 0
+}
+
+func (l *Link) assignVersions() error {
+	nodes, err := l.readVersions(l.Config.VersionScripts)
+	if err != nil {
+		return err
+	}
+	for _, s := range l.scripts {
+		nodes = append(nodes, s.Versions...)
+	}
+	var patterns patternSet
+	for _, v := range nodes {
+		number := uint16(elffile.VersionGlobal)
+		if v.Name != "" {
+			if _, known := l.versionNumber(v.Name); known || len(l.versions) == maxVersions {
+				return scriptErrorf(v.Pos, "version %s is defined twice, or is past the limit of %d", v.Name, maxVersions)
+			}
+			for _, parent := range v.Parents {
+				if _, known := l.versionNumber(parent); !known {
+					return scriptErrorf(v.Pos, "version %s follows %s, which is not defined before it", v.Name, parent)
+				}
+			}
+			number, l.versions = uint16(firstVersion+len(l.versions)), append(l.versions, v)
+		}
+		patterns.add(v.Global, number)
+		patterns.add(v.Local, elffile.VersionLocal)
+	}
+	if nodes != nil {
+		all(l, l.symbols.all, func(sym *Symbol) {
+			if sym.Kind != Defined {
+				return
+			}
+			if number, ok := patterns.match(sym.Name); ok {
+				if sym.version = number; number == elffile.VersionLocal {
+					sym.flags |= localized
+				}
+			}
+		})
+	}
+	return l.applyNamedVersions()
+}
+
+const maxVersions = 10000
+
+// applyNamedVersions acts on .symver, which outranks a script's patterns.
+func (l *Link) applyNamedVersions() error {
+	for _, v := range l.versioned {
+		if v.symbol.Object != v.object {
+			continue
+		}
+		number, known := l.versionNumber(v.version)
+		if !known && l.Config.Shared {
+			return Errorf(v.object, "%s has version %s, which no version script defines; give one with --version-script", v.symbol, v.version)
+		}
+		if known {
+			if v.symbol.version = number; !v.isDefault {
+				v.symbol.version |= elffile.VersionHidden
+			}
+			v.symbol.flags &^= localized
+		}
+	}
+	return nil
+}
+
+// patternSet maps names to version numbers. An exact name outranks a pattern,
+// which outranks a lone star; among patterns a global one wins, and then the last.
+type patternSet struct {
+	exact     [2]map[string]uint16 // plain, demangled
+	wild      []numberedPattern
+	demangles bool
+}
+
+type numberedPattern struct {
+	script.SymbolPattern
+	number uint16
+}
+
+func (p numberedPattern) rank() (rank int) {
+	if !p.IsAny() {
+		rank += 2
+	}
+	if p.number != elffile.VersionLocal {
+		rank++
+	}
+	return rank
+}
+
+func (s *patternSet) add(patterns []script.SymbolPattern, number uint16) {
+	for _, p := range patterns {
+		s.demangles = s.demangles || p.Demangled
+		if !p.IsLiteral() {
+			s.wild = append(s.wild, numberedPattern{p, number})
+			continue
+		}
+		exact := &s.exact[spelling(p)]
+		if *exact == nil {
+			*exact = map[string]uint16{}
+		}
+		if _, taken := (*exact)[p.Text]; !taken {
+			(*exact)[p.Text] = number
+		}
+	}
+}
+
+func spelling(p script.SymbolPattern) int {
+	if p.Demangled {
+		return 1
+	}
+	return 0
+}
+
+func (s *patternSet) match(name string) (number uint16, ok bool) {
+	names := [2]string{name, name}
+	if s.demangles {
+		names[1] = demangled(name)
+	}
+	for i, exact := range s.exact {
+		if number, ok := exact[names[i]]; ok {
+			return number, true
+		}
+	}
+	best := -1
+	for _, p := range s.wild {
+		if p.rank() >= best && p.Match(names[spelling(p.SymbolPattern)]) {
+			number, best = p.number, p.rank()
+		}
+	}
+	return number, best >= 0
+}

@@ -1,0 +1,59 @@
+package ld
+
+// What is judged on the final layout only.
+
+import (
+	"cmp"
+	"debug/elf"
+	"errors"
+	"math"
+	"slices"
+)
+
+func (l *Link) checkLayout() error {
+	errs := slices.Concat(l.complaints, l.checkRegions())
+	for _, s := range l.own {
+		if s.discarded && s.Size > 0 && !l.isOptional(s) {
+			errs = append(errs, Errorf(nil, "the script discards %s, which this program needs", s.Name))
+		}
+	}
+	limit := uint64(math.MaxUint64)
+	if !l.Is64 {
+		limit = 1 << 32
+	}
+	var loaded []*Output
+	for _, o := range l.Outputs {
+		if !o.takesMemory() {
+			continue
+		}
+		loaded = append(loaded, o)
+		if start := max(o.Addr, o.LoadAddr); start > limit || o.Size > limit-start {
+			errs = append(errs, Errorf(nil, "section %s, with %s at %#x, does not fit the address space%s",
+				o.Name, byteSize(o.Size), start, largest(slices.Collect(o.Sections), "largest in it")).as(NoRoom))
+		}
+	}
+	if errs == nil && !l.Config.NoCheckOverlap {
+		errs = overlaps(loaded, "", func(o *Output) uint64 { return o.Addr })
+		if loaded = slices.DeleteFunc(loaded, (*Output).zeroed); errs == nil {
+			errs = overlaps(loaded, " in the loaded image", func(o *Output) uint64 { return o.LoadAddr })
+		}
+	}
+	return errors.Join(errs[:min(len(errs), maxErrors)]...)
+}
+
+func (l *Link) isOptional(s *Section) bool {
+	return s == l.buildID || s == l.frames.header || s == l.interp || s == l.sysvHash || s == l.gnuHash || s.Type >= elf.SHT_LOPROC
+}
+
+func overlaps(outputs []*Output, where string, start func(*Output) uint64) (errs []error) {
+	slices.SortStableFunc(outputs, func(a, b *Output) int { return cmp.Compare(start(a), start(b)) })
+	for i := 1; i < len(outputs); i++ {
+		a, b := outputs[i-1], outputs[i]
+		// Sections that share an address but are loaded apart are overlays.
+		if isOverlay := where == "" && a.Addr == b.Addr && a.LoadAddr != b.LoadAddr; start(a)+a.Size > start(b) && !isOverlay {
+			errs = append(errs, Errorf(nil, "sections %s [%#x, %#x) and %s [%#x, %#x) overlap%s by %s",
+				a.Name, start(a), start(a)+a.Size, b.Name, start(b), start(b)+b.Size, where, plural(int(start(a)+a.Size-start(b)), "byte")).as(NoRoom))
+		}
+	}
+	return errs
+}

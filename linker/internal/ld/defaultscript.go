@@ -1,0 +1,128 @@
+package ld
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+)
+
+// Everything small comes first, so that the C library's short references and the
+// unwind tables stay in reach. Large sections start on a page of their own,
+// because glibc's early allocator uses the rest of the page at _end.
+const (
+	loaderSections = `
+  .interp : { *(.interp) }
+  .note.gnu.build-id : { *(.note.gnu.build-id) }
+  .hash : { *(.hash) }
+  .gnu.hash : { *(.gnu.hash) }
+  .dynsym : { *(.dynsym) }
+  .dynstr : { *(.dynstr) }
+  .gnu.version : { *(.gnu.version) }
+  .gnu.version_d : { *(.gnu.version_d) }
+  .gnu.version_r : { *(.gnu.version_r) }
+  .rel$A.dyn : { *(.rel$A.dyn) }
+  .rel$A.plt : { *(.rel$A.plt) *(.rel$A.iplt) }`
+
+	textInputs = `
+    *(.text.unlikely .text.unlikely.*) *(.text.exit .text.exit.*) *(.text.startup .text.startup.*)
+    *(.text.hot .text.hot.*) *(.text .text.* .gnu.linkonce.t.*)`
+
+	// usualText starts with what the loader reads.
+	usualText = `. = $BASE + SIZEOF_HEADERS;` + loaderSections + `
+  $SEPARATE
+  .init : { KEEP(*(SORT_NONE(.init))) } $NOP
+  $PLT : { *($PLT) }
+  .text : {` + textInputs + ` } $NOP
+  .fini : { KEEP(*(SORT_NONE(.fini))) } $NOP
+  $SEPARATE`
+
+	// imageText starts with the start-up code, at the very address of .text.
+	imageText = `. = $BASE;
+  .text : { KEEP(*(SORT_NONE(.init)))` + textInputs + ` } $NOP
+  .fini : { KEEP(*(SORT_NONE(.fini))) } $NOP
+  $PLT : { *($PLT) }` + loaderSections
+
+	dataSections = `
+  .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }
+  .eh_frame_hdr : { *(.eh_frame_hdr) }
+  .eh_frame : { KEEP(*(.eh_frame)) }
+  .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) }
+  .relr.dyn : { *(.relr.dyn) }
+  . = DATA_SEGMENT_ALIGN(CONSTANT(MAXPAGESIZE), CONSTANT(COMMONPAGESIZE));
+  .tdata : { *(.tdata .tdata.* .gnu.linkonce.td.*) }
+  .tbss : { *(.tbss .tbss.* .gnu.linkonce.tb.*) *(.tcommon) }
+  .preinit_array : { KEEP(*(.preinit_array)) }
+  .init_array : {
+    KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)))
+    KEEP(*(.init_array EXCLUDE_FILE(*crtbegin*.o *crtend*.o) .ctors)) }
+  .fini_array : {
+    KEEP(*(SORT_BY_INIT_PRIORITY(.fini_array.*) SORT_BY_INIT_PRIORITY(.dtors.*)))
+    KEEP(*(.fini_array EXCLUDE_FILE(*crtbegin*.o *crtend*.o) .dtors)) }
+  .ctors : { KEEP(*(.ctors)) }
+  .dtors : { KEEP(*(.dtors)) }
+  .data.rel.ro : { *(.data.rel.ro .data.rel.ro.*) }
+  .dynamic : { *(.dynamic) }
+  $RELRO_DATA
+  .got : { *(.got) }
+  $NOW_SLOTS
+  . = DATA_SEGMENT_RELRO_END(0, .);
+  $LAZY_SLOTS
+  .data : { *(.data .data.* .gnu.linkonce.d.*) }
+  $SMALL_DATA
+  .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }
+  .lbss : ALIGN(CONSTANT(MAXPAGESIZE)) { *(.lbss` + hugeSuffix + `) *(.lbss .lbss.*) }
+  .lrodata : ALIGN(CONSTANT(MAXPAGESIZE)) { *(.lrodata` + hugeSuffix + `) *(.lrodata .lrodata.*) }
+  .ldata : ALIGN(CONSTANT(MAXPAGESIZE)) { *(.ldata` + hugeSuffix + `) *(.ldata .ldata.*) }
+}`
+)
+
+// defaultScript returns the script that applies when none with SECTIONS is given.
+func (l *Link) defaultScript() string {
+	c, t := l.Config, l.Target
+	if t.Script != "" {
+		return t.Script
+	}
+	text := usualText
+	if _, placed := c.SectionStarts[".text"]; placed || l.format != elfFormat {
+		text = imageText
+	}
+	when := func(condition bool, text string) string {
+		if condition {
+			return text
+		}
+		return ""
+	}
+	plt := cmp.Or(t.PLT, &PLT{CodeName: ".plt", SlotsName: ".got.plt"})
+	slots := fmt.Sprintf("%s : { *(%[1]s) }", plt.SlotsName)
+	return strings.NewReplacer(
+		"$A", when(!t.Loader.ImplicitAddends, "a"),
+		"$BASE", fmt.Sprint(l.imageBase()),
+		"$SEPARATE", when(c.SeparateCode && l.paged(), ". = ALIGN(CONSTANT(MAXPAGESIZE));"),
+		"$NOP", when(t.Nop != nil, fmt.Sprintf("=0x%x", t.Nop)),
+		"$PLT", plt.CodeName,
+		"$NOW_SLOTS", when(c.BindNow(), slots),
+		"$LAZY_SLOTS", when(!c.BindNow(), slots),
+		"$RELRO_DATA", t.RelroData,
+		"$SMALL_DATA", t.SmallData,
+	).Replace("SECTIONS {\n  " + text + dataSections)
+}
+
+func (l *Link) imageBase() uint64 {
+	switch {
+	case l.Config.ImageBase != nil:
+		return *l.Config.ImageBase
+	case l.Config.PIC():
+		return 0
+	}
+	return l.Target.ImageBase
+}
+
+// paged reports whether a loader maps the output page by page.
+func (l *Link) paged() bool { return !l.Config.Unpaged && l.format == elfFormat && l.pageSize() > 1 }
+
+func (l *Link) pageSize() uint64 { return cmp.Or(l.Config.MaxPageSize, l.Target.PageSize, 1) }
+
+func (l *Link) commonPageSize() uint64 {
+	const usual = 4096
+	return min(cmp.Or(l.Config.CommonPageSize, usual), l.pageSize())
+}

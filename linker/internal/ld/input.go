@@ -1,0 +1,367 @@
+package ld
+
+// Going through the command line in order.
+
+import (
+	"debug/elf"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/linker/internal/script"
+)
+
+// inputs is what has been read.
+type inputs struct {
+	sources    map[string]*source
+	mapped     [][]byte
+	searchDirs []string
+	scripts    []*script.Script
+	libraries  []*library
+	shelves    []*shelf // every archive, each time that it is named
+	openGroups []int    // indexes into shelves
+	scriptNest int
+	scriptsRun int
+	redirects  map[*Symbol]*Symbol // of --wrap
+	versioned  []versionedSymbol
+	duplicates []duplicate
+	entry      *Symbol
+}
+
+func (l *Link) readInputs() error {
+	c := l.Config
+	l.sources, l.searchDirs = map[string]*source{}, slices.Clone(c.SearchDirs)
+	if err := l.chooseTarget(); err != nil {
+		return err
+	}
+	l.markSymbols()
+	// Scripts come first: they may name start-up files, folders and the entry point.
+	scripts := make([]*script.Script, len(c.Inputs))
+	sources := make([]*source, len(c.Inputs))
+	var ahead []*source
+	for i, in := range c.Inputs {
+		var err error
+		switch {
+		case in.Kind == ldflags.Script:
+			scripts[i], err = l.readScript(l.locate(in.Name))
+		case in.Kind == ldflags.Defsym:
+			scripts[i], err = script.ParseDefsym(in.Name)
+		case in.Kind != ldflags.File || in.Raw:
+		case in.Data != nil:
+			sources[i] = &source{name: in.Name, data: in.Data}
+			ahead = append(ahead, sources[i])
+		default:
+			known := l.sources[in.Name] != nil
+			if sources[i] = l.sourceAt(in.Name); !known {
+				ahead = append(ahead, sources[i])
+			}
+		}
+		if err != nil {
+			return scriptError(err)
+		}
+		if scripts[i] != nil {
+			l.adopt(scripts[i])
+		}
+	}
+	all(l, ahead, l.load)
+	l.seekEntry()
+	for _, s := range scripts {
+		if s != nil && s.Startup != "" {
+			if err := l.add(l.sourceAt(l.locate(s.Startup)), ldflags.Mode{}); err != nil {
+				return err
+			}
+		}
+	}
+	for i, in := range c.Inputs {
+		if err := l.addInput(in, sources[i], scripts[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// markSymbols acts on the options that name symbols.
+func (l *Link) markSymbols() {
+	c := l.Config
+	for _, name := range slices.Concat(c.Undefined, c.Required) {
+		l.intern(name).flags |= required | mentioned
+	}
+	for _, name := range c.TraceSymbols {
+		l.intern(name).flags |= traced
+	}
+	l.redirects = map[*Symbol]*Symbol{}
+	for _, name := range c.Wrap {
+		sym, real := l.intern(name), l.intern("__real_"+name)
+		l.redirects[sym], l.redirects[real] = l.intern("__wrap_"+name), sym
+		sym.flags |= wrapped
+		real.flags |= wrapped
+	}
+}
+
+// seekEntry makes archives give up the entry point, once its name is known.
+func (l *Link) seekEntry() {
+	name := l.Config.Entry
+	for _, s := range slices.Backward(l.scripts) {
+		if name == "" {
+			name = s.Entry
+		}
+	}
+	if name == "" && l.Target != nil && !l.Config.Shared {
+		if name = l.Target.Entry; name == "" {
+			name = "_start"
+		}
+	}
+	if name != "" {
+		l.entry = l.intern(name)
+		l.entry.flags |= required
+	}
+}
+
+func (l *Link) addInput(in ldflags.Input, src *source, s *script.Script) (err error) {
+	switch in.Kind {
+	case ldflags.StartGroup:
+		l.openGroups = append(l.openGroups, len(l.shelves))
+		return nil
+	case ldflags.EndGroup:
+		return l.endGroup()
+	case ldflags.Script, ldflags.Defsym:
+		return l.addScriptInputs(s, "", in.Mode)
+	case ldflags.Library:
+		if src, err = l.findLibrary(in.Name, in.Static); err != nil {
+			return err
+		}
+	default:
+		if in.Raw {
+			return l.addRaw(in)
+		}
+	}
+	return l.add(src, in.Mode)
+}
+
+func (l *Link) endGroup() error {
+	last := len(l.openGroups) - 1
+	if last < 0 {
+		return cli.Usagef("--end-group has no --start-group before it")
+	}
+	first := l.openGroups[last]
+	l.openGroups = l.openGroups[:last]
+	return l.search(l.shelves[first:])
+}
+
+func (l *Link) add(src *source, mode ldflags.Mode) error {
+	if l.load(src); src.err != nil {
+		return src.err
+	}
+	if src.onDisk {
+		l.Files = append(l.Files, src.name)
+	}
+	switch o := src.object; {
+	case src.archive != nil:
+		l.shelves = append(l.shelves, src.archive)
+		if mode.WholeArchive {
+			return l.takeAll(src.archive)
+		}
+		return l.search(l.shelves[len(l.shelves)-1:])
+	case o == nil:
+		return l.addImplicitScript(src, mode)
+	case o.library != nil:
+		return l.addLibrary(o, mode)
+	case o.order != 0: // named twice: it needs sections and symbols of its own
+		return l.add(&source{name: src.name, data: src.data}, mode)
+	default:
+		return l.addObject(o)
+	}
+}
+
+func (l *Link) readScript(path string) (*script.Script, error) {
+	text, err := l.readText(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := notAScript("", []byte(text[:min(len(text), 512)])); err != nil {
+		return nil, fileError(path, err)
+	}
+	return l.parseScript(path, text)
+}
+
+func (l *Link) parseScript(path, text string) (*script.Script, error) {
+	s, err := script.Parse(path, text, func(name string, dirs []string) (string, string, error) {
+		found := l.locate(name, slices.Concat(dirs, []string{filepath.Dir(path)})...)
+		text, err := l.readText(found)
+		return found, text, err
+	})
+	return s, scriptError(err)
+}
+
+// adopt takes what a script says about symbols and searching.
+func (l *Link) adopt(s *script.Script) {
+	l.scripts = append(l.scripts, s)
+	l.searchDirs = append(l.searchDirs, s.SearchDirs...)
+	if s.Output != "" && l.Config.Output == "" {
+		l.Warnf("the script's OUTPUT(%s) is not used; name the output with -o", s.Output)
+	}
+	for _, name := range s.Externs {
+		l.intern(name).flags |= required | mentioned
+	}
+	walkScript(s, func(statement script.Statement) {
+		if a, ok := statement.(*script.Assignment); ok && a.Provide {
+			l.intern(a.Symbol).flags |= offered
+		} else if ok && a.Symbol != "." {
+			sym := l.intern(a.Symbol)
+			a.Value.Walk(func(e *script.Expr) {
+				if e.Op == script.Symbol && e.Name != "." && e.Name != a.Symbol {
+					l.intern(e.Name).flags |= required
+				}
+			})
+			sym.flags |= scripted
+		}
+	})
+}
+
+// addImplicitScript reads a script that poses as an object or library.
+func (l *Link) addImplicitScript(src *source, mode ldflags.Mode) error {
+	if l.scriptsRun++; l.scriptNest == script.MaxInclusion || l.scriptsRun > script.MaxInclusions {
+		return Errorf(nil, "%s: scripts name each other past the limit of %d levels or %d files", src.name, script.MaxInclusion, script.MaxInclusions)
+	}
+	s, err := l.parseScript(src.name, string(src.data))
+	if err != nil {
+		return err
+	}
+	s.HasSections, s.Formats = false, nil // it adds to the main script
+	l.adopt(s)
+	l.scriptNest++
+	defer func() { l.scriptNest-- }()
+	return l.addScriptInputs(s, src.name, mode)
+}
+
+func (l *Link) addScriptInputs(s *script.Script, path string, mode ldflags.Mode) error {
+	for _, group := range s.Inputs {
+		first := len(l.shelves)
+		for _, file := range group.Files {
+			in := ldflags.Input{Kind: ldflags.File, Mode: mode}
+			in.AsNeeded, in.Raw = mode.AsNeeded || file.AsNeeded, false
+			var src *source
+			if name, ok := strings.CutPrefix(file.Name, "-l"); ok {
+				in.Kind, in.Name = ldflags.Library, name
+			} else {
+				src = l.sourceAt(l.locate(l.underSysroot(file.Name, path), filepath.Dir(path)))
+			}
+			if err := l.addInput(in, src, nil); err != nil {
+				return err
+			}
+		}
+		if group.Repeat {
+			if err := l.search(l.shelves[first:]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// underSysroot prefixes an absolute name if the script that has it lies in the sysroot.
+func (l *Link) underSysroot(name, scriptPath string) string {
+	if l.Config.Sysroot == "" || !strings.HasPrefix(name, "/") {
+		return name
+	}
+	root, _ := filepath.Abs(l.Config.Sysroot) // on failure the name stays as it is
+	scriptPath, _ = filepath.Abs(scriptPath)
+	if inside, err := filepath.Rel(root, scriptPath); err == nil && filepath.IsLocal(inside) {
+		return filepath.Join(root, name)
+	}
+	return name
+}
+
+// addRaw makes an object of a file that follows -b binary.
+func (l *Link) addRaw(in ldflags.Input) error {
+	data, err := l.read(in.Name)
+	if err != nil {
+		return err
+	}
+	l.Files = append(l.Files, in.Name)
+	o := &Object{Name: in.Name, member: in.Name, File: new(elffile.File), order: len(l.Objects) + 1}
+	size := uint64(len(data))
+	s := &Section{Object: o, Name: ".data", Type: elf.SHT_PROGBITS, Flags: elf.SHF_ALLOC | elf.SHF_WRITE, Live: true, Data: data, Size: size, Align: 1}
+	o.Sections, l.Objects = []*Section{s}, append(l.Objects, o)
+	stem := []byte(in.Name)
+	for i, c := range stem {
+		if !isIdentifierByte(c) {
+			stem[i] = '_'
+		}
+	}
+	for _, def := range []Symbol{{Name: "start", Section: s}, {Name: "end", Section: s, Value: size}, {Name: "size", Value: size}} {
+		def.Object, def.Kind, def.Bind = o, Defined, elf.STB_GLOBAL
+		sym := l.intern("_binary_" + string(stem) + "_" + def.Name)
+		sym.flags |= mentioned
+		l.define(sym, &def)
+		o.Symbols = append(o.Symbols, sym)
+	}
+	return nil
+}
+
+func isIdentifierByte(c byte) bool {
+	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// completeInputs finds what is still undefined. GNU ld never goes back to an
+// earlier archive; doing so only now changes no link that it would accept.
+func (l *Link) completeInputs() error {
+	if l.Target == nil {
+		if len(l.Config.Inputs) == 0 {
+			return cli.Usagef("no input files")
+		}
+		return Errorf(nil, "no object was linked, so the CPU is unknown; name an object, or give -m and -u")
+	}
+	if order := l.Config.ByteOrder; order != "" && (order == "big") != l.BigEndian {
+		return Errorf(nil, "%s-endian output was asked for, but %s is %s", order, l.Target.Name, l.Format)
+	}
+	var err error
+	if l.format, err = l.chooseFormat(); err != nil {
+		return err
+	}
+	l.seekEntry()
+	for again := true; again; {
+		err := l.search(l.shelves)
+		if err == nil {
+			again, err = l.askForMissing()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := l.reportDuplicates(); err != nil {
+		return err
+	}
+	l.settleLibraries()
+	l.allocateCommons()
+	return nil
+}
+
+func (l *Link) askForMissing() (added bool, err error) {
+	if l.Missing == nil {
+		return false, nil
+	}
+	var names []string
+	for _, sym := range l.symbols.all {
+		if sym.sought() && !sym.has(asked|offered) {
+			sym.flags |= asked
+			names = append(names, strings.Clone(sym.Name))
+		}
+	}
+	if names == nil {
+		return false, nil
+	}
+	found, err := l.Missing(l, names)
+	if err != nil {
+		return false, err
+	}
+	for _, in := range found {
+		if err := l.add(&source{name: in.Name, data: in.Data}, ldflags.Mode{}); err != nil {
+			return false, err
+		}
+	}
+	return len(found) > 0, nil
+}

@@ -1,0 +1,182 @@
+// Package ld is the linker proper: the model of a link, and the passes over it.
+// It knows no CPU. A [Target] describes one, and a [Relaxer] shortens its code.
+//
+// Files are read in place and in parallel, and each name is hashed once. Every
+// layout is that of a script, which may be the default one. Whatever runs in
+// parallel leaves its results with one object or section, and they are gathered
+// in the order of the inputs, so the output does not depend on the workers.
+package ld
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
+)
+
+// Job is what a link starts from.
+type Job struct {
+	Config  *ldflags.Config
+	Targets []*Target
+	Relaxer Relaxer // may be nil
+	// Missing, if set, returns objects for those of the symbols that it knows.
+	Missing func(l *Link, symbols []string) ([]ldflags.Input, error)
+}
+
+// Link is the state of one link.
+type Link struct {
+	Job
+	elffile.Format
+	Target  *Target
+	Flags   uint32    // e_flags of the output
+	Objects []*Object // in link order
+	Outputs []*Output // in the order of the script
+
+	// What the link gives. Only Warnings and Files are set if it fails.
+	Image       []byte
+	Report, Map bytes.Buffer
+	Warnings    []string
+	Files       []string
+	// Shrunk says that the Relaxer took charge of some section.
+	Shrunk bool
+
+	ctx context.Context
+	mu  sync.Mutex // guards Warnings, and faults found in parallel
+
+	inputs
+	symbols symbolTable
+	plan
+	layout
+	tables
+	dynamic
+	frames frameIndex
+	calls  callState
+	faults
+	rows []relocRow
+	own  []*Section // those that the linker makes
+	file fileLayout
+	base *Symbol // Target.BaseSymbol
+
+	relocBuffers sync.Pool
+}
+
+var passes = []func(*Link) error{
+	(*Link).readInputs,
+	(*Link).completeInputs,
+	(*Link).readRelocs,
+	(*Link).choosePlan,
+	(*Link).makeTables,
+	(*Link).setUpTarget,
+	(*Link).defineSymbols,
+	(*Link).bindSymbols,
+	(*Link).matchRules,
+	(*Link).splitFrames,
+	(*Link).collectGarbage,
+	(*Link).startRelaxer,
+	(*Link).place,
+	(*Link).mergeConstants,
+	(*Link).mergeFrames,
+	(*Link).settle,
+	(*Link).checkLayout,
+	(*Link).write,
+	(*Link).report,
+	(*Link).convert,
+}
+
+// Run links. The Link is never nil, and must be closed.
+func Run(ctx context.Context, job Job) (l *Link, err error) {
+	l = &Link{Job: job, ctx: ctx}
+	l.symbols.init()
+	l.relocBuffers.New = func() any { return new([]Reloc) }
+	return l, protect(func() error {
+		for _, pass := range passes {
+			if err := pass(l); err != nil {
+				return err
+			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (l *Link) setUpTarget() error {
+	if l.Target.Setup == nil {
+		return nil
+	}
+	return l.Target.Setup(l)
+}
+
+func (l *Link) startRelaxer() error {
+	if l.Relaxer == nil {
+		return nil
+	}
+	sections, err := l.Relaxer.Start(l)
+	for _, s := range sections {
+		s.relaxed, l.Shrunk = true, true
+	}
+	return err
+}
+
+// settle finds the final layout. Sites, slots and thunks only grow, so it ends.
+func (l *Link) settle() error {
+	l.Layout() // tells which of a script's symbols are absolute
+	if err := l.scan(l.liveSections(func(s *Section) bool { return len(s.Relocs) > 0 && !s.relaxed })); err != nil {
+		return err
+	}
+	for {
+		if l.Shrunk {
+			if err := l.relax(); err != nil {
+				return err
+			}
+		}
+		if err := l.reportUndefined(); err != nil {
+			return err
+		}
+		for again := true; again && l.ctx.Err() == nil; {
+			l.Layout()
+			again = l.layout.err == nil && (l.addThunks() || l.packPointers())
+		}
+		if !l.Shrunk || l.layout.err != nil || !l.Relaxer.Step() {
+			return l.layout.err
+		}
+	}
+}
+
+func (l *Link) relax() error {
+	for l.Layout(); l.Relaxer.Step(); l.Layout() {
+		if err := l.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	changed, err := l.Relaxer.Commit()
+	if err != nil {
+		return err
+	}
+	for _, s := range changed {
+		s.edited = false
+	}
+	tables, err := l.refitFrames(changed)
+	if err != nil {
+		return err
+	}
+	return l.scan(slices.Concat(changed, tables))
+}
+
+// liveSections returns the objects' live sections that satisfy wanted, in link order.
+func (l *Link) liveSections(wanted func(*Section) bool) (sections []*Section) {
+	for _, o := range l.Objects {
+		for _, s := range o.Sections {
+			if s.Live && wanted(s) {
+				sections = append(sections, s)
+			}
+		}
+	}
+	return sections
+}
+
+func alignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }

@@ -1,0 +1,37 @@
+//go:build unix
+
+package ld
+
+import (
+	"io"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// readFile returns the contents of a file, and whether they must be unmapped.
+// It goes round package os, whose files cost several more system calls each.
+func readFile(path string) (data []byte, mapped bool, err error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, false, err
+	}
+	var info unix.Stat_t
+	if err := unix.Fstat(fd, &info); err == nil && info.Mode&unix.S_IFMT == unix.S_IFREG && info.Size > 0 {
+		if data, err := unix.Mmap(fd, 0, int(info.Size), unix.PROT_READ, unix.MAP_PRIVATE); err == nil {
+			return data, true, unix.Close(fd)
+		}
+	}
+	f := os.NewFile(uintptr(fd), path)
+	defer f.Close()
+	data, err = io.ReadAll(io.LimitReader(f, maxStream+1))
+	if len(data) > maxStream {
+		return nil, false, unix.EFBIG
+	}
+	return data, false, err
+}
+
+// maxStream is the most that is read from a pipe or device.
+const maxStream = 256 << 20
+
+func unmap(data []byte) { _ = unix.Munmap(data) } // it fails only for what was not mapped

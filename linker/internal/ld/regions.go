@@ -1,0 +1,154 @@
+package ld
+
+// The regions of MEMORY.
+
+import (
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/linker/internal/script"
+)
+
+type region struct {
+	*script.Region
+	aliases        []string
+	origin, length uint64
+	next, highest  uint64  // the next free address, and the greatest that it has been
+	last           *Output // placed in it
+}
+
+func (r *region) advance(to uint64) { r.next, r.highest = to, max(r.highest, to) }
+
+func (l *Link) regionNamed(name string) *region {
+	if i := slices.IndexFunc(l.regions, func(r *region) bool { return r.Name == name || slices.Contains(r.aliases, name) }); i >= 0 {
+		return l.regions[i]
+	}
+	return nil
+}
+
+func (l *Link) makeRegions() error {
+	for _, s := range l.scripts {
+		for _, r := range s.Regions {
+			if l.regionNamed(r.Name) != nil {
+				return scriptErrorf(r.Pos, "region %s is defined twice", r.Name)
+			}
+			l.regions = append(l.regions, &region{Region: r})
+		}
+	}
+	for _, s := range l.scripts {
+		for _, alias := range s.Aliases {
+			r := l.regionNamed(alias.Region)
+			if r == nil {
+				return scriptErrorf(alias.Pos, "MEMORY has no region %s", alias.Region)
+			}
+			r.aliases = append(r.aliases, alias.Name)
+		}
+	}
+	return nil
+}
+
+func (l *Link) assignRegions() error {
+	var previous *Output
+	for _, o := range l.Outputs {
+		spec := o.spec
+		for _, name := range []string{spec.Region, spec.LoadRegion} {
+			if name != "" && l.regionNamed(name) == nil {
+				return scriptErrorf(spec.Pos, "section %s goes to region %s, which MEMORY does not have", o.Name, name)
+			}
+		}
+		for _, name := range spec.Segments {
+			if name != "NONE" && !slices.ContainsFunc(l.phdrs, func(p *script.Segment) bool { return p.Name == name }) {
+				return scriptErrorf(spec.Pos, "section %s goes to segment %s, which PHDRS does not have", o.Name, name)
+			}
+		}
+		o.region, o.loadRegion = l.regionNamed(spec.Region), l.regionNamed(spec.LoadRegion)
+		if o.region == nil && spec.Addr == nil {
+			o.region = cmp.Or(o.loadRegion, l.regionFor(o))
+		}
+		if previous != nil && o.loadRegion == nil && spec.At == nil && spec.Addr == nil && o.region == previous.region {
+			o.loadRegion = previous.loadRegion
+		}
+		if previous != nil && o.segments == nil {
+			o.segments = previous.segments
+		}
+		previous = o
+	}
+	return nil
+}
+
+// regionFor returns the first region whose attributes suit a section.
+func (l *Link) regionFor(o *Output) *region {
+	t := o.inputs
+	for _, s := range o.own {
+		t.add(s)
+	}
+	has := "a"
+	for letters, applies := range map[string]bool{
+		"r": t.flags&elf.SHF_WRITE == 0, "w": t.flags&elf.SHF_WRITE != 0 || t.kind == elf.SHT_NULL,
+		"x": t.flags&elf.SHF_EXECINSTR != 0, "il": t.kind != elf.SHT_NOBITS,
+	} {
+		if applies {
+			has += letters
+		}
+	}
+	for _, r := range l.regions {
+		wanted, refused, _ := strings.Cut(strings.ToLower(r.Attributes), "!")
+		if strings.ContainsAny(wanted, has) && !strings.ContainsAny(refused, has) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (l *Link) checkRegions() (errs []error) {
+	for _, r := range l.regions {
+		var inside []*Section
+		for _, o := range l.Outputs {
+			if !o.takesMemory() || o.region != r && (o.loadRegion != r || o.zeroed()) {
+				continue
+			}
+			if o.region == r && o.Addr < r.origin {
+				errs = append(errs, scriptErrorf(o.spec.Pos, "section %s is at %#x, below region %s, which starts at %#x", o.Name, o.Addr, r.Name, r.origin).as(NoRoom))
+			}
+			inside = slices.AppendSeq(inside, o.Sections)
+		}
+		if used := r.highest - r.origin; used > r.length {
+			errs = append(errs, scriptErrorf(r.Pos, "region %s is full: it overflowed by %s, with %d used of %d%s",
+				r.Name, plural(int(used-r.length), "byte"), used, r.length, largest(inside, "largest in it")).as(NoRoom))
+		}
+	}
+	return errs
+}
+
+// largest lists the biggest of some sections, on lines of their own.
+func largest(sections []*Section, heading string) string {
+	const most = 3
+	sections = slices.DeleteFunc(sections, func(s *Section) bool { return s.Size == 0 })
+	if len(sections) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(sections, func(a, b *Section) int { return cmp.Compare(b.Size, a.Size) })
+	text := "\n  " + heading + ":"
+	for _, s := range sections[:min(most, len(sections))] {
+		text += fmt.Sprintf("\n    %10s  %s", byteSize(s.Size), s)
+		if sym := s.largestSymbol(); sym != nil {
+			text += fmt.Sprintf(", with %s (%s)", sym, byteSize(sym.outputSize()))
+		}
+	}
+	return text
+}
+
+func (s *Section) largestSymbol() (best *Symbol) {
+	if s.Object == nil {
+		return nil
+	}
+	for _, sym := range s.Object.Symbols {
+		if sym.Section == s && sym.Size > 0 && (best == nil || sym.Size > best.Size) {
+			best = sym
+		}
+	}
+	return best
+}

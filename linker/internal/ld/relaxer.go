@@ -1,0 +1,35 @@
+package ld
+
+// Relaxer shortens code. It turns sections into other ordinary sections, with
+// ordinary relocations: slots, thunks, range checks and messages stay here.
+//
+// The link calls Start once, and then repeats
+//
+//	Layout and Step, until Step finds nothing to do
+//	Commit, and Frame for the unwind records of the sections that it returns
+//	make the slots and thunks that their relocations need
+//
+// until a Step after that finds nothing to do.
+type Relaxer interface {
+	// Start is called when symbols are resolved and dead sections are dropped,
+	// before any section is placed. It returns the sections that it takes
+	// charge of, having set Size and Moved in each for the shortest forms.
+	// Their relocations are not looked at before Commit. With --no-relax it is
+	// called all the same.
+	Start(l *Link) ([]*Section, error)
+	// Step lengthens what does not reach in the current layout, which
+	// [Link.Reaches] tells, updates Size and Moved, and reports whether
+	// anything changed. It may call [Link.Layout] itself.
+	Step() (changed bool)
+	// Commit replaces Data and Relocs by those of the forms chosen (Relocs by a new
+	// slice, which the link may change), and returns
+	// the sections concerned: all of them the first time, then those that changed.
+	Commit() ([]*Section, error)
+	// Frame returns an unwind record, whole with its length word, re-encoded
+	// for code that started at the given offset of a section with Moved set.
+	// Both records are as in the input. Relocated fields must keep their offsets.
+	Frame(cie, fde []byte, code *Section, start uint64) ([]byte, error)
+	// Finish sees the written output, in which [Link.Bytes] finds a section.
+	// It verifies it and prints to [Link.Report], if the options ask for that.
+	Finish() error
+}

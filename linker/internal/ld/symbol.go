@@ -1,0 +1,219 @@
+package ld
+
+import (
+	"debug/elf"
+	"hash/maphash"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+)
+
+// Symbol is a local symbol of one object, or a global one that all share.
+type Symbol struct {
+	Name    string
+	Section *Section // nil if it is absolute or not defined here
+	Object  *Object  // what defines it, or else first refers to it; nil for the linker
+	// Value is an offset in the input section, or an absolute value.
+	Value, Size uint64
+	Kind        SymbolKind
+	Bind        elf.SymBind
+	Type        elf.SymType
+	Visibility  elf.SymVis
+	Other       uint8 // the CPU's own bits of st_other
+	// Preemptible says that the loader decides which definition is meant.
+	Preemptible bool
+
+	flags       symbolFlags
+	version     uint16 // in the output, or for a Shared symbol in its library
+	got, plt    int32  // one more than the index of its address slot, and of its entry
+	loaderIndex uint32 // in .dynsym
+}
+
+// SymbolKind says where a symbol is defined.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	Undefined SymbolKind = iota
+	Defined
+	Shared // in a shared library
+	common // until completeInputs gives it a section; Value is its alignment
+)
+
+type symbolFlags uint16
+
+const (
+	mentioned    symbolFlags = 1 << iota // by an object, a script or an option
+	required                             // by an object or option, and not weakly
+	soughtByLibs                         // a shared library requires it
+	seenInLibs                           // a shared library defines it or refers to it
+	scripted                             // a script assigns to it
+	offered                              // a script has a PROVIDE for it
+	wrapped                              // references go elsewhere
+	traced
+	groupTaken // the signature of a COMDAT group that is in the link
+	asked      // of Job.Missing
+	exported
+	localized // by a version script or --exclude-libs
+	viaPLT    // its address is that of its PLT entry
+	inDynsym
+	smallCommon
+)
+
+func (s *Symbol) has(flags symbolFlags) bool { return s.flags&flags != 0 }
+
+// IsUndefined reports whether nothing defines the symbol, not even a library.
+func (s *Symbol) IsUndefined() bool { return s.Kind == Undefined }
+
+// IsAbsolute reports whether the symbol is defined as a plain number.
+func (s *Symbol) IsAbsolute() bool { return s.Kind == Defined && s.Section == nil }
+
+// IsIndirect reports whether the symbol is an IFUNC defined here, which only a PLT entry leads to.
+func (s *Symbol) IsIndirect() bool { return s.Type == elf.STT_GNU_IFUNC && s.Kind == Defined }
+
+// Moves reports whether the symbol's address changes with the load address of a
+// position-independent output. Absolute and undefined symbols stay put.
+func (s *Symbol) Moves() bool { return s.Section != nil || s.Kind == Shared }
+
+// Address returns the address of the definition plus an addend, in the current layout.
+func (s *Symbol) Address(addend int64) uint64 {
+	switch {
+	case s.Section == nil && s.Kind == Defined:
+		return s.Value + uint64(addend)
+	case s.Section == nil:
+		return uint64(addend)
+	case s.Type == elf.STT_SECTION:
+		return s.Section.Address(s.Value + uint64(addend))
+	}
+	return s.Section.Address(s.Value) + uint64(addend)
+}
+
+// outputSize is Size less the bytes that were deleted.
+func (s *Symbol) outputSize() uint64 {
+	if s.Section != nil && s.Section.relaxed {
+		return s.Section.Address(s.Value+s.Size) - s.Section.Address(s.Value)
+	}
+	return s.Size
+}
+
+func (s *Symbol) hidden() bool {
+	return s.Visibility == elf.STV_HIDDEN || s.Visibility == elf.STV_INTERNAL || s.has(localized)
+}
+
+func (s *Symbol) isFunction() bool { return s.Type == elf.STT_FUNC || s.Type == elf.STT_GNU_IFUNC }
+
+// hasOwnName tells functions and variables from sections, labels and mapping symbols.
+func (s *Symbol) hasOwnName() bool {
+	return s.Name != "" && s.Type != elf.STT_SECTION && s.Name[0] != '$' && !strings.HasPrefix(s.Name, ".L")
+}
+
+// String is the name for messages.
+func (s *Symbol) String() string {
+	switch {
+	case s.Type == elf.STT_SECTION && s.Section != nil:
+		return s.Section.Name
+	case s.Name == "":
+		return "an absolute address"
+	}
+	return demangled(s.Name)
+}
+
+func demangled(name string) string {
+	const longest = 12 // as a power of two
+	if !strings.HasPrefix(name, "_Z") || len(name) > 1<<longest {
+		return name
+	}
+	return demangle.Filter(name, demangle.MaxLength(longest))
+}
+
+// restrict keeps the stricter of two visibilities.
+func (s *Symbol) restrict(v elf.SymVis) {
+	if v != elf.STV_DEFAULT && (s.Visibility == elf.STV_DEFAULT || v < s.Visibility) {
+		s.Visibility = v
+	}
+}
+
+// symbolTable interns global names. Workers hash them, which leaves the serial
+// part of reading one probe a name.
+type symbolTable struct {
+	seed    maphash.Seed
+	buckets []bucket
+	all     []*Symbol // in order of first mention
+	spare   []Symbol
+}
+
+type bucket struct{ hash, index uint32 } // index counts from one
+
+// hashed is a name with its hash.
+type hashed struct {
+	name string
+	hash uint32
+}
+
+func (t *symbolTable) init() {
+	t.seed, t.buckets = maphash.MakeSeed(), make([]bucket, 1<<10)
+}
+
+func (t *symbolTable) hash(name string) hashed {
+	return hashed{name, uint32(maphash.String(t.seed, name))}
+}
+
+func (t *symbolTable) probe(h hashed) *bucket {
+	mask := uint32(len(t.buckets) - 1)
+	for i := h.hash; ; i++ {
+		if b := &t.buckets[i&mask]; b.index == 0 || b.hash == h.hash && t.all[b.index-1].Name == h.name {
+			return b
+		}
+	}
+}
+
+func (t *symbolTable) find(h hashed) *Symbol {
+	if b := t.probe(h); b.index != 0 {
+		return t.all[b.index-1]
+	}
+	return nil
+}
+
+func (t *symbolTable) intern(h hashed) *Symbol {
+	b := t.probe(h)
+	if b.index != 0 {
+		return t.all[b.index-1]
+	}
+	if len(t.spare) == 0 {
+		t.spare = make([]Symbol, 256)
+	}
+	sym := &t.spare[0]
+	sym.Name, sym.Bind, sym.version = h.name, elf.STB_WEAK, 1
+	t.spare, t.all = t.spare[1:], append(t.all, sym)
+	if *b = (bucket{h.hash, uint32(len(t.all))}); 2*len(t.all) > len(t.buckets) {
+		t.grow()
+	}
+	return sym
+}
+
+func (t *symbolTable) grow() {
+	old := t.buckets
+	t.buckets = make([]bucket, 4*len(old))
+	mask := uint32(len(t.buckets) - 1)
+	for _, b := range old {
+		if b.index == 0 {
+			continue
+		}
+		i := b.hash
+		for t.buckets[i&mask].index != 0 {
+			i++
+		}
+		t.buckets[i&mask] = b
+	}
+}
+
+// Lookup returns the global symbol of a name, or nil.
+func (l *Link) Lookup(name string) *Symbol { return l.symbols.find(l.symbols.hash(name)) }
+
+// Defines reports whether an input or a script defines a name.
+func (l *Link) Defines(name string) bool {
+	sym := l.Lookup(name)
+	return sym != nil && (sym.Kind != Undefined || sym.has(scripted|offered))
+}
+
+func (l *Link) intern(name string) *Symbol { return l.symbols.intern(l.symbols.hash(name)) }

@@ -1,0 +1,152 @@
+package ld
+
+// Saying which symbols are undefined, who wants them, and what may have been meant.
+
+import (
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/internal/cli"
+)
+
+// faults are gathered so that those with one cause make one message.
+type faults struct {
+	undefined []undefinedUse
+	overflows []overflow
+	checked   bool // the uses outside objects have been looked at
+}
+
+type undefinedUse struct {
+	symbol  *Symbol
+	section *Section
+	offset  uint32
+	by      string // if there is no section
+}
+
+func (l *Link) reportUndefined() error {
+	uses := l.undefined
+	if l.undefined = nil; !l.checked {
+		l.checked, uses = true, append(uses, l.unmetByLibraries()...)
+		for _, name := range l.Config.Required {
+			if sym := l.intern(name); sym.Kind == Undefined {
+				uses = append(uses, undefinedUse{symbol: sym, by: "--require-defined"})
+			}
+		}
+		l.relayWarnings()
+	}
+	var symbols []*Symbol
+	bySymbol := map[*Symbol][]undefinedUse{}
+	for _, use := range uses {
+		if bySymbol[use.symbol] == nil {
+			symbols = append(symbols, use.symbol)
+		}
+		bySymbol[use.symbol] = append(bySymbol[use.symbol], use)
+	}
+	err := joinSome(len(symbols), Unresolved, "undefined symbols", func(i int) *Error { return l.describeUndefined(bySymbol[symbols[i]]) })
+	if err != nil && l.Config.WarnUnresolved {
+		l.Warnf("%v", err)
+		return nil
+	}
+	return err
+}
+
+func (l *Link) describeUndefined(uses []undefinedUse) *Error {
+	const shown = 3
+	sym := uses[0].symbol
+	e := Errorf(nil, "undefined symbol: %s", sym).about(sym)
+	for _, use := range uses[:min(shown, len(uses))] {
+		if use.section != nil {
+			use.by = use.section.Position(uint64(use.offset))
+		}
+		e.Message += "\n  wanted by " + use.by
+	}
+	if len(uses) > shown {
+		e.Message += fmt.Sprintf("\n  and in %s", plural(len(uses)-shown, "more place"))
+	}
+	if e.File = uses[0].by; uses[0].section != nil {
+		e.File = uses[0].section.Object.Name
+	}
+	e.Message += l.suggest(sym)
+	return e
+}
+
+// suggest returns a line about what may have been meant by an undefined symbol, or "".
+func (l *Link) suggest(sym *Symbol) string {
+	if sym.hidden() && sym.has(seenInLibs) {
+		return "\n  it is declared hidden, so a shared library's definition cannot serve"
+	}
+	for _, o := range l.Objects {
+		for _, local := range o.Symbols {
+			if local.Bind == elf.STB_LOCAL && local.Kind == Defined && local.Name == sym.Name && local.Type != elf.STT_FILE {
+				return fmt.Sprintf("\n  %s has one, but it is local (static) there", o)
+			}
+		}
+	}
+	shelved := map[*Symbol]string{}
+	for _, sh := range l.shelves {
+		for _, offer := range sh.offers {
+			shelved[offer] = sh.name
+		}
+	}
+	var names []string
+	where := func(other *Symbol) string {
+		if other.Kind == Undefined {
+			return shelved[other]
+		}
+		return other.Object.String()
+	}
+	plain, _, isCxx := strings.Cut(sym.String(), "(")
+	for _, other := range l.symbols.all {
+		if other == sym || where(other) == "" {
+			continue
+		}
+		if isCxx && other.Name == plain {
+			return fmt.Sprintf("\n  %s defines %s with C linkage; declare it extern \"C\"", where(other), plain)
+		}
+		if strings.HasPrefix(other.Name, fmt.Sprint("_Z", len(plain), plain)) {
+			return fmt.Sprintf("\n  did you mean %s, which %s defines with C++ linkage?", other, where(other))
+		}
+		names = append(names, other.Name)
+	}
+	if near := cli.Nearest(sym.Name, names); near != "" {
+		other := l.Lookup(near)
+		return fmt.Sprintf("\n  did you mean %s, which %s defines?", other, where(other))
+	}
+	return ""
+}
+
+const warningPrefix = ".gnu.warning"
+
+// relayWarnings prints what a library says to users of a symbol, as glibc does for gets.
+func (l *Link) relayWarnings() {
+	texts := map[*Symbol]string{}
+	for _, o := range l.Objects {
+		for _, s := range o.Sections {
+			if s.Live || !strings.HasPrefix(s.Name, warningPrefix+".") {
+				continue
+			}
+			if sym := l.Lookup(s.Name[len(warningPrefix)+1:]); sym != nil && sym.has(required) && sym.Object == o {
+				texts[sym] = strings.TrimRight(string(s.Data), "\x00")
+			}
+		}
+	}
+	for _, o := range l.Objects {
+		if len(texts) == 0 {
+			return
+		}
+		for _, sym := range o.Symbols[min(o.table.FirstGlobal, len(o.Symbols)):] {
+			if text, ok := texts[sym]; ok && sym.Object != o && o.archive != sym.Object.archive && o.uses(sym) {
+				l.Warnf("%s: %s", o, text)
+				delete(texts, sym)
+			}
+		}
+	}
+}
+
+func (o *Object) uses(sym *Symbol) bool {
+	return slices.ContainsFunc(o.Sections, func(s *Section) bool {
+		return s.Live && slices.ContainsFunc(s.Relocs, func(r Reloc) bool { return s.Target(&r) == sym })
+	})
+}

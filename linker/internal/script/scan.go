@@ -1,0 +1,167 @@
+package script
+
+// What a word is depends on where it stands: "a-b" is one file name but three
+// parts of an expression. So the parser asks for the kind of word that it expects.
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	symbolPunctuation  = "_.$"
+	namePunctuation    = symbolPunctuation + `/\~-+@`
+	patternPunctuation = namePunctuation + "*?[]!^:"
+)
+
+type scanner struct {
+	file, text      string
+	at              int
+	line, lineStart int
+}
+
+func newScanner(file, text string) scanner {
+	return scanner{file: file, text: strings.TrimPrefix(text, "\ufeff"), line: 1}
+}
+
+// fail ends the parse; guard turns it into an error.
+func (s *scanner) fail(format string, args ...any) {
+	panic(&Error{s.here(), fmt.Sprintf(format, args...)})
+}
+
+func guard(parse func()) (err error) {
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case *Error:
+			err = fault
+		default:
+			panic(fault)
+		}
+	}()
+	parse()
+	return nil
+}
+
+func (s *scanner) here() Pos { return Pos{s.file, s.line, s.at - s.lineStart + 1} }
+
+// pos returns the position of the next word.
+func (s *scanner) pos() Pos {
+	s.rest()
+	return s.here()
+}
+
+func (s *scanner) advance(n int) {
+	for end := s.at + n; s.at < end; s.at++ {
+		if s.text[s.at] == '\n' {
+			s.line, s.lineStart = s.line+1, s.at+1
+		}
+	}
+}
+
+// rest skips spaces and comments, and returns what follows.
+func (s *scanner) rest() string {
+	for {
+		rest := s.text[s.at:]
+		switch {
+		case rest == "":
+			return rest
+		case rest[0] == ' ' || '\t' <= rest[0] && rest[0] <= '\r':
+			s.advance(1)
+		case rest[0] == '#':
+			line, _, _ := strings.Cut(rest, "\n")
+			s.advance(len(line))
+		case strings.HasPrefix(rest, "/*"):
+			end := strings.Index(rest[2:], "*/")
+			if end < 0 {
+				s.fail("this comment has no end")
+			}
+			s.advance(end + 4)
+		default:
+			return rest
+		}
+	}
+}
+
+func (s *scanner) atEnd() bool { return s.rest() == "" }
+
+func (s *scanner) sees(mark string) bool { return strings.HasPrefix(s.rest(), mark) }
+
+func (s *scanner) accept(mark string) bool {
+	found := s.sees(mark)
+	if found {
+		s.at += len(mark)
+	}
+	return found
+}
+
+func (s *scanner) expect(mark string) {
+	if !s.accept(mark) {
+		s.unexpected(fmt.Sprintf("%q", mark))
+	}
+}
+
+func (s *scanner) unexpected(wanted string) {
+	rest := s.rest()
+	if rest == "" {
+		s.fail("expected %s, but the script ends", wanted)
+	}
+	s.fail("expected %s, found %.40q", wanted, rest[:max(len(s.peek(symbolPunctuation)), 1)])
+}
+
+// peek returns the word that follows: letters, digits and the given punctuation.
+func (s *scanner) peek(punctuation string) string {
+	rest := s.rest()
+	for i := range len(rest) {
+		c := rest[i]
+		letter := 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c >= 0x80
+		if !letter && strings.IndexByte(punctuation, c) < 0 || strings.HasPrefix(rest[i:], "/*") && !strings.Contains(punctuation, "*") {
+			return rest[:i]
+		}
+	}
+	return rest
+}
+
+// keyword takes the next word if it is the given one.
+func (s *scanner) keyword(word string) bool {
+	return s.peek(symbolPunctuation) == word && s.accept(word)
+}
+
+// word takes a word, which may be quoted.
+func (s *scanner) word(punctuation, what string) string {
+	if s.sees(`"`) {
+		text, _, closed := strings.Cut(s.rest()[1:], `"`)
+		if !closed {
+			s.fail("this string has no end")
+		}
+		s.advance(len(text) + 2)
+		return text
+	}
+	word := s.peek(punctuation)
+	if word == "" {
+		s.unexpected(what)
+	}
+	s.at += len(word)
+	return word
+}
+
+func (s *scanner) symbol() string   { return s.word(symbolPunctuation, "a symbol") }
+func (s *scanner) name() string     { return s.word(namePunctuation, "a name") }
+func (s *scanner) pattern() string  { return s.word(patternPunctuation, "a name or pattern") }
+func (s *scanner) fileName() string { return s.word(patternPunctuation+"=", "a file name") }
+
+// enclosed parses "(" and ")" around something.
+func enclosed[T any](s *scanner, parse func() T) T {
+	s.expect("(")
+	result := parse()
+	s.expect(")")
+	return result
+}
+
+// list parses "(" words ")", with or without commas.
+func (s *scanner) list(word func() string) (words []string) {
+	for s.expect("("); !s.accept(")"); s.accept(",") {
+		words = append(words, word())
+	}
+	return words
+}

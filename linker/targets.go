@@ -1,0 +1,16 @@
+package linker
+
+import (
+	"github.com/cmodelgen/cmodel/linker/internal/aarch64"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+)
+
+// targets returns the CPUs, made afresh for one link.
+func targets() []*ld.Target {
+	return []*ld.Target{
+		aarch64.Target(),
+	}
+}
+
+// relaxer returns what shortens marked sites.
+func relaxer() ld.Relaxer { return nil }
