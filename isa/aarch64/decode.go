@@ -137,7 +137,7 @@ func decodeOperand(in *isa.Inst, arg operand, word uint32) {
 		in.Imm, in.Mode[1] = int64(field), uint8(word>>13&7)
 	case logicImm:
 		in.Imm = decodeLogical(field, in.Mode[0])
-	case immr, lsb, imm5, imm16, barrier, prefetchKind:
+	case immr, lsb, imm5, imm16, barrier, prefetchKind, byteIndex:
 		in.Imm = int64(field)
 	case imms, nzcv:
 		in.Imm2 = int32(field)
@@ -153,6 +153,10 @@ func decodeOperand(in *isa.Inst, arg operand, word uint32) {
 		in.Imm = int64(decodeByteMask(word>>16&7<<5 | field))
 	case laneOut, laneIn:
 		in.Imm = int64(word & laneBits >> (17 + in.Mode[0]&element))
+	case leftShift:
+		in.Imm = int64(field) - laneWidth(in)
+	case rightShift:
+		in.Imm = 2*laneWidth(in) - int64(field)
 	case lane2In:
 		in.Imm2 = int32(word >> 11 & 15 >> in.Mode[0])
 	}

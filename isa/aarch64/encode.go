@@ -137,11 +137,20 @@ func encodeOperand(in *isa.Inst, arg operand) (uint32, bool) {
 		return uint32(in.Imm) << (17 + size), uint64(in.Imm) < 16>>size
 	case lane2In:
 		return uint32(in.Imm2) << (11 + in.Mode[0]), uint32(in.Imm2) < 16>>in.Mode[0]
+	case leftShift:
+		return uint32(laneWidth(in)+in.Imm) << 16, in.Imm >= 0 && in.Imm < laneWidth(in)
+	case rightShift:
+		return uint32(2*laneWidth(in)-in.Imm) << 16, in.Imm > 0 && in.Imm <= laneWidth(in)
+	case byteIndex:
+		field, ok := number(arg, in.Imm)
+		return field, ok && (in.Imm < 8 || in.Mode[0] == V16B)
 	case baseOnly:
 		return 0, in.Imm == 0 || in.Op == PRFM
 	}
 	return 0, true
 }
+
+func laneWidth(in *isa.Inst) int64 { return 8 << (in.Mode[0] & element) }
 
 func splitByte(b uint32) uint32 { return b>>5<<16 | b&31<<5 }
 

@@ -48,6 +48,7 @@ const (
 
 	// Registers with more to them.
 	vnTwice
+	vnTable
 	laneOut
 	laneIn
 	lane2In
@@ -79,6 +80,9 @@ const (
 	floatZero
 	byteImm
 	maskImm
+	leftShift
+	rightShift
+	byteIndex
 
 	operandCount
 	lastPlainRegister = va
@@ -170,6 +174,7 @@ var operands = [operandCount]operandInfo{
 	va:         {role: isa.Use, bank: vectors, pos: posA},
 
 	vnTwice:     {role: isa.Use, bank: vectors, pos: posN, mask: 0x1f << posM},
+	vnTable:     {role: isa.Use, bank: vectors, pos: posN},
 	laneOut:     {role: isa.UseDef, bank: vectors, pos: posD},
 	laneIn:      {role: isa.Use, bank: vectors, pos: posN},
 	lane2In:     {role: isa.Use, bank: vectors, pos: posN, mask: 0xf << 11},
@@ -196,6 +201,9 @@ var operands = [operandCount]operandInfo{
 	prefetchKind: {pos: 0, bits: 5},
 	floatImm:     {pos: 13, bits: 8},
 	byteImm:      {pos: 5, bits: 5, mask: 7 << 16},
+	leftShift:    {pos: 16, bits: 7},
+	rightShift:   {pos: 16, bits: 7},
+	byteIndex:    {pos: 11, bits: 4},
 	maskImm:      {pos: 5, bits: 5, mask: 7 << 16},
 }
 
@@ -218,6 +226,10 @@ const (
 	sizeLanes
 	sizeLane
 	sizeLaneOut
+	sizeVector
+	sizeVector32
+	sizeFloats
+	sizeShift
 
 	// Conversions, named result first. They have a size in Mode[1] too.
 	sizeFloatFloat
@@ -225,6 +237,11 @@ const (
 	sizeIntFloat
 	sizeFloatBits
 	sizeBitsFloat
+	sizeWiden
+	sizeWidenUpper
+	sizeNarrow
+	sizeWidenFloats
+	sizeNarrowFloats
 
 	sizingCount
 	firstConversion = sizeFloatFloat
@@ -245,6 +262,11 @@ const (
 	toTypeH = 3 << 15
 )
 
+var laneSizes = []sizeChoice{
+	{size: V8B}, {size: V16B, bits: qBit}, {size: V4H, bits: 1 << 22}, {size: V8H, bits: qBit | 1<<22},
+	{size: V4S, bits: qBit | 2<<22}, {size: V2S, bits: 2 << 22}, {size: V2D, bits: qBit | 3<<22},
+}
+
 var sizings = [sizingCount][]sizeChoice{
 	sizeSF:       {{size: X, bits: sf}, {size: W}},
 	sizeSFN:      {{size: X, bits: sf | 1<<22}, {size: W}},
@@ -256,10 +278,12 @@ var sizings = [sizingCount][]sizeChoice{
 	sizePair:     {{size: D, bits: 1 << 30}, {size: S}, {size: Q, bits: 2 << 30}}, // X is as Q: see pairSize
 	sizeFloat:    {{size: D, bits: typeD}, {size: S, bits: typeS}},
 	sizeBytes:    {{size: V16B, bits: qBit}, {size: V8B}},
-	sizeAcross: {
-		{size: V8B}, {size: V16B, bits: qBit}, {size: V4H, bits: 1 << 22},
-		{size: V8H, bits: qBit | 1<<22}, {size: V4S, bits: qBit | 2<<22},
-	},
+	sizeAcross:   laneSizes[:5],
+	sizeVector32: laneSizes[:6],
+	sizeVector:   laneSizes,
+	sizeFloats:   {{size: V2S}, {size: V4S, bits: qBit}, {size: V2D, bits: qBit | 1<<22}},
+	// The count of the shift holds the size of a lane.
+	sizeShift: {{size: V8B}, {size: V4H}, {size: V2S}, {size: V16B, bits: qBit}, {size: V8H, bits: qBit}, {size: V4S, bits: qBit}, {size: V2D, bits: qBit}},
 	// The lowest set bit of the lane field gives the size; the lane is above it.
 	sizeLanes: {
 		{size: V8B, bits: 1 << 16}, {size: V4H, bits: 2 << 16}, {size: V2S, bits: 4 << 16}, {size: V16B, bits: qBit | 1<<16},
@@ -276,4 +300,10 @@ var sizings = [sizingCount][]sizeChoice{
 	sizeIntFloat:  {{X, D, typeD | sf}, {W, D, typeD}, {X, S, typeS | sf}, {W, S, typeS}},
 	sizeFloatBits: {{D, X, typeD | sf}, {S, W, typeS}},
 	sizeBitsFloat: {{X, D, typeD | sf}, {W, S, typeS}},
+
+	sizeWiden:        {{V8H, V8B, 8 << 16}, {V4S, V4H, 16 << 16}, {V2D, V2S, 32 << 16}},
+	sizeWidenUpper:   {{V8H, V16B, 8 << 16}, {V4S, V8H, 16 << 16}, {V2D, V4S, 32 << 16}},
+	sizeNarrow:       {{V8B, V8H, 0}, {V4H, V4S, 1 << 22}, {V2S, V2D, 2 << 22}},
+	sizeWidenFloats:  {{V2D, V2S, 0}},
+	sizeNarrowFloats: {{V2S, V2D, 0}},
 }

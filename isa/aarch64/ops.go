@@ -230,6 +230,84 @@ const (
 	VBIT
 	VBIF
 
+	// Lane by lane: R0 = R1 op R2. A comparison gives all ones or zero.
+
+	VADD
+	VSUB
+	VMUL
+	SMIN
+	SMAX
+	UMIN
+	UMAX
+	SQADD
+	UQADD
+	SQSUB
+	UQSUB
+	SSHL
+	USHL
+	CMEQ
+	CMGT
+	CMGE
+	CMHI
+	CMHS
+	ADDP
+	UZP1
+	UZP2
+	ZIP1
+	ZIP2
+	TRN1
+	TRN2
+	VFADD
+	VFSUB
+	VFMUL
+	VFDIV
+	VFMINNM
+	VFMAXNM
+	FCMEQ
+	FCMGE
+	FCMGT
+
+	// Lane by lane: R0 = op R1.
+
+	VABS
+	VNEG
+	VNOT
+	REV64
+	VFABS
+	VFNEG
+	VFSQRT
+	VSCVTF
+	VUCVTF
+	VFCVTZS
+	VFCVTZU
+
+	// R1, of size Mode[1], in wider or narrower lanes. The forms that end in 2
+	// read its upper half.
+
+	SXTL
+	UXTL
+	SXTL2
+	UXTL2
+	XTN
+	FCVTL
+	FCVTN
+
+	// The scalar R0 is the least or greatest lane of R1.
+
+	SMINV
+	SMAXV
+	UMINV
+	UMAXV
+
+	// Other vector instructions.
+
+	FMLA // R0 += R1*R2
+	VSHL // each lane of R1 is shifted by Imm
+	SSHR
+	USHR
+	EXT // the bytes of R2:R1 from Imm on
+	TBL // the bytes of R1 that those of R2 name, or zero
+
 	opCount
 )
 

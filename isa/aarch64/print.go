@@ -121,6 +121,8 @@ func printOperand(dst []byte, in *isa.Inst, arg operand, reg isa.Reg, target []b
 	switch arg {
 	case laneOut, laneIn:
 		return printLane(dst, reg, in.Mode[0], in.Imm)
+	case vnTable:
+		return append(printReg(append(dst, '{'), reg, V16B), '}')
 	case lane2In:
 		return printLane(dst, reg, in.Mode[0], int64(in.Imm2))
 	case baseOnly:

@@ -27,7 +27,8 @@ type Caps struct {
 	// Vectors says that vectors of 64 and 128 bits, with lanes of 8 bits or
 	// more, live in registers. The selector then takes Load, Store, Phi,
 	// Select on an i1, Bitcast, BuildVector, and ExtractLane and InsertLane
-	// at a constant lane.
+	// at a constant lane. A Native comparison gives, and a Native Select
+	// takes, a mask: lanes as wide as the others, each all ones or zero.
 	Vectors bool
 	// Native reports whether the selector takes in, whose types are all legal.
 	// A yes must not depend on an operand, beyond its type or its being a Const.

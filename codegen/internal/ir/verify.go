@@ -170,9 +170,9 @@ func (c *verifier) wellTyped(in *Inst) bool {
 	}
 	switch in.Op {
 	case ICmp, FCmp:
-		return t == Vector(I1, of(in.A).Lanes()) && of(in.A) == of(in.B) && (of(in.A).Kind() == KindInt) == (in.Op == ICmp)
+		return isTruth(t, of(in.A)) && of(in.A) == of(in.B) && (of(in.A).Kind() == KindInt) == (in.Op == ICmp)
 	case Select:
-		return (of(in.A) == I1 || of(in.A) == Vector(I1, t.Lanes())) && of(in.B) == t && of(in.C) == t
+		return (of(in.A) == I1 || isTruth(of(in.A), t)) && of(in.B) == t && of(in.C) == t
 	case Trunc, FPTrunc:
 		return t.Bits() < of(in.A).Bits() && t.Lanes() == of(in.A).Lanes()
 	case ZExt, SExt, AnyExt, FPExt:
@@ -193,6 +193,11 @@ func (c *verifier) wellTyped(in *Inst) bool {
 		return c.matches(f.Args(in), f.Signature.Results)
 	}
 	return true
+}
+
+// isTruth reports whether t can say yes or no of each lane of subject.
+func isTruth(t, subject Type) bool {
+	return t == Vector(I1, subject.Lanes()) || t.IsVector() && t == Vector(Int(subject.Elem().Bits()), subject.Lanes())
 }
 
 func (c *verifier) matches(values []Value, parts []Part) bool {

@@ -27,7 +27,7 @@ func CPUs() []CPU {
 	}
 	words := having(ir.Mul, ir.SDiv, ir.UDiv, ir.SMulHigh, ir.UMulHigh, ir.LeadingZeros, ir.CmpXchg)
 	lanes := having(ir.Add, ir.Sub, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.Mul, ir.SMin, ir.FAdd, ir.FMul,
-		ir.Trunc, ir.ZExt, ir.SExt, ir.Shuffle, ir.Reduce, ir.SIToFP)
+		ir.Trunc, ir.ZExt, ir.SExt, ir.Shuffle, ir.Reduce, ir.SIToFP, ir.FPToSI, ir.FPExt, ir.ICmp, ir.FCmp, ir.Select)
 	halves := having(ir.Mul, ir.UDiv, ir.SRem, ir.SMulWide, ir.UMulWide)
 	little, big := ir.Module{Pointer: ir.I32}, ir.Module{Pointer: ir.I32, BigEndian: true}
 	return []CPU{
@@ -104,7 +104,7 @@ func isPromised(f *ir.Func, in *ir.Inst, caps *ir.Caps) bool {
 	case ir.InsertLane:
 		return f.Insts[in.C].Op == ir.Const
 	case ir.Select:
-		return from == ir.I1
+		return from == ir.I1 || caps.Native(f, in)
 	case ir.Bitcast:
 		return t.IsVector() || from.IsVector() || caps.Native(f, in)
 	}

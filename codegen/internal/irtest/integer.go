@@ -48,7 +48,10 @@ func clamp(x *big.Int, bits int, isSigned bool) *big.Int {
 func (m *Machine) Scalar(in *ir.Inst, from ir.Type, args ...*big.Int) *big.Int {
 	switch op := in.Op; {
 	case op == ir.Select:
-		return args[2-args[0].Int64()]
+		return args[2-args[0].Sign()]
+	case (op == ir.ICmp || op == ir.FCmp) && in.Type != ir.I1:
+		holds := m.Scalar(&ir.Inst{Op: op, Aux: in.Aux, Type: ir.I1}, from, args...)
+		return wrap(holds.Neg(holds), in.Type.Bits())
 	case op >= ir.FAdd && op <= ir.NearbyInt, op == ir.FCmp, op >= ir.FPTrunc && op <= ir.UIToFP:
 		return m.float(in, from, args)
 	}

@@ -9,14 +9,6 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ir"
 )
 
-// padded returns the vector register in which the short vector t is passed, or Void.
-func (l *Legalizer) padded(t ir.Type) ir.Type {
-	if !t.IsVector() || !l.fitsLane(t.Elem()) || t.Bits() > longVector {
-		return ir.Void
-	}
-	return ir.Vector(t.Elem(), pick(t.Bits() > shortVector, longVector, shortVector)/t.Elem().Bits())
-}
-
 // inMemoryOrder returns which of the n pieces of a t comes i'th in memory.
 func (l *Legalizer) inMemoryOrder(t ir.Type, i, n int) int {
 	return pick(l.bigEndian && t.IsInt(), n-1-i, i)
@@ -38,8 +30,8 @@ func (l *Legalizer) passedAs(t ir.Type) (ir.Type, int) {
 		return ir.I8, 1
 	case l.isLegal(t):
 		return t, 1
-	case l.padded(t) != ir.Void:
-		return l.padded(t), 1
+	case l.isMask(t):
+		return ir.I8, t.Lanes()
 	}
 	piece, n := l.layout(t)
 	passed, each := l.passedAs(piece)
@@ -79,10 +71,11 @@ func (l *Legalizer) flatten(out []ir.Value, v ir.Value, flags ir.PartFlags) []ir
 		return l.flatten(out, l.convert(pick(flags&ir.SignExt != 0, ir.SExt, op), v, l.container(t)), flags)
 	case l.isLegal(t):
 		return append(out, v)
-	case l.padded(t) != ir.Void:
-		return append(out, l.withLanes(v, l.padded(t)))
 	}
 	pieces := l.split(v)
+	if l.isMask(t) {
+		pieces = l.lanes(v)
+	}
 	for i := range pieces {
 		out = l.flatten(out, pieces[l.inMemoryOrder(t, i, len(pieces))], flags)
 	}
@@ -96,8 +89,8 @@ func (l *Legalizer) unflatten(t ir.Type, passed []ir.Value) ir.Value {
 		return l.convert(ir.Trunc, passed[0], t)
 	case l.isLegal(t):
 		return passed[0]
-	case l.padded(t) != ir.Void:
-		return l.withLanes(passed[0], t)
+	case l.isMask(t):
+		return l.vectorOf(t, func(i int) ir.Value { return l.unflatten(ir.I1, passed[i:]) })
 	}
 	piece, n := l.layout(t)
 	_, each := l.passedAs(piece)

@@ -2,6 +2,9 @@ package legalize
 
 import "github.com/cmodelgen/cmodel/codegen/internal/ir"
 
+// extremes has the comparison by which the first operand wins, from SMin to UMax.
+var extremes = [...]ir.Cond{ir.SLT, ir.SGT, ir.ULT, ir.UGT}
+
 // lowerInteger computes in at a width that the CPU has, or else by simpler operations.
 func (l *Legalizer) lowerInteger(in ir.Inst) ir.Value {
 	t := l.typeOf(in.A)
@@ -23,8 +26,7 @@ func (l *Legalizer) lowerInteger(in ir.Inst) ir.Value {
 	case t < l.caps.MinInt:
 		return l.widen(in, l.caps.MinInt)
 	case op >= ir.SMin && op <= ir.UMax:
-		cond := [...]ir.Cond{ir.SLT, ir.SGT, ir.ULT, ir.UGT}[op-ir.SMin]
-		return l.choose(l.compare(cond, in.A, in.B), in.A, in.B)
+		return l.choose(l.compare(extremes[op-ir.SMin], in.A, in.B), in.A, in.B)
 	case op == ir.Abs:
 		return l.negateIf(l.signs(in.A), in.A)
 	case t > l.caps.Word:

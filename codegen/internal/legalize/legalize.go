@@ -234,7 +234,7 @@ func (l *Legalizer) lower(in ir.Inst) ir.Value {
 func (l *Legalizer) lowerArithmetic(in ir.Inst) ir.Value {
 	switch op := in.Op; {
 	case op == ir.Select && l.typeOf(in.A) == ir.I1:
-		yes, no := l.split(in.B), l.split(in.C)
+		yes, no := l.pieces(in.B), l.pieces(in.C)
 		return l.build(in.Type, func(i int) ir.Value { return l.choose(in.A, yes[i], no[i]) })
 	case in.Type.IsVector():
 		return l.lowerVector(in)

@@ -61,8 +61,8 @@ func (l *Legalizer) takesAccess(in *ir.Inst, t ir.Type) bool {
 
 // isArray reports whether the pieces of t, which is no integer, lie in bytes of their own.
 func (l *Legalizer) isArray(t ir.Type) bool {
-	piece, _ := l.layout(t)
-	return !l.isLegal(t) && piece.Bits()%8 == 0
+	piece, n := l.layout(t)
+	return !l.isLegal(t) && piece.Bits()%8 == 0 && n*piece.Bits() == t.Bits()
 }
 
 func (l *Legalizer) lowerLoad(in ir.Inst) ir.Value {

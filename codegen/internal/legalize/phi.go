@@ -66,21 +66,23 @@ func (l *Legalizer) makeEdges(phi ir.Value, n int) {
 // setEdge makes v, from the finished block from, the n'th input of phi.
 func (l *Legalizer) setEdge(phi ir.Value, n int, from ir.BlockID, v ir.Value) {
 	f := l.f
-	if f.Insts[phi].Op == bundleOp {
-		pieces := l.split(v)
-		for i, piece := range l.split(phi) {
-			l.setEdge(piece, n, from, pieces[i])
-		}
+	current, end := l.block, f.Terminator(from)
+	l.block, f.Blocks[from].Insts = from, f.Blocks[from].Insts[:len(f.Blocks[from].Insts)-1]
+	l.passPieces(phi, n, v)
+	l.keep(end)
+	l.block = current
+}
+
+func (l *Legalizer) passPieces(phi ir.Value, n int, v ir.Value) {
+	if l.f.Insts[phi].Op != bundleOp {
+		edge := ir.Edge{From: l.block, Value: l.inRegister(v)}
+		l.f.Edges(&l.f.Insts[phi])[n] = edge
 		return
 	}
-	if f.Insts[v].Op == ir.WideConst {
-		current, end := l.block, f.Terminator(from)
-		l.block, f.Blocks[from].Insts = from, f.Blocks[from].Insts[:len(f.Blocks[from].Insts)-1]
-		v = l.inRegister(v)
-		l.keep(end)
-		l.block = current
+	pieces := l.pieces(v)
+	for i, piece := range l.split(phi) {
+		l.passPieces(piece, n, pieces[i])
 	}
-	f.Edges(&f.Insts[phi])[n] = ir.Edge{From: from, Value: v}
 }
 
 // newBlock adds a block that is part of the same input block as the current one.

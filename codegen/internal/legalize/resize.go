@@ -88,7 +88,13 @@ func (l *Legalizer) lowerBitcast(v ir.Value, to ir.Type) ir.Value {
 		return l.f.WideConst(to, l.f.Words(&l.f.Insts[v]))
 	case from.IsVector() && from.Lanes() == to.Lanes():
 		return l.lowerVector(ir.Inst{Op: ir.Bitcast, Type: to, A: v})
-	case !from.IsInt() && !to.IsInt():
+	case l.isMask(from) && to.IsInt() && to <= ir.I32:
+		return l.packMask(v, to)
+	}
+	if cast := l.castInRegisters(v, to); cast != 0 {
+		return cast
+	}
+	if !from.IsInt() && !to.IsInt() {
 		return l.fromBits(l.toBits(v), to)
 	}
 	other := pick(from.IsInt(), to, from)

@@ -60,13 +60,16 @@ func (l *Legalizer) container(t ir.Type) ir.Type {
 // garbage above it.
 func (l *Legalizer) isOdd(t ir.Type) bool { return t.IsInt() && t != ir.I1 && l.container(t) != t }
 
-// isWide reports whether t is an integer of two or more whole words.
-func (l *Legalizer) isWide(t ir.Type) bool { return t.IsInt() && t > l.caps.Word && !l.isOdd(t) }
-
 // layout returns the type and number of the pieces of t, which is not legal.
 // Words go from the least significant up; other pieces in memory order.
 func (l *Legalizer) layout(t ir.Type) (piece ir.Type, n int) {
 	switch {
+	case l.isMask(t):
+		return ir.Vector(ir.I8, t.Lanes()), 1
+	case l.padded(t) != ir.Void:
+		return l.padded(t), 1
+	case l.isLong(t):
+		return ir.Vector(t.Elem(), longVector/t.Elem().Bits()), t.Bits() / longVector
 	case t.IsVector():
 		return t.Elem(), t.Lanes()
 	case t == ir.DoubleDouble:
@@ -125,7 +128,7 @@ func (l *Legalizer) split(v ir.Value) []ir.Value {
 	})
 }
 
-// carrier returns the one piece of an odd integer or a soft float.
+// carrier returns the one piece of an odd integer, a soft float, a short vector or a mask.
 func (l *Legalizer) carrier(v ir.Value) ir.Value { return l.split(v)[0] }
 
 // words returns the pieces of a wide integer, or a narrower one itself.
