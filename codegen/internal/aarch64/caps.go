@@ -26,7 +26,7 @@ var needs = prepare.Needs{
 	ByValAsPointer: true,
 	ExtendTo:       ir.I32,
 	FitsResults:    fitsResults,
-	Selects:        func(_ *ir.Func, in *ir.Inst) bool { return in.Type.Bits() <= 64 },
+	Selects:        func(f *ir.Func, in *ir.Inst) bool { return in.Type.Bits() <= 64 || worksOnLanes(f, in) },
 }
 
 func computes(t ir.Type) bool { return t == ir.F32 || t == ir.F64 }
@@ -34,6 +34,9 @@ func converts(t ir.Type) bool { return computes(t) || t == ir.F16 }
 func fills(t ir.Type) bool    { return t == ir.I32 || t == ir.I64 }
 
 func native(f *ir.Func, in *ir.Inst) bool {
+	if worksOnLanes(f, in) {
+		return nativeOnLanes(f, in)
+	}
 	t := in.Type
 	switch in.Op {
 	case ir.Mul:

@@ -84,10 +84,12 @@ func (b *Backend) moveConstant(dst isa.Reg, x uint64, size uint8) {
 func (b *Backend) expandConstant(in *isa.Inst) {
 	dst, x, size := in.R[0], uint64(in.Imm), in.Mode[0]
 	switch {
+	case in.Target != 0:
+		b.loadConstant(dst, size, in.Target)
 	case !floatRegs.Has(dst):
 		b.moveConstant(dst, x, size)
 	case moveCount(x, size) > 2:
-		b.loadConstant(dst, size, binary.LittleEndian.AppendUint64(nil, x))
+		b.loadConstant(dst, size, b.Out.AddConstant(binary.LittleEndian.AppendUint64(nil, x)))
 	default:
 		b.moveConstant(scratch, x, size)
 		b.Out.Emit(converting(a64.FMOVIN, size, size, dst, scratch))

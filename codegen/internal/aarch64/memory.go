@@ -28,6 +28,8 @@ func (b *Backend) store(in *ir.Inst) {
 	}
 	var data isa.Reg
 	switch c := b.Inst(value); {
+	case c.Op == ir.ExtractLane && b.isInt(c.B, 0):
+		data = b.vector(c.A)
 	case c.Op != ir.Const || t.Bits() > 64:
 		data = b.Reg(value)
 	case c.Int() == 0:

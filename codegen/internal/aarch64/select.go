@@ -46,6 +46,10 @@ var direct = [ir.NumOps]isa.Op{
 
 // Select emits the code for in, which gives v.
 func (b *Backend) Select(v ir.Value, in *ir.Inst) {
+	if worksOnLanes(b.F, in) {
+		b.selectLanes(v, in)
+		return
+	}
 	switch in.Op {
 	case ir.Load:
 		b.load(v, in)
@@ -87,8 +91,6 @@ func (b *Backend) Select(v ir.Value, in *ir.Inst) {
 		b.convert(v, in)
 	case ir.Bitcast:
 		b.bitcast(v, in)
-	case ir.BuildVector, ir.ExtractLane, ir.InsertLane:
-		b.lanes(v, in)
 	case ir.AtomicRMW, ir.CmpXchg, ir.Fence:
 		b.atomic(v, in)
 	case ir.Alloca, ir.StackSave, ir.StackRestore, ir.FrameAddress, ir.ReturnAddress:

@@ -112,8 +112,8 @@ func (b *Backend) reachFar(in *isa.Inst) {
 }
 
 // loadConstant loads dst from the function's read-only data.
-func (b *Backend) loadConstant(dst isa.Reg, size uint8, bytes []byte) {
+func (b *Backend) loadConstant(dst isa.Reg, size uint8, constant isa.Target) {
 	load := inst(a64.LDR, size, dst)
-	load.Target, load.Flags = b.Out.AddConstant(bytes), isa.Invariant
+	load.Target, load.Flags = constant, isa.Invariant
 	b.expandAccess(load)
 }
