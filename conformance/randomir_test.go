@@ -1,0 +1,68 @@
+// Random programs in IR that C does not produce, which must print what they print under lli.
+
+package conformance
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/internal/randomir"
+)
+
+const (
+	// A CPU's variants share out the seeds.
+	randomIRSeeds  = 1000
+	randomIRSample = 2
+	// randomIREligible is a floor on the percentage of programs that lli can run.
+	randomIREligible = 90
+)
+
+// portableRandomIR says of each CPU whether its programs must not depend on the byte order.
+func portableRandomIR(cpu *judge.CPU) bool { return cpu != judge.AArch64 && cpu != judge.MIPSEL }
+
+func TestRandomIR(t *testing.T) {
+	eachSetting(t, roomyVariants, func(t *testing.T, s setting) {
+		tools := tools(t)
+		judge.Tool(t, judge.LLI)
+		var jobs []job
+		for seed := 1; seed <= number(t, "CMODEL_SEEDS", randomIRSeeds); seed++ {
+			if seed%len(roomyVariants(s.target)) == s.index || len(only) > 0 {
+				jobs = append(jobs, job{strconv.Itoa(seed), func(dir string) (outcome, error) {
+					path := filepath.Join(dir, "random.ll")
+					if err := os.WriteFile(path, []byte(randomir.Program(seed, portableRandomIR(s.cpu))), 0o644); err != nil {
+						return outcome{}, err
+					}
+					return judgedByLLI(path, func(answer string) (outcome, error) {
+						return required(s.try(tools, trial{objects: []string{path}, answer: &answer}, dir))
+					})
+				}})
+			}
+		}
+		if !full && len(only) == 0 {
+			jobs = jobs[:min(len(jobs), number(t, "CMODEL_SAMPLE", randomIRSample))]
+		}
+		requireEligible(t, sweep(t, choose(t, jobs, len(jobs), 0), 0), randomIREligible)
+	})
+}
+
+// judgedByLLI tries a program against lli's answer. LLVM has faults of its own
+// on such code, so a mismatch counts only if lli agrees with itself at -O2.
+func judgedByLLI(path string, try func(answer string) (outcome, error)) (outcome, error) {
+	run := func(level string) (judge.Result, error) { return judge.Cmd([]string{judge.LLI, level, path}).Run() }
+	first, err := run("-O0")
+	if err != nil || first.Status != 0 {
+		return outcome{ineligible, "lli cannot run it", head(first.Stderr)}, err
+	}
+	o, err := try(first.Stdout)
+	if err != nil || o.verdict != wrong {
+		return o, err
+	}
+	second, err := run("-O2")
+	if second.Stdout != first.Stdout {
+		o.verdict, o.reason = setAside, "lli gives two answers"
+	}
+	return o, err
+}
