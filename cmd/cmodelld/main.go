@@ -30,6 +30,7 @@ func run(args []string) int {
 		ctx := context.Background()
 		opts := linker.Options{Args: args, Warn: command.Warn}
 		if config.Runtime {
+			opts.PIE = !config.Shared && canMove(config.Inputs)
 			opts.Missing = runtime.Missing(ctx, runtime.Config{Workers: config.Workers})
 		}
 		result, err := linker.Link(ctx, nil, opts)
@@ -38,6 +39,22 @@ func run(args []string) int {
 		}
 		return write(&config, result)
 	})
+}
+
+// canMove reports whether a program with the runtime should relocate itself, as
+// it would from cmodelgen --exe. An explicit -no-pie overrides that.
+func canMove(inputs []ldflags.Input) bool {
+	var objects []linker.Input
+	for _, in := range inputs {
+		if in.Kind == ldflags.File || in.Kind == ldflags.Library {
+			object := linker.Input{Name: in.Name}
+			if info, err := os.Stat(in.Name); err == nil && info.Mode().IsRegular() {
+				object.Data, _ = os.ReadFile(in.Name) // the link reports a failure
+			}
+			objects = append(objects, object)
+		}
+	}
+	return runtime.CanMove(objects)
 }
 
 func write(config *ldflags.Config, result *linker.Result) error {

@@ -243,7 +243,7 @@ func (b *body) call(returned ll.Type, call *ssa.CallCommon) value.Value {
 	for _, arg := range call.Args {
 		args = append(args, b.value(arg))
 	}
-	if !isAggregate(returned) {
+	if !isAggregate(returned) || callee.Signature.Results().Len() == 0 {
 		return b.NewCall(b.function(callee), args...)
 	}
 	place := b.temporary(returned)

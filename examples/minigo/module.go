@@ -120,7 +120,9 @@ func (t *translator) function(f *ssa.Function) *ir.Func {
 			params = append(params, ir.NewParam("", typ))
 		}
 		returned := t.stored(result(f.Signature))
-		if isAggregate(returned) {
+		if f.Signature.Results().Len() == 0 {
+			returned = ll.Void
+		} else if isAggregate(returned) {
 			returned, params = ll.Void, append(params, ir.NewParam("", ll.I8Ptr))
 		}
 		declared := t.module.NewFunc(fmt.Sprint(f.Name(), ".", len(t.queue)), returned, params...)

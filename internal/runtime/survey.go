@@ -20,13 +20,15 @@ type survey struct {
 	// foreign are the others.
 	foreign     []*elf.File
 	threadLocal bool
+	// unknown says that some input is no object.
+	unknown bool
 }
 
-// surveyOf passes over what is not an object, which is for the linker to judge.
 func surveyOf(objects []linker.Input) (s survey) {
 	for _, object := range objects {
 		f, err := elf.NewFile(bytes.NewReader(object.Data))
 		if err != nil {
+			s.unknown = true
 			continue
 		}
 		var records []byte
@@ -52,7 +54,7 @@ func surveyOf(objects []linker.Input) (s survey) {
 func CanMove(objects []linker.Input) bool {
 	s := surveyOf(objects)
 	isFixed := func(o models.Options) bool { return o.Position == models.Fixed }
-	return len(s.recorded) > 0 && len(s.foreign) == 0 && !slices.ContainsFunc(s.recorded, isFixed)
+	return len(s.recorded) > 0 && len(s.foreign) == 0 && !s.unknown && !slices.ContainsFunc(s.recorded, isFixed)
 }
 
 // options returns those under which code suits every object: the largest model

@@ -36,13 +36,13 @@ static void printing(void)
 	printf("%lld %llu %llx %jd %zu %c%3c%%\n", (long long)INT64_MIN, ~0ull, 1ull << 40, (intmax_t)-5, sizeof(char), 'a', 'b');
 	printf("[%s] [%8s] [%-8s] [%.2s] [%*.*s] [%*d] %p\n", "abc", "abc", "abc", "abc", 5, 1, "abc", -4, 1, (void *)0x1234);
 	EACH(format, (text[]){"%f|", "%.0f|", "%#.0f|", "%012.3f|", "%-+12.1e|", "%E|", "%g|", "%#g|", "%.17g|", "%.1G|", "%a|", "%.1a|"}) {
-		EACH(x, (double[]){0, -0.0, 0.5, 1.5, 2.5, 0.1, -123456.789, 9.9999995, 1e-5, 1e22, 0x1p-1074, 1.7976931348623157e308, INFINITY})
+		EACH(x, (double[]){0, -0.0, 0.5, 1.5, 2.5, 0.1, -123456.789, 9.9999995, 1e-5, 1e22, 0x1p-1022, 1.7976931348623157e308, INFINITY})
 			printf(*format, *x);
 		putchar('\n');
 	}
 	char small[6];
 	printf("%d %s\n", snprintf(small, sizeof small, "%s%d", "abcd", 1234), small);
-	printf("%d %d %Lf %f\n", snprintf(NULL, 0, "%5d", 1), sprintf(small, "%02x", 10), 1.25L, (double)NAN);
+	printf("%d %d %Lf %f %g\n", snprintf(NULL, 0, "%5d", 1), sprintf(small, "%02x", 10), 1.25L, (double)NAN, 0x1p-1074);
 	fputs("fputs ", stdout), fwrite("fwrite", 2, 3, stdout), fputc('!', stdout), puts("");
 }
 

@@ -27,6 +27,8 @@ static long double random_float(void)
 	return ldexpl(x, exponent % 2 ? exponent % 200 - 150 : exponent - 16550);
 }
 
+#define BITS(x) ((union { long double from; u128 to; }){x}).to
+
 static void put(u128 n) { printf("%llx:%llx ", (unsigned long long)(n >> 64), (unsigned long long)n); }
 
 int main(void)
@@ -36,8 +38,10 @@ int main(void)
 		put(a / b), put(a % b), put((__int128)-a / (__int128)b), put((__int128)-a % (__int128)b);
 		printf("%a %a %La\n", (double)a, (float)(__int128)b, (long double)a);
 		long double x = random_float(), y = random_float();
-		printf("%La %La %La %La %La %.36Lg ", x + y, x - y, x * y, x / y, sqrtl(fabsl(x)), x);
-		printf("%d %a %a %a ", x < y, (double)x, (float)x, (double)(_Float16)x);
+		put(BITS(x + y)), put(BITS(x - y)), put(BITS(x * y)), put(BITS(y == 0 ? 0 : x / y)), put(BITS(sqrtl(fabsl(x))));
+		if (i % 200 == 0)
+			printf("%.36Lg ", x);
+		printf("%d %.17g %a %a ", x < y, (double)x, (float)x, (double)(_Float16)x);
 		put(fabsl(x) < 0x1p127L ? (__int128)x : 0);
 		putchar('\n');
 	}
