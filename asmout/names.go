@@ -57,9 +57,18 @@ func quoted(name string) string {
 // checkTextName refuses the names that GNU as cannot read, even in quotes.
 func checkTextName(name string) error {
 	if name == "." || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c == '"' || c == '\\' }) {
-		return fmt.Errorf("the name %q cannot be written as assembler text: compile with -c", name)
+		return errNotText(name)
 	}
 	return nil
+}
+
+// namesSection reports whether GNU as may take a symbol for one of its sections.
+func namesSection(name string) bool {
+	return name == ".text" || name == ".data" || name == ".bss" || name == ".rodata"
+}
+
+func errNotText(name string) error {
+	return fmt.Errorf("the name %q cannot be written as assembler text: compile with -c", name)
 }
 
 // appendString appends text as a string in quotes.

@@ -95,6 +95,9 @@ func (w *Writer) checkSymbol(sym *isa.Symbol) error {
 			}
 		}
 	}
+	if w.format == Text && sym.Binding != isa.Private && namesSection(w.target.Object.SymbolPrefix+sym.Name) {
+		return errNotText(sym.Name)
+	}
 	if sym.Align&(sym.Align-1) != 0 {
 		return fmt.Errorf("%s: alignment %d is no power of two", sym.Name, sym.Align)
 	}
