@@ -141,3 +141,18 @@ func aimed(in, ref isa.Inst, reloc isa.Reloc) isa.Inst {
 	in.Target, in.Imm, in.Reloc = ref.Target, ref.Imm, reloc
 	return in
 }
+
+// Reference makes a reference of a ladder from its machine code, as a site table
+// holds it. Its target is the first symbol, with no offset.
+func (t *Target) Reference(l *Ladder, code []byte) (ref isa.Inst, ok bool) {
+	ref, size := t.CPU.Decode(code)
+	target := isa.SymbolTarget.At(0)
+	switch {
+	case size == 0 || size != len(code):
+		return ref, false
+	case l.Aim != nil:
+		return l.Aim(ref, target), true
+	}
+	ref.Target, ref.Imm = target, 0
+	return ref, true
+}

@@ -1,0 +1,96 @@
+package models_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+var update = flag.Bool("update", false, "rewrite the listings in testdata")
+
+func example(l *models.Ladder) isa.Inst {
+	ref := l.Example
+	if ref.Target == 0 {
+		ref.Target = isa.SymbolTarget.At(0)
+	}
+	return ref
+}
+
+func eachLadder(t *testing.T, test func(t *testing.T, target *models.Target, l *models.Ladder)) {
+	for _, target := range models.Targets() {
+		for _, l := range target.Ladders {
+			if l != nil {
+				t.Run(target.Name+"/"+l.Name, func(t *testing.T) { test(t, target, l) })
+			}
+		}
+	}
+}
+
+// spell returns the parts, bytes and relocations of a form.
+func spell(t *testing.T, target *models.Target, form *models.Form, ref isa.Inst) string {
+	var text strings.Builder
+	insts, _ := target.Describe(form, ref)
+	for _, in := range insts {
+		code, _, err := target.CPU.Encode(nil, &in)
+		require.NoError(t, err, form.Name)
+		if fmt.Fprintf(&text, " %d:%x", in.Member.Part(), code); in.Target != 0 {
+			fmt.Fprintf(&text, "/%d%+d", target.CPU.RelocOf(&in), in.Imm)
+		}
+	}
+	return text.String()
+}
+
+func TestFormsAreShortestFirst(t *testing.T) {
+	eachLadder(t, func(t *testing.T, target *models.Target, l *models.Ladder) {
+		shortest := 0
+		for i := range l.Forms {
+			if insts, cost := target.Describe(&l.Forms[i], example(l)); len(insts) > 0 {
+				assert.GreaterOrEqual(t, cost.Bytes, shortest, l.Forms[i].Name)
+				shortest = cost.Bytes
+			}
+		}
+		assert.NotZero(t, shortest)
+	})
+}
+
+// The linker has only the machine code of a reference, and must make the same forms of it.
+func TestFormsSurviveTheSiteTable(t *testing.T) {
+	eachLadder(t, func(t *testing.T, target *models.Target, l *models.Ladder) {
+		ref := example(l)
+		code, _, err := target.CPU.Encode(nil, &ref)
+		require.NoError(t, err)
+		decoded, ok := target.Reference(l, code)
+		require.True(t, ok)
+		for i := range l.Forms {
+			assert.Equal(t, spell(t, target, &l.Forms[i], ref), spell(t, target, &l.Forms[i], decoded))
+		}
+	})
+}
+
+// Objects name forms by number, so a line of these listings may be added but never changed.
+func TestFormsKeepTheirNumbers(t *testing.T) {
+	for _, target := range models.Targets() {
+		var listing strings.Builder
+		for number, l := range target.Ladders {
+			for rung := 0; l != nil && rung < len(l.Forms); rung++ {
+				fmt.Fprintf(&listing, "%d.%d%s\n", number, rung, spell(t, target, &l.Forms[rung], example(l)))
+			}
+		}
+		path := filepath.Join("testdata", target.Name+".forms")
+		if *update {
+			require.NoError(t, os.WriteFile(path, []byte(listing.String()), 0o644))
+		}
+		want, err := os.ReadFile(path)
+		require.NoError(t, err, "a new CPU needs: go test ./models -update")
+		assert.Equal(t, string(want), listing.String(), target.Name)
+	}
+}
