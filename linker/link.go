@@ -11,6 +11,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/linker/internal/relax"
 )
 
 // Link links the inputs, followed by any that opts.Args name.
@@ -72,7 +73,8 @@ type outcome struct {
 }
 
 func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome {
-	job := ld.Job{Config: config, Targets: targets(), Relaxer: relaxer()}
+	engine := &relax.Engine{Survey: opts.ListSites}
+	job := ld.Job{Config: config, Targets: targets(), Relaxer: engine}
 	if opts.Missing != nil {
 		job.Missing = func(l *ld.Link, symbols []string) ([]ldflags.Input, error) {
 			wanted := Wanted{Symbols: symbols, Target: l.Target.Name, PIC: config.PIC(), Format: Format(l.FormatName()), Defined: l.Defines}
@@ -101,6 +103,9 @@ func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome 
 			Name: o.Name, Addr: o.Addr, LoadAddr: o.LoadAddr, Size: o.Size,
 			Writable: o.Flags&elf.SHF_WRITE != 0, Executable: o.Flags&elf.SHF_EXECINSTR != 0, Zeroed: o.Type == elf.SHT_NOBITS,
 		})
+	}
+	if opts.ListSites {
+		result.Sites = listSites(engine)
 	}
 	return outcome{result, nil, l.Warnings, l.Shrunk}
 }

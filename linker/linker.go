@@ -39,6 +39,7 @@ type Options struct {
 	Format     Format
 	NoRelax    bool // leave every reference as it was compiled
 	GCSections bool // drop the sections that nothing uses
+	ListSites  bool // fill [Result.Sites]
 	Workers    int  // all cores if zero; the output does not depend on it
 
 	// Warn, if set, receives each warning.
@@ -75,6 +76,8 @@ type Result struct {
 	Map string
 	// Files are the paths of the files that were read.
 	Files []string
+	// Sites are the marked references, in link order, if the options ask for them.
+	Sites []Site
 }
 
 // Section is a section of the output.

@@ -11,6 +11,3 @@ func targets() []*ld.Target {
 		aarch64.Target(),
 	}
 }
-
-// relaxer returns what shortens marked sites.
-func relaxer() ld.Relaxer { return nil }

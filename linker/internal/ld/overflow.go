@@ -140,6 +140,11 @@ func (l *Link) advice(s *Section, r *Reloc) string {
 			return text
 		}
 	}
+	if l.Relaxer != nil && s.Executable() {
+		if text := l.Relaxer.Advice(s, r); text != "" {
+			return text
+		}
+	}
 	switch row := &l.rows[r.Type]; {
 	case usesSlot(row.To) && row.short:
 		return fmt.Sprintf("to fix it, compile %s with -fPIC rather than -fpic, or with cmodelgen -mcmodel=large", s.Object)

@@ -29,6 +29,9 @@ type Relaxer interface {
 	// for code that started at the given offset of a section with Moved set.
 	// Both records are as in the input. Relocated fields must keep their offsets.
 	Frame(cie, fde []byte, code *Section, start uint64) ([]byte, error)
+	// Advice says which longer form would cure a relocation that does not
+	// reach, or returns "".
+	Advice(s *Section, r *Reloc) string
 	// Finish sees the written output, in which [Link.Bytes] finds a section.
 	// It verifies it and prints to [Link.Report], if the options ask for that.
 	Finish() error

@@ -1,0 +1,133 @@
+package relax
+
+// This file decides which rung a site takes.
+
+import (
+	"github.com/cmodelgen/cmodel/internal/sitetab"
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+func (e *Engine) growSection(s *section, margin int64) (grown bool) {
+	for i := range s.ranges {
+		sites := s.sites[s.ranges[i].firstSite:s.ranges[i].endSite]
+		needsBase, hasBase := false, false
+		for k := range sites {
+			site := &sites[k]
+			if site.form().Via == models.Nothing {
+				hasBase = true
+			} else if site.rung < site.emitted && e.climb(s, site, margin) {
+				grown = true
+			}
+			needsBase = needsBase || site.form().NeedsBase
+		}
+		for k := 0; hasBase && needsBase && k < len(sites); k++ {
+			if site := &sites[k]; site.form().Via == models.Nothing && site.rung < site.emitted {
+				site.advance()
+				grown = true
+			}
+		}
+	}
+	return grown
+}
+
+// advance moves a site to the next rung that can stand for the emitted one.
+func (s *site) advance() {
+	s.rung++
+	s.skipUnsuited()
+}
+
+func (s *site) skipUnsuited() {
+	for s.rung < s.emitted && !s.form().standsFor(&s.ladder.rungs[s.emitted], s.pinned) {
+		s.rung++
+	}
+}
+
+// climb moves a site up to the first rung that reaches, and reports whether it moved.
+func (e *Engine) climb(s *section, site *site, margin int64) bool {
+	from, address := site.rung, s.address(site)
+	for site.rung < site.emitted && !(e.allows(s, site, site.form()) && e.reaches(s, site, address, margin)) {
+		site.advance()
+	}
+	return site.rung != from
+}
+
+// allows reports whether a form could lead to the site's target, at any distance.
+func (e *Engine) allows(s *section, site *site, t *template) bool {
+	sym, flags := s.input.Object.Symbols[site.symbol], s.ranges[site.span].Flags
+	moving := flags&sitetab.PositionIndependent != 0 || e.link.Config.PIC()
+	switch {
+	case t.Via == models.Slot:
+		return true
+	case sym.Preemptible || sym.Kind == ld.Shared || sym.IsIndirect():
+		return false
+	case t.Via == models.Absolute:
+		return !moving || !sym.Moves()
+	case sym.IsUndefined():
+		return false
+	case t.Via == models.Window:
+		return !moving && flags&sitetab.SmallData != 0 && e.window.loaded
+	}
+	return !moving || sym.Moves()
+}
+
+// reaches reports whether every field of the site's form holds its value, and
+// would if a distance were longer by margin.
+func (e *Engine) reaches(s *section, site *site, address uint64, margin int64) bool {
+	t := site.form()
+	for i := range t.fields {
+		f := &t.fields[i]
+		if f.info.To == isa.ToNothing {
+			continue
+		}
+		value, known := e.value(s, site, f, address)
+		if !known {
+			r := s.reloc(s.newAt(site, f.position), f.kind, site.target, site.span, s.bias(site, t, f))
+			if !e.link.Reaches(s.input, &r) {
+				return false
+			}
+			continue
+		}
+		if !t.Fits(&f.info.Field, value) {
+			return false
+		}
+		if margin > 0 && !hasRoom(t, &f.info.Field, value, margin) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasRoom(t *template, field *isa.RelocField, value, margin int64) bool {
+	lo, hi := field.Range()
+	if t.Min != 0 || t.Max != 0 {
+		lo, hi = max(lo, t.Min), min(hi, t.Max)
+	}
+	return lo+margin <= value && value <= hi-margin
+}
+
+// value computes a field of a site's form, unless it leads to a slot.
+func (e *Engine) value(s *section, site *site, f *field, address uint64) (value int64, known bool) {
+	if f.info.To != isa.ToSymbol && f.info.To != isa.ToCallee || f.info.From == isa.FromGOT || f.info.From == isa.FromGOTPage {
+		return 0, false
+	}
+	address += uint64(int64(s.bias(site, site.form(), f)))
+	if f.info.From == isa.FromBase {
+		address -= e.window.base
+	}
+	value = f.info.Value(address, s.input.Addr+uint64(s.newAt(site, f.position)))
+	unused := 64 - e.target.Object.AddressBits
+	return value << unused >> unused, true
+}
+
+// window is what the small-data base register holds.
+type window struct {
+	base uint64
+	// loaded says that the link has code that sets the register.
+	loaded bool
+}
+
+func (w *window) locate(l *ld.Link) {
+	w.base = l.Base()
+}

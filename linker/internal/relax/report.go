@@ -1,0 +1,99 @@
+package relax
+
+import (
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Site is what became of one reference. It is linker.Site, which describes it.
+type Site struct {
+	Object, Function, Symbol string
+	Ladder                   *models.Ladder
+	Reference                isa.Inst
+	Compiled, Linked         int
+	CompiledSize, Size       int
+	LoopDepth                int
+	Address, SymbolAddress   uint64
+}
+
+// Sites yields the sites of a finished link, in link order.
+func (e *Engine) Sites(yield func(Site) bool) {
+	var names nameIndex
+	for _, s := range e.sections {
+		o := s.input.Object
+		if names.object != o {
+			names = indexNames(o)
+		}
+		for i := range s.sites {
+			site := &s.sites[i]
+			span := &s.ranges[site.span]
+			if !yield(Site{
+				Object: o.Name, Function: names.of(span.self), Symbol: names.of(site.target),
+				Ladder: site.ladder.Ladder, Reference: site.ladder.reference, Compiled: int(site.emitted), Linked: int(site.rung),
+				CompiledSize: site.ladder.rungs[site.emitted].size, Size: site.sizeAs(site.form()), LoopDepth: int(site.loopDepth),
+				Address: s.input.Addr + s.Map(uint64(span.start)), SymbolAddress: s.address(site),
+			}) {
+				return
+			}
+		}
+	}
+}
+
+// nameIndex finds the symbol that an assembler has turned into an offset in its section.
+type nameIndex struct {
+	object *ld.Object
+	names  map[ld.Place]string
+}
+
+func indexNames(o *ld.Object) nameIndex {
+	index := nameIndex{o, map[ld.Place]string{}}
+	for _, sym := range o.Symbols {
+		if sym.Type == elf.STT_FUNC || sym.Type == elf.STT_OBJECT {
+			index.names[ld.Place{Section: sym.Section, Offset: sym.Value}] = sym.Name
+		}
+	}
+	return index
+}
+
+func (index nameIndex) of(t target) string {
+	sym := index.object.Symbols[t.symbol]
+	if sym.Type != elf.STT_SECTION && !strings.HasPrefix(sym.Name, ".L") || sym.Section == nil {
+		return sym.Name
+	}
+	name := index.names[ld.Place{Section: sym.Section, Offset: sym.Value + uint64(t.addend)}]
+	if name == "" || strings.HasPrefix(name, ".L") {
+		return sym.Section.Name
+	}
+	return name
+}
+
+// print writes the report of --print-relax.
+func (e *Engine) print(out io.Writer) {
+	type move struct{ ladder, emitted, chosen int }
+	type count struct{ sites, saved int }
+	counts, total := map[move]count{}, count{}
+	for site := range e.Sites {
+		m, saved := move{slices.Index(e.target.Ladders, site.Ladder), site.Compiled, site.Linked}, site.CompiledSize-site.Size
+		counts[m], total = count{counts[m].sites + 1, counts[m].saved + saved}, count{total.sites + 1, total.saved + saved}
+	}
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "reference\tcompiled as\tlinked as\t%7s\t%11s\n", "sites", "bytes saved")
+	for _, m := range slices.SortedFunc(maps.Keys(counts), func(a, b move) int {
+		return cmp.Or(a.ladder-b.ladder, a.emitted-b.emitted, a.chosen-b.chosen)
+	}) {
+		l := e.target.Ladders[m.ladder]
+		fmt.Fprintf(w, "%s\t%s\t%s\t%7d\t%11d\n", l.Name, l.Forms[m.emitted].Name, l.Forms[m.chosen].Name, counts[m].sites, counts[m].saved)
+	}
+	fmt.Fprintf(w, "total\t\t\t%7d\t%11d\n", total.sites, total.saved)
+	w.Flush()
+}

@@ -1,0 +1,193 @@
+package relax
+
+import (
+	"math/bits"
+
+	"github.com/cmodelgen/cmodel/internal/sitetab"
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// section is an input section that a site table describes. All offsets but
+// those called new are offsets in the input.
+type section struct {
+	input *ld.Section
+	data  []byte
+	// relocs are those that no site replaces, in order of offset.
+	relocs    []ld.Reloc
+	ranges    []span
+	sites     []site
+	distances []distance
+	tables    []table
+	// cuts are in order of offset, and firstCut has the number of those that
+	// start ahead of each stretch of the input.
+	cuts     []cut
+	firstCut []uint32
+
+	size uint64
+	// grown says that a site has changed since layOut, and stale since rewrite.
+	grown, stale bool
+}
+
+const stretchLog2 = 6
+
+// span is the code of one record.
+type span struct {
+	sitetab.Header
+	start uint32
+	// self leads to start.
+	self target
+	// firstSite and endSite bound its sites.
+	firstSite, endSite int32
+}
+
+// target is a symbol and an addend, as a relocation has them, and an offset from there.
+type target struct {
+	addend, offset int64
+	symbol         uint32
+	// label says that the offset lies in the record's own code, and so shrinks with it.
+	label bool
+}
+
+type site struct {
+	target
+	ladder *ladder
+	// members holds, for each part, the index of its cut.
+	members       [isa.MaxParts]uint32
+	span          int32
+	rung, emitted uint8
+	pinned        uint8
+	loopDepth     uint8
+}
+
+func (s *site) form() *template { return &s.ladder.rungs[s.rung] }
+
+// partSize returns the bytes that a part takes in a form, with the nops that fill it.
+func (s *site) partSize(t *template, part int) int {
+	if s.pinned>>part&1 != 0 {
+		t = &s.ladder.rungs[s.emitted]
+	}
+	return len(t.code[part])
+}
+
+func (s *site) sizeAs(t *template) (size int) {
+	for part := range isa.MaxParts {
+		size += s.partSize(t, part)
+	}
+	return size
+}
+
+// distance is a field of fixed width that leads to a label.
+type distance struct {
+	at, to uint32
+	bias   int32
+	span   int32
+	kind   isa.Reloc
+}
+
+type table struct {
+	form      *models.TableForm
+	at, count uint32
+}
+
+// cut is a stretch of the input whose size may change: a member of a site, or
+// padding. Behind padding, code keeps its offset modulo the alignment.
+type cut struct {
+	at, size       uint32
+	newAt, newSize uint32
+	// site is negative for padding.
+	site            int32
+	part, alignLog2 uint8
+}
+
+// index prepares a section whose cuts are in order.
+func (s *section) index() {
+	s.firstCut = make([]uint32, len(s.data)>>stretchLog2+1)
+	stretch := 0
+	for i := range s.cuts {
+		c := &s.cuts[i]
+		for ; stretch < len(s.firstCut) && stretch<<stretchLog2 <= int(c.at); stretch++ {
+			s.firstCut[stretch] = uint32(i)
+		}
+		if c.site >= 0 {
+			s.sites[c.site].members[c.part] = uint32(i)
+		}
+	}
+	for ; stretch < len(s.firstCut); stretch++ {
+		s.firstCut[stretch] = uint32(len(s.cuts))
+	}
+}
+
+func (s *section) layOut() {
+	var removed uint32 // It may wrap round for a while, if a form moves bytes between parts.
+	for i := range s.cuts {
+		c := &s.cuts[i]
+		if c.newAt = c.at - removed; c.site >= 0 {
+			site := &s.sites[c.site]
+			c.newSize = uint32(site.partSize(site.form(), int(c.part)))
+		} else {
+			c.newSize = (c.size + removed) & (1<<c.alignLog2 - 1)
+		}
+		removed += c.size - c.newSize
+	}
+	s.size, s.grown, s.stale = uint64(uint32(len(s.data))-removed), false, true
+}
+
+// Map returns where the byte at an offset of the input is now.
+func (s *section) Map(offset uint64) uint64 {
+	if int64(offset) < 0 {
+		return offset
+	}
+	i := int(s.firstCut[min(offset>>stretchLog2, uint64(len(s.firstCut)-1))])
+	for i < len(s.cuts) && uint64(s.cuts[i].at) <= offset {
+		i++
+	}
+	if i == 0 {
+		return offset
+	}
+	c := &s.cuts[i-1]
+	into := offset - uint64(c.at)
+	if into >= uint64(c.size) {
+		return uint64(c.newAt+c.newSize) + into - uint64(c.size)
+	}
+	return uint64(c.newAt) + min(into, uint64(c.newSize))
+}
+
+func (s *section) newOffset(at uint32) uint32 { return uint32(s.Map(uint64(at))) }
+
+// newAt returns the new offset of a position in one of a site's forms.
+func (s *section) newAt(site *site, p position) uint32 {
+	return s.cuts[site.members[p.part]].newAt + uint32(p.offset)
+}
+
+// bias returns what a field adds to its target in the current layout.
+func (s *section) bias(site *site, t *template, f *field) int32 {
+	if f.anchored {
+		return f.bias + int32(s.newAt(site, f.position)-s.newAt(site, t.anchor))
+	}
+	return f.bias
+}
+
+// address returns where a site's target is in the current layout.
+func (s *section) address(site *site) uint64 {
+	if site.label {
+		return s.input.Addr + s.Map(uint64(s.ranges[site.span].start)+uint64(site.offset))
+	}
+	return s.input.Object.Symbols[site.symbol].Address(site.addend) + uint64(site.offset)
+}
+
+// reloc returns a relocation at a new offset, for a target in a record's code or beyond.
+func (s *section) reloc(at uint32, kind isa.Reloc, to target, span int32, bias int32) ld.Reloc {
+	r := ld.Reloc{Offset: at, Type: kind, Symbol: to.symbol, Addend: to.addend, Bias: bias}
+	switch {
+	case to.label:
+		start := uint64(s.ranges[span].start)
+		r.Bias += int32(s.Map(start+uint64(to.offset)) - s.Map(start))
+	case bits.Len64(uint64(max(to.offset, -to.offset))) < 31:
+		r.Bias += int32(to.offset)
+	default: // An object of this size is neither merged nor shortened.
+		r.Addend += to.offset
+	}
+	return r
+}

@@ -1,0 +1,77 @@
+package relax
+
+// --verify reads the output back, and takes nothing from the relocations.
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+)
+
+func (e *Engine) verify(s *section) error {
+	out := e.link.Bytes(s.input)
+	for i := range s.sites {
+		site := &s.sites[i]
+		for parts := site.form().parts; parts != 0; parts &= parts - 1 {
+			part := bits.TrailingZeros8(parts)
+			at := s.newAt(site, position{part: uint8(part)})
+			if fault := e.verifyPart(s, site, part, out[at:]); fault != "" && !e.wasMovedAway(s, site, part) {
+				return s.input.Errorf(at, "internal error: the %s (%s) of %s %s", site.ladder.Name, site.form().Name, s.input.Object.Symbols[site.symbol], fault)
+			}
+		}
+	}
+	for _, d := range s.distances {
+		info, at := &e.target.CPU.Relocs[d.kind], s.newOffset(d.at)
+		to := s.input.Addr + s.Map(uint64(d.to)) + uint64(int64(d.bias))
+		if !e.holds(out[at:], &info.Field, info.Value(to, s.input.Addr+uint64(at))) {
+			return s.input.Errorf(at, "internal error: a branch misses its label")
+		}
+	}
+	for _, span := range s.ranges {
+		if at := s.newOffset(span.start); (s.input.Addr+uint64(at))&(1<<span.AlignLog2-1) != 0 {
+			return s.input.Errorf(at, "the code has lost its alignment of %d", 1<<span.AlignLog2)
+		}
+	}
+	return nil
+}
+
+// wasMovedAway reports whether a member lies in the section's spare room, where
+// a CPU may put an instruction to avoid an erratum.
+func (e *Engine) wasMovedAway(s *section, site *site, part int) bool {
+	_, room := e.link.Room(s.input)
+	for ; len(room) >= len(site.form().code[part]) && len(room) > 0; room = room[e.target.Object.CodeAlign:] {
+		if e.verifyPart(s, site, part, room) == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// verifyPart returns what is wrong with a member of a site, if anything.
+func (e *Engine) verifyPart(s *section, site *site, part int, code []byte) string {
+	t, sym := site.form(), s.input.Object.Symbols[site.symbol]
+	if same, _ := e.matches(t, part, code, nil); !same {
+		return "is not in that form"
+	}
+	if sym.Kind != ld.Defined || sym.Preemptible || sym.IsIndirect() {
+		return ""
+	}
+	for i := range t.fields {
+		f := &t.fields[i]
+		value, known := e.value(s, site, f, s.address(site))
+		viaThunk := f.info.To == isa.ToCallee && site.rung == site.emitted && !f.info.Field.Fits(value)
+		if int(f.part) == part && known && !viaThunk && !(t.Fits(&f.info.Field, value) && e.holds(code[f.offset:], &f.info.Field, value)) {
+			return "misses it"
+		}
+	}
+	return ""
+}
+
+func (e *Engine) holds(code []byte, field *isa.RelocField, value int64) bool {
+	want := slices.Clone(code[:field.Size])
+	field.Put(want, e.link.Order(), value)
+	return bytes.HasPrefix(code, want)
+}
