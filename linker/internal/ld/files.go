@@ -92,6 +92,9 @@ func (l *Link) findLibrary(name string, static bool) (*source, error) {
 			}
 			src := l.sourceAt(path)
 			if l.load(src); l.suits(src) {
+				if o := src.object; o != nil && o.library != nil {
+					o.member = file // the loader will search for it too
+				}
 				return src, nil
 			}
 			passed += fmt.Sprintf("\n  %s is for another CPU", path)

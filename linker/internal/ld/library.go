@@ -3,9 +3,9 @@ package ld
 // Shared libraries as inputs.
 
 import (
+	"cmp"
 	"debug/elf"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,11 +44,7 @@ func (l *Link) addLibrary(o *Object, mode ldflags.Mode) error {
 		return Errorf(o, "shared libraries are not supported for %s; link statically", l.Target.Name)
 	}
 	lib := o.library
-	if lib.Soname == "" {
-		if lib.Soname = o.Name; slices.ContainsFunc(l.searchDirs, func(dir string) bool { return filepath.Clean(l.rooted(dir)) == filepath.Dir(o.Name) }) {
-			lib.Soname = filepath.Base(o.Name)
-		}
-	}
+	lib.Soname = cmp.Or(lib.Soname, o.member)
 	if earlier := l.libraryNamed(lib.Soname); earlier != nil {
 		earlier.needed = earlier.needed || !mode.AsNeeded
 		return nil

@@ -125,7 +125,7 @@ func (l *Link) checkRegions() (errs []error) {
 
 // largest lists the biggest of some sections, on lines of their own.
 func largest(sections []*Section, heading string) string {
-	const most = 3
+	const most, trifling = 3, 1000
 	sections = slices.DeleteFunc(sections, func(s *Section) bool { return s.Size == 0 })
 	if len(sections) == 0 {
 		return ""
@@ -133,6 +133,9 @@ func largest(sections []*Section, heading string) string {
 	slices.SortStableFunc(sections, func(a, b *Section) int { return cmp.Compare(b.Size, a.Size) })
 	text := "\n  " + heading + ":"
 	for _, s := range sections[:min(most, len(sections))] {
+		if s.Size < sections[0].Size/trifling {
+			break
+		}
 		text += fmt.Sprintf("\n    %10s  %s", byteSize(s.Size), s)
 		if sym := s.largestSymbol(); sym != nil {
 			text += fmt.Sprintf(", with %s (%s)", sym, byteSize(sym.outputSize()))

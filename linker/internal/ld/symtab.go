@@ -3,6 +3,7 @@ package ld
 // The symbol table. Groups of symbols are counted, and then written, in parallel.
 
 import (
+	"cmp"
 	"debug/elf"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func (l *Link) thunkSymbols() (symbols []*Symbol) {
 		for _, t := range isle.thunks {
 			name := "__patches"
 			if t.Symbol != nil {
-				name = "__thunk_to_" + t.Symbol.Name
+				name = "__thunk_to_" + cmp.Or(t.Symbol.Name, "label")
 			}
 			symbols = append(symbols, &Symbol{Name: name, Section: &isle.Section, Value: t.offset, Size: t.size, Kind: Defined, Type: elf.STT_FUNC})
 		}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bytes"
+	"debug/elf"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/cmodelgen/cmodel/internal/judge"
+)
+
+// The command goes by the name ld too, for gcc -B.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"cmodelld": main, "ld": main}) }
+
+func TestScripts(t *testing.T) {
+	cpu := judge.AArch64
+	linker := judge.Tool(t, "cmodelld")
+	driver := []string{"-O2", "-B", filepath.Dir(linker)}
+	commands := map[string]func(*testscript.TestScript, bool, []string){"wellformed": wellFormed, "samelayout": sameLayout}
+	for name, args := range map[string][]string{
+		"gcc":     slices.Concat(cpu.GCC, driver),
+		"g++":     append([]string{cpu.Prefix + "g++"}, driver...),
+		"clang":   {judge.Clang, "-O2", "--target=" + cpu.Triple, "--ld-path=" + linker},
+		"run":     cpu.Emulator,
+		"gnu-ld":  {cpu.Prefix + "ld"},
+		"as":      {cpu.Prefix + "as"},
+		"ar":      {cpu.Prefix + "ar"},
+		"nm":      {cpu.Prefix + "nm", "-n"},
+		"objcopy": {cpu.Prefix + "objcopy"},
+		"objdump": {cpu.Prefix + "objdump", "--no-show-raw-insn"},
+		"readelf": {cpu.Prefix + "readelf", "-W"},
+	} {
+		judge.Tool(t, args[0])
+		commands[name] = func(ts *testscript.TestScript, fails bool, more []string) {
+			if err := ts.Exec(args[0], slices.Concat(args[1:], more)...); (err != nil) != fails {
+				ts.Fatalf("%s: unexpected outcome: %v", name, err)
+			}
+		}
+	}
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: commands, Setup: func(env *testscript.Env) error {
+		env.Setenv("QEMU_SET_ENV", "LD_LIBRARY_PATH=.")
+		return nil
+	}})
+}
+
+// wellFormed checks that GNU's tools find no fault in files.
+func wellFormed(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		for _, tool := range [][]string{{"readelf", "-a"}, {"objdump", "-d", "--stop-address=0x1000"}} {
+			result, err := judge.Cmd([]string{judge.AArch64.Prefix + tool[0]}, tool[1:], []string{ts.MkAbs(file)}).Run()
+			if ts.Check(err); result.Status != 0 || result.Stderr != "" {
+				ts.Fatalf("%s %s: %s", tool[0], file, result.Stderr)
+			}
+		}
+	}
+}
+
+// sameLayout checks that the second file has each symbol of the first, at the same address.
+func sameLayout(ts *testscript.TestScript, _ bool, files []string) {
+	addresses := func(name string) map[string]uint64 {
+		data, err := os.ReadFile(ts.MkAbs(name))
+		ts.Check(err)
+		file, err := elf.NewFile(bytes.NewReader(data))
+		ts.Check(err)
+		symbols, err := file.Symbols()
+		ts.Check(err)
+		found := map[string]uint64{}
+		for _, sym := range symbols {
+			if kind := elf.ST_TYPE(sym.Info); kind != elf.STT_SECTION && kind != elf.STT_FILE && sym.Name[0] != '$' {
+				found[sym.Name] = sym.Value
+			}
+		}
+		return found
+	}
+	got := addresses(files[1])
+	for name, want := range addresses(files[0]) {
+		if addr, ok := got[name]; !ok || addr != want {
+			ts.Fatalf("%s is at %#x in %s, but at %#x in %s (present: %v)", name, want, files[0], addr, files[1], ok)
+		}
+	}
+}
