@@ -1,5 +1,7 @@
 package ld
 
+import "github.com/cmodelgen/cmodel/isa"
+
 // Relaxer shortens code. It turns sections into other ordinary sections, with
 // ordinary relocations: slots, thunks, range checks and messages stay here.
 //
@@ -35,4 +37,22 @@ type Relaxer interface {
 	// Finish sees the written output, in which [Link.Bytes] finds a section.
 	// It verifies it and prints to [Link.Report], if the options ask for that.
 	Finish() error
+}
+
+// Discovery is what [Target.Discover] finds.
+type Discovery struct {
+	Sites []FoundSite
+	// Aligned lists offsets that must stay multiples of the section's alignment.
+	Aligned []uint32
+}
+
+// FoundSite is a reference in a form of one part, which replaces the relocations inside it.
+type FoundSite struct {
+	Offset       uint32
+	Ladder, Rung uint8
+	// Reference is what the forms are made from. Its target is Symbol plus Addend,
+	// as a relocation has them.
+	Reference isa.Inst
+	Symbol    uint32
+	Addend    int64
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/elffile"
 	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
 )
 
 // Target describes a CPU to the linker. Every hook is optional. A new Target
@@ -64,6 +65,12 @@ type Target struct {
 	Polish func(l *Link, s *Section, out []byte) error
 	// Finish sees the whole output through [Link.Bytes].
 	Finish func(l *Link) error
+	// Model has the CPU's ladders, if models.Lookup does not know it by Name.
+	Model *models.Target
+	// Discover, under --relax, describes a live section that has relocations but
+	// no site table, and so promises that they show every distance in it. It may
+	// change the section's relocations first. It runs in parallel.
+	Discover func(l *Link, s *Section) (Discovery, error)
 	// Advice says what would cure a relocation that does not reach, or returns ""
 	// for the usual advice.
 	Advice func(l *Link, s *Section, r *Reloc) string

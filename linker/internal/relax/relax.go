@@ -48,11 +48,14 @@ const exactRounds = 16
 func (e *Engine) Start(l *ld.Link) ([]*ld.Section, error) {
 	e.link, e.frozen = l, l.Config.Relax == ldflags.Forbid
 	e.ladders, e.byInput = map[string]*ladder{}, map[*ld.Section]*section{}
-	target, err := models.Lookup(l.Target.Name)
-	if e.target = target; err != nil || e.frozen && !e.Survey && !l.Config.PrintRelax && !l.Config.Verify {
-		return nil, nil // A CPU without ladders has no sites.
+	if e.target = l.Target.Model; e.target == nil {
+		e.target, _ = models.Lookup(l.Target.Name)
 	}
-	if e.nop, _, err = target.CPU.Encode(nil, &target.Object.Nop); err != nil {
+	if e.target == nil || e.frozen && !e.Survey && !l.Config.PrintRelax && !l.Config.Verify {
+		return nil, nil
+	}
+	var err error
+	if e.nop, _, err = e.target.CPU.Encode(nil, &e.target.Object.Nop); err != nil {
 		return nil, err
 	}
 	found := make([][]*section, len(l.Objects))

@@ -1,0 +1,145 @@
+package relax
+
+// This file puts what the records said of a section in order.
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/cmodelgen/cmodel/internal/sitetab"
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+)
+
+// finish leaves the section laid out with its shortest forms.
+func (r *reader) finish(d *draft) error {
+	kept := make([]ld.Reloc, 0, len(d.added)+len(d.relocs)/2)
+	for i, reloc := range d.relocs {
+		if !d.replaced[i] {
+			kept = append(kept, reloc)
+		}
+	}
+	d.relocs = mergeRelocs(kept, sortedRelocs(d.added))
+
+	promised, err := d.addPadding(r.target.Object.CodeAlign)
+	if err != nil {
+		return err
+	}
+	for i := range d.sites {
+		site := &d.sites[i]
+		if span := &d.ranges[site.span]; span.Flags&sitetab.Shrinkable == 0 && !covers(promised, span) {
+			site.pinned = math.MaxUint8
+		}
+		if r.frozen {
+			site.rung = site.emitted
+		}
+		site.skipUnsuited()
+	}
+	sortCuts(d.cuts)
+	d.index()
+	if !d.isConsistent(r.target.CPU.Relocs) {
+		return sitetab.ErrStale
+	}
+	d.layOut()
+	return nil
+}
+
+func mergeRelocs(a, b []ld.Reloc) []ld.Reloc {
+	if len(b) == 0 {
+		return a
+	}
+	merged := make([]ld.Reloc, 0, len(a)+len(b))
+	for len(a) > 0 && len(b) > 0 {
+		if b[0].Offset < a[0].Offset {
+			merged, b = append(merged, b[0]), b[1:]
+		} else {
+			merged, a = append(merged, a[0]), a[1:]
+		}
+	}
+	return append(append(merged, a...), b...)
+}
+
+func sortCuts(cuts []cut) {
+	order := func(a, b cut) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.site, b.site), cmp.Compare(a.part, b.part))
+	}
+	if !slices.IsSortedFunc(cuts, order) {
+		slices.SortFunc(cuts, order)
+	}
+}
+
+// addPadding adds the cuts that keep code aligned, and returns the ranges that
+// may shrink, in order. Code outside them may need all of the section's alignment.
+func (s *section) addPadding(codeAlign uint8) (promised []span, err error) {
+	for _, span := range s.ranges {
+		if span.Flags&sitetab.Shrinkable != 0 {
+			promised = append(promised, span)
+		}
+	}
+	slices.SortStableFunc(promised, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	pad := func(at, size uint32, alignLog2 uint8) {
+		if 1<<alignLog2 > uint64(codeAlign) {
+			s.cuts = append(s.cuts, cut{at: at, size: size, site: -1, alignLog2: alignLog2})
+		}
+	}
+	end, sectionAlign := uint32(0), s.alignLog2()
+	for _, span := range promised {
+		if span.Padding > span.start || span.start-span.Padding < end || span.AlignLog2 > sectionAlign {
+			return nil, sitetab.ErrStale
+		}
+		if span.start-span.Padding > end {
+			pad(end, 0, sectionAlign)
+		}
+		pad(span.start-span.Padding, span.Padding, span.AlignLog2)
+		end = span.start + span.Length
+	}
+	if int(end) < len(s.data) {
+		pad(end, 0, sectionAlign)
+	}
+	return promised, nil
+}
+
+func (s *section) alignLog2() uint8 {
+	return uint8(bits.TrailingZeros64(max(s.input.Align, 1) | 1<<31))
+}
+
+// covers reports whether one of the ranges, which are in order, holds inner.
+func covers(ranges []span, inner *span) bool {
+	i, _ := slices.BinarySearchFunc(ranges, inner.start+1, func(s span, at uint32) int { return cmp.Compare(s.start, at) })
+	return i > 0 && inner.start+inner.Length <= ranges[i-1].start+ranges[i-1].Length
+}
+
+// isConsistent reports whether the cuts are clear of each other, and of all that must be kept.
+func (s *section) isConsistent(relocs isa.RelocTable) bool {
+	for i := 1; i < len(s.cuts); i++ {
+		if s.cuts[i-1].at+s.cuts[i-1].size > s.cuts[i].at {
+			return false
+		}
+	}
+	for _, r := range s.relocs {
+		if s.isCut(r.Offset, uint32(relocs[r.Type].Field.Size)) {
+			return false
+		}
+	}
+	for _, d := range s.distances {
+		if s.isCut(d.at, uint32(relocs[d.kind].Field.Size)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.tables, func(t table) bool { return s.isCut(t.at, t.count*uint32(t.form.Entry.Size)) })
+}
+
+// isCut reports whether a cut touches the inside of a stretch.
+func (s *section) isCut(at, size uint32) bool {
+	for i := max(int(s.firstCut[at>>stretchLog2])-1, 0); i < len(s.cuts) && s.cuts[i].at < at+max(size, 1); i++ {
+		if c := &s.cuts[i]; c.at+c.size > at {
+			return true
+		}
+	}
+	return false
+}

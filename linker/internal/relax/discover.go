@@ -1,0 +1,59 @@
+package relax
+
+// Some CPUs' objects can be shortened without a site table, since their
+// assembler leaves a relocation on every branch.
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/sitetab"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+)
+
+func (r *reader) discover() error {
+	find := r.link.Target.Discover
+	// Our own objects leave no relocation on the branches inside a function.
+	if find == nil || r.link.Config.Relax != ldflags.Allow || r.object.Find(sitetab.OptionsSection) != nil {
+		return nil
+	}
+	for _, s := range r.object.Sections {
+		if !s.Live || !s.Allocated() || len(s.Relocs) == 0 || len(s.Data) > math.MaxInt32 || r.draftOf[s] != nil {
+			continue
+		}
+		found, err := find(r.link, s)
+		if err == nil && len(found.Sites) > 0 {
+			err = r.adopt(r.draft(s), found)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) adopt(d *draft, found ld.Discovery) error {
+	d.ranges = []span{{Header: sitetab.Header{Flags: sitetab.Shrinkable, Length: uint32(len(d.data))}, endSite: int32(len(found.Sites))}}
+	for _, at := range found.Aligned {
+		d.cuts = append(d.cuts, cut{at: at, site: -1, alignLog2: d.alignLog2()})
+	}
+	var reference []byte
+	for _, f := range found.Sites {
+		var err error
+		if reference, _, err = r.target.CPU.Encode(reference[:0], &f.Reference); err != nil {
+			return d.input.Errorf(f.Offset, "internal error: %v", err)
+		}
+		l := r.knownLadder(f.Ladder, reference)
+		if l == nil || !l.rungs[f.Rung].suits || bits.OnesCount8(l.rungs[f.Rung].parts) != 1 || int(f.Offset)+l.rungs[f.Rung].size > len(d.data) {
+			return d.input.Errorf(f.Offset, "internal error: no form of one part suits this instruction")
+		}
+		t := &l.rungs[f.Rung]
+		d.cuts = append(d.cuts, cut{at: f.Offset, size: uint32(t.size), site: int32(len(d.sites)), part: uint8(bits.TrailingZeros8(t.parts))})
+		d.sites = append(d.sites, site{target: target{symbol: f.Symbol, addend: f.Addend}, ladder: l, emitted: f.Rung})
+		for i, _ := d.findReloc(f.Offset); i < len(d.relocs) && d.relocs[i].Offset < f.Offset+uint32(t.size); i++ {
+			d.replaced[i] = true
+		}
+	}
+	return nil
+}
