@@ -250,3 +250,9 @@ func BenchmarkTenFunctions(b *testing.B) {
 	}
 	b.ReportMetric(float64(fastest)*float64(b.N)/float64(b.Elapsed()), "x-llc")
 }
+
+func BenchmarkProgram(b *testing.B) {
+	for b.Loop() {
+		require.NoError(b, cmodel.CompileText(b.Context(), io.Discard, "test.ll", []byte(carelessModule), cmodel.Options{Target: "aarch64"}))
+	}
+}
