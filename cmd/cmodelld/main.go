@@ -49,7 +49,7 @@ func canMove(inputs []ldflags.Input) bool {
 		if in.Kind == ldflags.File || in.Kind == ldflags.Library {
 			object := linker.Input{Name: in.Name}
 			if info, err := os.Stat(in.Name); err == nil && info.Mode().IsRegular() {
-				object.Data, _ = os.ReadFile(in.Name) // the link reports a failure
+				object.Data, _ = cli.ReadInput(in.Name) // the link reports a failure
 			}
 			objects = append(objects, object)
 		}

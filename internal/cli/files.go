@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
+
+	"github.com/cmodelgen/cmodel/internal/mapfile"
 )
 
 // Permissions of new files, before the umask.
@@ -31,13 +33,14 @@ func FileError(verb, name string, err error) error {
 	return fmt.Errorf("cannot %s %s: %w", verb, name, err)
 }
 
-// ReadInput returns the contents of a file, or of standard input for "-".
+// ReadInput returns the contents of a file, or of standard input for "-". They
+// may be mapped until the process ends, and cannot be changed.
 func ReadInput(name string) (data []byte, err error) {
 	if name == "-" {
 		name = "standard input"
 		data, err = io.ReadAll(os.Stdin)
 	} else {
-		data, err = os.ReadFile(name)
+		data, _, err = mapfile.Read(name)
 	}
 	if err != nil {
 		return nil, FileError("read", name, err)

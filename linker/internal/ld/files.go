@@ -14,12 +14,13 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/mapfile"
 	"github.com/cmodelgen/cmodel/linker/internal/archive"
 )
 
 // read returns the contents of a file, which last until Close.
 func (l *Link) read(path string) ([]byte, error) {
-	data, mapped, err := readFile(path)
+	data, mapped, err := mapfile.Read(path)
 	if err != nil {
 		return nil, &Error{File: path, Message: cli.FileError("read", path, err).Error()}
 	}
@@ -42,7 +43,7 @@ func (l *Link) readText(path string) (string, error) {
 // sections may not be used afterwards.
 func (l *Link) Close() {
 	for _, data := range l.mapped {
-		unmap(data)
+		mapfile.Unmap(data)
 	}
 	l.mapped = nil
 }

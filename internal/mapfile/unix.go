@@ -1,6 +1,6 @@
 //go:build unix
 
-package ld
+package mapfile
 
 import (
 	"io"
@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// readFile returns the contents of a file, and whether they must be unmapped.
+// Read returns the contents of a file, and whether they must be unmapped.
 // It goes round package os, whose files cost several more system calls each.
-func readFile(path string) (data []byte, mapped bool, err error) {
+func Read(path string) (data []byte, mapped bool, err error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil, false, err
@@ -34,4 +34,5 @@ func readFile(path string) (data []byte, mapped bool, err error) {
 // maxStream is the most that is read from a pipe or device.
 const maxStream = 256 << 20
 
-func unmap(data []byte) { _ = unix.Munmap(data) } // it fails only for what was not mapped
+// Unmap releases what [Read] mapped.
+func Unmap(data []byte) { _ = unix.Munmap(data) } // it fails only for what was not mapped

@@ -1,0 +1,2 @@
+// Package mapfile reads input files without copying them, where the system can.
+package mapfile
