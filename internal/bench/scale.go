@@ -35,6 +35,11 @@ func (b *bench) scale() {
 				b.gen(cpu, b.write("tenfold.ll", shape.write, 10*shape.count), "tenfold.o"))
 			growth(cpu, shape.name, shape.count, s[0], s[1])
 		}
+		if chosen(b.programs, "chain") {
+			const length = 20_000
+			s := b.measure(b.linkChain(cpu, "once", length), b.linkChain(cpu, "tenfold", 10*length))
+			growth(cpu, "chain", length, s[0], s[1])
+		}
 	}
 }
 
@@ -114,4 +119,24 @@ func hugeInitialiser(out io.Writer, n int) {
 		fmt.Fprintf(out, ", %%e {i32 %d, ptr @x}", i)
 	}
 	io.WriteString(out, "]\n")
+}
+
+// linkChain returns the command that links a chain of sites.
+func (b *bench) linkChain(cpu *judge.CPU, name string, length int) judge.Command {
+	check(judge.Do(b.gen(cpu, b.write(name+".ll", chainOfSites, length), name+".o", "-mcmodel=large")))
+	return b.tools.Ld("-e", "f0", "-o", b.path(name), b.path(name+".o"))
+}
+
+// chainOfSites takes addresses that ADR just reaches. The last it does not, and
+// as each one grows it pushes the one before out of reach.
+func chainOfSites(out io.Writer, n int) {
+	const reach, functionSize = 1<<20 - 4, 8
+	for i := range n {
+		offset := reach - functionSize
+		if i == n-1 {
+			offset += functionSize
+		}
+		fmt.Fprintf(out, "define hidden ptr @f%d() {\n  ret ptr getelementptr (i8, ptr @f%d, i64 %d)\n}\n", i, i+1, offset)
+	}
+	fmt.Fprintf(out, "define hidden void @f%d() {\n  ret void\n}\n", n)
 }

@@ -39,6 +39,14 @@ type Relaxer interface {
 	Finish() error
 }
 
+// CodeMap is what a Relaxer leaves in [Section.Moved].
+type CodeMap interface {
+	OffsetMap
+	// Length returns the new length of a stretch of the input, without any
+	// padding that now follows it.
+	Length(start, length uint64) uint64
+}
+
 // Discovery is what [Target.Discover] finds.
 type Discovery struct {
 	Sites []FoundSite

@@ -91,7 +91,7 @@ func (s *Symbol) Address(addend int64) uint64 {
 // outputSize is Size less the bytes that were deleted.
 func (s *Symbol) outputSize() uint64 {
 	if s.Section != nil && s.Section.relaxed {
-		return s.Section.Address(s.Value+s.Size) - s.Section.Address(s.Value)
+		return s.Section.Moved.(CodeMap).Length(s.Value, s.Size)
 	}
 	return s.Size
 }

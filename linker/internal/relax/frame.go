@@ -8,10 +8,9 @@ import (
 // Frame returns an unwind record for its code as it is now.
 func (e *Engine) Frame(cie, fde []byte, code *ld.Section, start uint64) ([]byte, error) {
 	s := e.byInput[code]
-	newStart := s.Map(start)
-	moved, err := cfi.Move(e.link.Format, cie, fde, func(offset uint64) uint64 { return s.Map(start+offset) - newStart })
+	moved, err := cfi.Move(e.link.Format, cie, fde, func(offset uint64) uint64 { return s.Length(start, offset) })
 	if err != nil {
-		return nil, code.Errorf(uint32(newStart), "%v; link with --no-relax", err)
+		return nil, code.Errorf(uint32(s.Map(start)), "%v; link with --no-relax", err)
 	}
 	return moved, nil
 }

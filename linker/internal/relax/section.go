@@ -139,10 +139,29 @@ func (s *section) Map(offset uint64) uint64 {
 	if int64(offset) < 0 {
 		return offset
 	}
+	return s.mapBehind(s.cutsUpTo(offset), offset)
+}
+
+// Length returns the new length of a stretch of the input.
+func (s *section) Length(start, length uint64) uint64 {
+	if length == 0 {
+		return 0
+	}
+	// Cuts that start at its end belong to what follows.
+	return s.mapBehind(s.cutsUpTo(start+length-1), start+length) - s.Map(start)
+}
+
+// cutsUpTo counts the cuts that start at or ahead of an offset.
+func (s *section) cutsUpTo(offset uint64) int {
 	i := int(s.firstCut[min(offset>>stretchLog2, uint64(len(s.firstCut)-1))])
 	for i < len(s.cuts) && uint64(s.cuts[i].at) <= offset {
 		i++
 	}
+	return i
+}
+
+// mapBehind maps an offset by the first i cuts.
+func (s *section) mapBehind(i int, offset uint64) uint64 {
 	if i == 0 {
 		return offset
 	}
