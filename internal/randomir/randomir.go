@@ -73,7 +73,7 @@ func oneOf[T any](g *generator, choices ...T) T { return choices[g.random.IntN(l
 
 func (g *generator) emit(t *irType, format string, args ...any) value {
 	g.names++
-	v := value{t, fmt.Sprint("%v", g.names)}
+	v := value{t, fmt.Sprintf("%%v%d", g.names)}
 	g.printf("  %s = %s\n", v.name, fmt.Sprintf(format, args...))
 	return v
 }
@@ -120,7 +120,7 @@ func (g *generator) function() {
 		g.out.Reset()
 		g.pool, g.hash = nil, "1"
 		for i, t := range sig.params {
-			g.pool = append(g.pool, value{t, fmt.Sprint("%p", i)})
+			g.pool = append(g.pool, value{t, fmt.Sprintf("%%p%d", i)})
 		}
 		g.block(blocks, b, types, sig.result)
 		blocks[b].body = g.out.String()
