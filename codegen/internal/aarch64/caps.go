@@ -18,6 +18,8 @@ var caps = ir.Caps{
 	NextArgument:  nextArgument,
 
 	ChainsComparisons: true,
+	LoopPointers:      8,
+	Indexing:          ir.ScaledIndex,
 }
 
 var needs = prepare.Needs{

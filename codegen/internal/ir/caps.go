@@ -54,9 +54,23 @@ type Caps struct {
 	// ChainsComparisons says that the selector branches well on the And or Or of
 	// comparisons. If not, each gets a branch of its own.
 	ChainsComparisons bool
+	// LoopPointers is the most addresses in one loop that are worth a register
+	// that steps, where Indexing cannot reach them for nothing.
+	LoopPointers int
+	Indexing     Indexing
 	// WideShiftCalls sends double-word shifts by a variable to the runtime.
 	WideShiftCalls bool
 	// SingleCore says that atomics that are not Native may go to the runtime,
 	// and that fences are needed only against the compiler.
 	SingleCore bool
 }
+
+// Indexing says what a load or store can add to its base at no cost.
+type Indexing uint8
+
+// The kinds of indexing.
+const (
+	NoIndex     Indexing = iota
+	PlainIndex           // a register
+	ScaledIndex          // a register, also times the size of the access
+)

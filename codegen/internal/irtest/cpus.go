@@ -33,7 +33,7 @@ func CPUs() []CPU {
 	return []CPU{
 		{"vectors", ir.Module{Pointer: ir.I64}, ir.Caps{
 			Word: ir.I64, MinInt: ir.I32, Floats: []ir.Type{ir.F16, ir.F32, ir.F64, ir.F128}, Vectors: true,
-			AccessAlign: 1, InlineMoves: 8, MinTableCases: 4, MulSteps: 1, ChainsComparisons: true,
+			AccessAlign: 1, InlineMoves: 8, MinTableCases: 4, MulSteps: 1, ChainsComparisons: true, LoopPointers: 8, Indexing: ir.ScaledIndex,
 			Native: func(f *ir.Func, in *ir.Inst) bool {
 				if in.Type.IsVector() || in.Op == ir.Reduce {
 					return lanes(in) && in.Type.Elem() != ir.F16
@@ -50,13 +50,13 @@ func CPUs() []CPU {
 			},
 		}},
 		{"hard-little", little, ir.Caps{
-			Word: ir.I32, MinInt: ir.I32, Floats: []ir.Type{ir.F32, ir.F64}, AccessAlign: 8, InlineMoves: 8, MinTableCases: 4, MulSteps: 3,
+			Word: ir.I32, MinInt: ir.I32, Floats: []ir.Type{ir.F32, ir.F64}, AccessAlign: 8, InlineMoves: 8, MinTableCases: 4, MulSteps: 3, LoopPointers: 8,
 			Native: func(f *ir.Func, in *ir.Inst) bool {
 				return hard(f, in) || in.Type == ir.I32 && words(in) || converts(in) && (in.Type == ir.I32 || f.Insts[in.A].Type == ir.I32)
 			},
 		}},
 		{"soft-narrow", big, ir.Caps{
-			Word: ir.I32, MinInt: ir.I8, AccessAlign: 2, InlineMoves: 6, MinTableCases: 4, MulSteps: 2, WideShiftCalls: true, SingleCore: true,
+			Word: ir.I32, MinInt: ir.I8, AccessAlign: 2, InlineMoves: 6, MinTableCases: 4, MulSteps: 2, LoopPointers: 2, WideShiftCalls: true, SingleCore: true,
 			Native: func(f *ir.Func, in *ir.Inst) bool { return halves(in) && f.Insts[in.A].Type == ir.I16 },
 		}},
 	}

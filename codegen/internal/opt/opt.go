@@ -18,13 +18,15 @@ type Optimizer struct {
 	// reshaped says that an edge has changed since g was analysed.
 	reshaped bool
 
-	values []value
-	blocks []block
-	table  []ir.Value
-	work   []ir.Value
-	old    []ir.Value
-	edges  []ir.Edge
-	vars   promoter
+	values   []value
+	blocks   []block
+	table    []ir.Value
+	work     []ir.Value
+	old      []ir.Value
+	edges    []ir.Edge
+	vars     promoter
+	pointers []pointer
+	indexed  []indexed
 }
 
 // value is what is known of one ir.Value.
@@ -51,6 +53,7 @@ func (o *Optimizer) Simplify(m *ir.Module, f *ir.Func, g *ir.Graph, caps *ir.Cap
 		o.tidyBlocks()
 		o.sweep()
 	}
+	o.stepPointers()
 }
 
 // Finish improves the legal function f, which stays legal. G describes it before and after.
