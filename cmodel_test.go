@@ -124,6 +124,15 @@ func TestToyCompilersAreForgiven(t *testing.T) {
 	})
 }
 
+func TestMainMayReturnAnyInteger(t *testing.T) {
+	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+		for _, result := range []string{"i8", "i16", "i64", "i128"} {
+			text := fmt.Sprintf("define %s @main() {\n ret %[1]s 42\n}", result)
+			assert.Equal(t, 42, run(t, cpu, compileText(t, text, cmodel.Options{Target: cpu.Name})).Status, result)
+		}
+	})
+}
+
 func TestUnsupportedTripleListsTheTargets(t *testing.T) {
 	err := cmodel.CompileText(t.Context(), io.Discard, "test.ll", []byte(carelessModule), cmodel.Options{})
 	for _, part := range append(codegen.Targets(), "x86_64") {

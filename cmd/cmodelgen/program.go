@@ -4,7 +4,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"debug/elf"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/linkout"
 	"github.com/cmodelgen/cmodel/internal/runtime"
 	"github.com/cmodelgen/cmodel/linker"
 )
@@ -63,18 +63,6 @@ func (j *job) link() error {
 	if err != nil {
 		return err
 	}
-	if err := cli.CheckOutput(j.output, result.Files); err != nil {
-		return err
-	}
-	if asked.MapFile != "" || asked.PrintMap {
-		if err := cli.WriteBytes(cmp.Or(asked.MapFile, "-"), cli.DataFile, []byte(result.Map)); err != nil {
-			return err
-		}
-	}
-	if result.Report != "" {
-		if err := cli.WriteBytes("-", cli.DataFile, []byte(result.Report)); err != nil {
-			return err
-		}
-	}
-	return cli.WriteBytes(j.output, cli.ProgramFile, result.Output)
+	asked.Output, result.Files = j.output, append(result.Files, j.files...)
+	return linkout.Write(&asked, result)
 }

@@ -102,16 +102,13 @@ func (b *Builder) Begin(fn *Global, f *ir.Func) []Value {
 		b.params = append(b.params, b.fromParts(t, b.values))
 	}
 	f.Signature = ir.Signature{Params: f.Parts(b.signature...), Variadic: fn.Type.Variadic}
-	if b.isVoidMain() {
+	if b.m.isOddMain(fn) {
 		f.Signature.Results = b.resultParts(b.m.I32, &ParamAttrs{})
 	} else {
 		f.Signature.Results = b.resultParts(fn.Type.Elem, &fn.Result)
 	}
 	return b.params
 }
-
-// isVoidMain reports whether the function must return an exit status that it does not have.
-func (b *Builder) isVoidMain() bool { return b.fn.Type.Elem.Kind == Void && b.fn.Name == "main" }
 
 func (b *Builder) emit(in ir.Inst) ir.Value {
 	in.Pos = b.Pos

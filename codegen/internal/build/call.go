@@ -85,6 +85,9 @@ func (b *Builder) Call(c *Call) Value {
 		if g.Form == Function {
 			c.inherit(g)
 		}
+		if g.Form == Function && g.Defined && b.m.isOddMain(g) && g.Type.Elem.Kind != Void {
+			Fail("@main cannot be called: its %v result becomes a 32-bit exit status", g.Type.Elem)
+		}
 		if g.cTypes != "" && b.libcFits(c) {
 			return b.callLibc(c)
 		}

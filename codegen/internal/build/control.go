@@ -156,8 +156,8 @@ func (b *Builder) Return(x Value) Value {
 		Fail("the function returns %v, not %v", result, x.Type)
 	}
 	b.values = b.values[:0]
-	if b.isVoidMain() {
-		b.values = append(b.values, b.f.Const(ir.I32, 0))
+	if b.m.isOddMain(b.fn) {
+		b.values = append(b.values, b.exitStatus(x))
 	} else if x.Type.Kind != Void {
 		b.values = b.appendParts(b.values, x)
 	}

@@ -61,3 +61,17 @@ func (b *Builder) fitInt(x Value, t *Type, letter byte) Value {
 	}
 	return Value{t, b.resize(ir.SExt, t.ssa, x.id)}
 }
+
+// isOddMain reports whether fn is a main whose result the start-up code could
+// not read as C's int: it has none, or one that takes several registers.
+func (m *Module) isOddMain(fn *Global) bool {
+	result := fn.Type.Elem
+	return fn.Name == "main" && (result.Kind == Void || result.Kind == Int && result.size > m.intPtr.size)
+}
+
+func (b *Builder) exitStatus(result Value) ir.Value {
+	if result.Type.Kind == Void {
+		return b.f.Const(ir.I32, 0)
+	}
+	return b.fitInt(result, b.m.I32, 'i').id
+}
