@@ -14,5 +14,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%x %s\n", code, h8300.H8300H.Print(nil, &add, nil))
-	// Output: 0a90 add.l
+	// Output: 0a90 add.l	er1,er0
 }

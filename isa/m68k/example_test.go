@@ -14,5 +14,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%x %s\n", code, m68k.CPU.Print(nil, &add, nil))
-	// Output: 5080 addq
+	// Output: 5080 addq.l	#8,%d0
 }

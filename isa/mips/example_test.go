@@ -15,5 +15,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%x %s\n", code, mips.CPU.Print(nil, &add, nil))
-	// Output: 24820008 addiu
+	// Output: 24820008 addiu	$v0,$a0,8
 }
