@@ -150,3 +150,23 @@ func (m *Model) symbol(f *isa.Func, t isa.Target) isa.Symbol {
 	}
 	return isa.Symbol{Kind: isa.CodeLabel, Binding: isa.Private, Defined: true}
 }
+
+// LastingParts returns the set of a site's parts that it has in every form
+// that the linker may choose.
+func (m *Model) LastingParts(site *isa.Site) uint8 {
+	lasting := ^uint8(0)
+	if m.Options.NoRelax || site.Rung == 0 {
+		return lasting
+	}
+	s := m.scratch.Get().(*scratch)
+	defer m.scratch.Put(s)
+	for i := range site.Rung {
+		var parts uint8
+		s.insts = m.Target.Ladders[site.Ladder].Forms[i].Build(s.insts[:0], site.Reference)
+		for k := range s.insts {
+			parts |= 1 << s.insts[k].Member.Part()
+		}
+		lasting &= parts
+	}
+	return lasting
+}

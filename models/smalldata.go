@@ -86,3 +86,10 @@ func smallDataSection(m *Model, sym *isa.Symbol, usual string) (name string, alo
 	}
 	return usual, false
 }
+
+// MayUseWindow reports whether the Address of a reference has a form that
+// measures from the base register, now or after linking.
+func (m *Model) MayUseWindow(f *isa.Func, ref isa.Inst) bool {
+	site, ok := m.choose(f, Address, ref)
+	return ok && m.Target.Ladders[site.Ladder].Forms[0].Via == Window
+}

@@ -1,0 +1,83 @@
+package mips
+
+import (
+	"strings"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/backend"
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/codegen/internal/isel"
+	"github.com/cmodelgen/cmodel/codegen/internal/mach"
+	"github.com/cmodelgen/cmodel/codegen/internal/prepare"
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// CPU and CPUEL are the entries of the two byte orders in the compiler's list.
+var CPU, CPUEL = entry("E"), entry("e")
+
+func entry(byteOrder string) backend.CPU {
+	return backend.CPU{
+		DataLayout:  byteOrder + "-m:m-p:32:32-i8:8:32-i16:16:32-i64:64-n32-S64",
+		ReadOptions: readOptions,
+		New:         newBackend,
+	}
+}
+
+func hasFeature(m *ir.Module, name string) bool {
+	return strings.Contains(","+m.Features+",", ",+"+name+",")
+}
+
+func readOptions(m *ir.Module, o *models.Options) {
+	o.SoftFloat = hasFeature(m, "soft-float")
+	if strings.HasPrefix(m.CPU, models.MIPS32) {
+		o.CPU = models.MIPS32
+	}
+}
+
+// Backend compiles one function at a time.
+type Backend struct {
+	*isel.Selector
+	model           *models.Model
+	machine         mach.Machine
+	caps, smallCaps ir.Caps
+	needs           prepare.Needs
+	// mips32 allows the instructions that MIPS I lacks, and moves says that
+	// the code is position-independent.
+	mips32, moves, bigEndian, longCalls bool
+
+	frame frame
+	// takesUnnamed says that the function starts a va_list.
+	takesUnnamed bool
+	// returnAddress, if not zero, must receive $ra on entry.
+	returnAddress   isa.Reg
+	places, results []isel.Place
+	moved           []move
+	// product is one more than the index in Out.Emitted of what last filled HI
+	// and LO, while its operands last.
+	product int
+	err     error
+}
+
+func newBackend(s *isel.Selector, model *models.Model) backend.Backend {
+	o, cpu := &model.Options, model.Target.CPU
+	b := &Backend{
+		Selector: s, model: model, mips32: o.CPU == models.MIPS32, moves: o.Position != models.Fixed,
+		bigEndian: cpu.BigEndian, longCalls: hasFeature(s.Module, "long-calls"),
+	}
+	b.describeMachine(cpu)
+	b.describeCaps(o.SoftFloat)
+	return b
+}
+
+// Begin starts on a function.
+func (b *Backend) Begin() (backend.Setup, error) {
+	if b.F.Attrs&ir.Interrupt != 0 {
+		return backend.Setup{}, &ir.Unsupported{Pos: b.F.Pos, Message: "interrupt handlers are not supported on MIPS"}
+	}
+	b.frame, b.takesUnnamed, b.returnAddress, b.err = frame{}, false, 0, nil
+	setup := backend.Setup{Caps: &b.caps, Needs: &b.needs, Machine: &b.machine}
+	if b.F.Attrs&ir.OptimizeSize != 0 {
+		setup.Caps = &b.smallCaps
+	}
+	return setup, nil
+}

@@ -1,0 +1,83 @@
+package sched
+
+// This file finds how each run is entered, and which registers are live there.
+
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
+
+func (w *Filler) survey() {
+	w.countEntries()
+	w.flows = w.flows[:0]
+	for i := range w.runs {
+		w.flows = append(w.flows, w.flowOf(&w.runs[i]))
+	}
+	for changed := true; changed; {
+		changed = false
+		var indirect isa.RegSet
+		for _, r := range w.indirect {
+			indirect |= w.runs[r].live
+		}
+		for i := len(w.runs) - 1; i >= 0; i-- {
+			f := &w.flows[i]
+			var live isa.RegSet
+			if f.indirect {
+				live = indirect
+			}
+			for _, next := range f.successors {
+				if next >= 0 {
+					live |= w.runs[next].live
+				}
+			}
+			live = f.uses | live&^f.defs
+			changed = changed || live != w.runs[i].live
+			w.runs[i].live = live
+		}
+	}
+}
+
+// flow is what liveness needs of a run.
+type flow struct {
+	uses, defs isa.RegSet
+	successors [2]int32
+	indirect   bool
+}
+
+func (w *Filler) flowOf(r *run) (f flow) {
+	f.successors[0], f.successors[1] = w.successors(r)
+	for i := range slices.Backward(r.steps) {
+		s := &r.steps[i]
+		effects := w.f.EffectsOf(w.last(s))
+		f.defs |= s.defs | effects.Defs
+		f.uses = s.uses | (effects.Uses|f.uses&^effects.Defs)&^(s.defs&^effects.Defs)
+	}
+	f.indirect = r.branchOf() != nil && f.successors[0] < 0 && w.last(r.branchOf()).Effects == 0
+	return f
+}
+
+// countEntries counts a way in that is no branch twice, so that it is never the only one.
+func (w *Filler) countEntries() {
+	w.indirect = w.indirect[:0]
+	for _, table := range w.f.Tables {
+		for _, label := range table.Labels {
+			w.indirect = append(w.indirect, w.runOf[label.Index()])
+		}
+	}
+	for i := range w.runs {
+		if w.runs[i].block.Symbol != 0 {
+			w.indirect = append(w.indirect, int32(i))
+		}
+		taken, onward := w.successors(&w.runs[i])
+		for _, next := range [...]int32{taken, onward} {
+			if next >= 0 {
+				w.runs[next].entries++
+			}
+		}
+	}
+	w.runs[0].entries += 2
+	for _, r := range w.indirect {
+		w.runs[r].entries += 2
+	}
+}
