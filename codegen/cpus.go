@@ -6,11 +6,14 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/aarch64"
 	"github.com/cmodelgen/cmodel/codegen/internal/backend"
+	"github.com/cmodelgen/cmodel/codegen/internal/mips"
 )
 
 // cpus is keyed by the names of [models.Targets].
 var cpus = map[string]backend.CPU{
 	"aarch64": aarch64.CPU,
+	"mips":    mips.CPU,
+	"mipsel":  mips.CPUEL,
 }
 
 // Targets returns the names of the targets that modules can be compiled for.

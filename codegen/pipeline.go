@@ -47,6 +47,7 @@ var pipeline = []pass{
 	{"arrange", (*worker).arrange, machineForm},
 	{"frame", (*worker).frame, machineForm},
 	{"schedule", (*worker).schedule, machineForm},
+	{"fill", (*worker).fill, machineForm},
 	{"encode", (*worker).encode, encodedForm},
 }
 
@@ -72,6 +73,7 @@ type worker struct {
 	allocator regalloc.Allocator
 	arranger  flow.Arranger
 	scheduler *sched.Scheduler
+	filler    *sched.Filler
 	encoder   *asmout.Encoder
 }
 
@@ -84,6 +86,7 @@ func newWorker(c *compilation) *worker {
 	}
 	w.backend = cpus[c.target.Name].New(&w.selector, c.model)
 	w.scheduler = sched.New(c.model)
+	w.filler = sched.NewFiller(c.model)
 	w.allocator.Check = c.opts.Check
 	return w
 }
@@ -203,6 +206,14 @@ func (w *worker) frame() error {
 func (w *worker) schedule() error {
 	if w.optimizing && w.opts.Level != O1 && !w.opts.NoSchedule {
 		w.scheduler.Run(&w.out.Func)
+	}
+	return nil
+}
+
+// fill sees to delay slots and hazards, on a CPU that has them.
+func (w *worker) fill() error {
+	if w.filler != nil {
+		w.filler.Run(&w.out.Func, w.optimizing && w.opts.Level != O1 && !w.opts.NoSchedule)
 	}
 	return nil
 }

@@ -29,8 +29,10 @@ type Filler struct {
 	// indirect lists the runs that a jump through a register may reach.
 	indirect []int32
 	flows    []flow
-	spare    []isa.Block
-	recent   [maxGap]*footprint
+	// out holds the finished instructions, and starts where each block's begin.
+	out    []isa.Inst
+	starts []int
+	recent [maxGap]*footprint
 }
 
 // step is what moves as one: an instruction or a glued group, with the
@@ -72,7 +74,7 @@ func NewFiller(model *models.Model) *Filler {
 // one. With reorder it moves instructions into the gaps; nops fill the rest.
 //
 // The Effects of an instruction that leaves the function must name every
-// register that the caller relies on.
+// register that the caller relies on. The blocks last until the next Run.
 func (w *Filler) Run(f *isa.Func, reorder bool) {
 	w.f = f
 	w.takeApart()
@@ -220,17 +222,16 @@ func (w *Filler) guardDestinations() {
 }
 
 func (w *Filler) putTogether() {
-	blocks := w.spare[:0]
-	w.recent = [maxGap]*footprint{}
-	var out []isa.Inst
+	blocks, out := w.f.Blocks[:0], w.out[:0]
+	w.recent, w.starts = [maxGap]*footprint{}, w.starts[:0]
 	for index := int32(0); index >= 0; index = w.runs[index].next {
 		r := &w.runs[index]
 		if r.block.Label != 0 {
 			// A nop ahead of the label costs the other ways in nothing.
-			if n := len(blocks); n > 0 && !r.padded && w.recent[0] != nil && w.upsetsFrom(w.recent[0], index, 0) {
+			if !r.padded && w.recent[0] != nil && w.upsetsFrom(w.recent[0], index, 0) {
 				out = w.pad(out)
 			}
-			blocks, out = startBlock(blocks, out, r.block)
+			blocks, w.starts = append(blocks, r.block), append(w.starts, len(out))
 		}
 		if r.padded {
 			out = w.pad(out)
@@ -239,20 +240,10 @@ func (w *Filler) putTogether() {
 			out = w.put(out, &r.steps[i])
 		}
 	}
-	blocks[len(blocks)-1].Insts = out
-	w.f.Blocks, w.spare = blocks, w.f.Blocks
-}
-
-// startBlock ends the last of blocks with insts, and adds one like next. It
-// returns memory that an earlier function has left for its instructions.
-func startBlock(blocks []isa.Block, insts []isa.Inst, next isa.Block) ([]isa.Block, []isa.Inst) {
-	n := len(blocks)
-	if n > 0 {
-		blocks[n-1].Insts = insts
+	w.f.Blocks, w.out = blocks, out
+	for i, start := range slices.Backward(w.starts) {
+		blocks[i].Insts, out = slices.Clip(out[start:]), out[:start]
 	}
-	blocks = slices.Grow(blocks, 1)[:n+1]
-	next.Insts, blocks[n] = blocks[n].Insts[:0], next
-	return blocks, next.Insts
 }
 
 // passed notes that an instruction has gone by.

@@ -10,7 +10,7 @@ type exposed struct {
 	cpu *isa.CPU
 	nop isa.Inst
 	// link is the register that a call writes, ahead of its slot.
-	link isa.Reg
+	link  isa.Reg
 	stack isa.Reg
 	// scratch is the register that a long, position-independent branch changes.
 	scratch isa.Reg

@@ -16,6 +16,9 @@ type Place struct {
 	Offset int64
 }
 
+// Elsewhere is the place of a part that the CPU has moved by itself.
+var Elsewhere = Place{Offset: -1}
+
 // Param returns part i of the function's parameters, or zero if nothing reads it.
 func (s *Selector) Param(i int) ir.Value {
 	if v := s.params[i]; s.values[v].reg != 0 {
@@ -34,7 +37,7 @@ func (s *Selector) Receive(places []Place, load func(t ir.Type, slot isa.Target)
 	}
 	for i, place := range places {
 		v := s.Param(i)
-		if v == 0 || place.Reg != 0 {
+		if v == 0 || place.Reg != 0 || place == Elsewhere {
 			continue
 		}
 		part, r := &s.F.Signature.Params[i], s.Def(v)
