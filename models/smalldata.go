@@ -14,11 +14,14 @@ import (
 // into a window.
 const candidateMark = ".auto"
 
-// IsCandidateSection reports whether a section holds one object that -G auto
-// has left for the linker to place.
-func IsCandidateSection(name string) bool {
-	family, _, found := strings.Cut(name, candidateMark+".")
-	return found && (family == ".data" || family == ".bss" || family == ".rodata")
+// CandidateFamily reports whether a section holds one object that -G auto has
+// left for the linker to place, and returns its name less that of the object.
+func CandidateFamily(section string) (family string, ok bool) {
+	usual, _, found := strings.Cut(section, candidateMark+".")
+	if !found || usual != ".data" && usual != ".bss" && usual != ".rodata" {
+		return "", false
+	}
+	return section[:len(usual)+len(candidateMark)+1], true
 }
 
 // candidateSection returns the start of the name of a candidate's own section.
@@ -70,8 +73,9 @@ func (m *Model) isCandidate(sym *isa.Symbol) bool {
 // undefined, should be one that the linker can shorten under -G auto.
 func (m *Model) mayLieInWindow(sym *isa.Symbol) bool {
 	o := &m.Options
+	_, isCandidate := CandidateFamily(sym.Section)
 	return o.SmallData == AutoSmallData && !o.NoSmallDataAccess && !o.NoRelax && sym.Kind == isa.Data &&
-		(sym.Section == "" || sym.Binding == isa.Weak || IsCandidateSection(sym.Section))
+		(sym.Section == "" || sym.Binding == isa.Weak || isCandidate)
 }
 
 // smallDataSection is the placement of a CPU whose small data is .sdata and .sbss.

@@ -39,6 +39,18 @@ var Relocs = isa.RelocTable{
 	RelPrelHi:      {Name: "R_MIPS_PCHI16", Syntax: "%pcrel_hi(%s)", To: isa.ToSymbol, From: isa.FromPlace, Field: high16},
 	RelPrelLo:      {Name: "R_MIPS_PCLO16", Syntax: "%pcrel_lo(%s)", To: isa.ToSymbol, From: isa.FromPlace, Field: low16},
 	RelPrel32:      {Name: "R_MIPS_PC32", Syntax: "%s-.", To: isa.ToSymbol, From: isa.FromPlace, Field: word32},
+
+	// These are known only so that they can be refused by name.
+	9: {Name: "R_MIPS_GOT16", To: isa.ToGOTSlot},
+	11: {Name: "R_MIPS_CALL16", To: isa.ToGOTSlot},
+	22: {Name: "R_MIPS_GOT_HI16", To: isa.ToGOTSlot},
+	23: {Name: "R_MIPS_GOT_LO16", To: isa.ToGOTSlot},
+	30: {Name: "R_MIPS_CALL_HI16", To: isa.ToGOTSlot},
+	31: {Name: "R_MIPS_CALL_LO16", To: isa.ToGOTSlot},
+	42: {Name: "R_MIPS_TLS_GD", To: isa.ToTLSIndex},
+	46: {Name: "R_MIPS_TLS_GOTTPREL", To: isa.ToTPSlot},
+	49: {Name: "R_MIPS_TLS_TPREL_HI16", To: isa.ToTPOffset},
+	50: {Name: "R_MIPS_TLS_TPREL_LO16", To: isa.ToTPOffset},
 }
 
 var (

@@ -71,6 +71,9 @@ type Target struct {
 	// no site table, and so promises that they show every distance in it. It may
 	// change the section's relocations first. It runs in parallel.
 	Discover func(l *Link, s *Section) (Discovery, error)
+	// Windows returns those that the linker may fill with data, best first. It is
+	// called once, when dead sections are dropped and none is placed yet.
+	Windows func(l *Link) []Window
 	// Advice says what would cure a relocation that does not reach, or returns ""
 	// for the usual advice.
 	Advice func(l *Link, s *Section, r *Reloc) string

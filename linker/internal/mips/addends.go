@@ -1,0 +1,103 @@
+package mips
+
+// Relocations keep their addends in their fields, and some fields hold only a part.
+
+import (
+	"debug/elf"
+
+	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/isa/mips"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+)
+
+func (m *link) completeAddends(s *ld.Section, relocs []ld.Reloc) error {
+	hasHalves, oldBase := false, int64(0)
+	if usesAnyBase(relocs) {
+		oldBase = int64(int32(readRegInfo(s.Object).Base))
+	}
+	for i := range relocs {
+		r := &relocs[i]
+		switch info := &mips.Relocs[r.Type]; {
+		case info.To >= isa.ToGOTSlot:
+			return s.Errorf(r.Offset, "%s needs a GOT or thread-local data, and neither is supported on MIPS; "+
+				"compile %s with -mno-abicalls -fno-pic", info.Name, s.Object)
+		case r.Type == mips.RelHi, r.Type == mips.RelPrelHi:
+			hasHalves = true
+		case r.Type == mips.RelJump && s.Target(r).Type != elf.STT_SECTION:
+			r.Addend = r.Addend << 36 >> 36
+		case info.Lead != 0:
+			r.Addend, r.Bias = r.Addend-int64(info.Lead), int32(info.Lead)
+		case usesBase(r) && s.Target(r).Bind == elf.STB_LOCAL:
+			// An earlier partial link has counted from a $gp of its own.
+			r.Addend += oldBase
+		}
+	}
+	if hasHalves {
+		m.joinHalves(s, relocs, mips.RelHi, mips.RelLo)
+		m.joinHalves(s, relocs, mips.RelPrelHi, mips.RelPrelLo)
+	}
+	return nil
+}
+
+func usesBase(r *ld.Reloc) bool { return mips.Relocs[r.Type].From == isa.FromBase }
+
+func usesAnyBase(relocs []ld.Reloc) bool {
+	for i := range relocs {
+		if usesBase(&relocs[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// joinHalves gives each upper half the rest of its addend, from the next lower
+// half for its symbol in the table. A lower half needs the whole addend too, in
+// case that is an offset into code that shrinks.
+func (m *link) joinHalves(s *ld.Section, relocs []ld.Reloc, upper, lower isa.Reloc) {
+	type half struct {
+		symbol uint32
+		addend int16
+	}
+	next, whole := map[uint32]*ld.Reloc{}, map[half]int64{}
+	joined := map[*ld.Reloc]bool{}
+	for i := len(relocs) - 1; i >= 0; i-- {
+		switch r := &relocs[i]; {
+		case r.Type == lower:
+			next[r.Symbol] = r
+		case r.Type != upper:
+		case next[r.Symbol] == nil:
+			m.mu.Lock()
+			m.orphans[s] = r.Offset
+			m.mu.Unlock()
+		default:
+			low := next[r.Symbol]
+			r.Addend = int64(int32(r.Addend) + int32(int16(low.Addend)))
+			low.Addend, joined[low], whole[half{r.Symbol, int16(r.Addend)}] = r.Addend, true, r.Addend
+		}
+	}
+	for i := range relocs {
+		if r := &relocs[i]; r.Type == lower && !joined[r] {
+			if addend, found := whole[half{r.Symbol, int16(r.Addend)}]; found {
+				r.Addend = addend
+			}
+		}
+	}
+}
+
+// nullUndefined makes a reference through $gp to an undefined weak symbol count
+// from $zero instead. clang emits those.
+func (m *link) nullUndefined(_ *ld.Link, s *ld.Section) error {
+	for i := range s.Relocs {
+		r := &s.Relocs[i]
+		if sym := s.Target(r); r.Type != mips.RelSmallData || !sym.IsUndefined() || sym.Bind != elf.STB_WEAK {
+			continue
+		}
+		if in, size := m.cpu.Decode(s.Data[r.Offset:]); size != 0 && in.R[1] == mips.GP {
+			in.R[1], r.Type = mips.Zero, mips.RelLo
+			if _, _, err := m.cpu.Encode(s.Edit()[:r.Offset], &in); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
