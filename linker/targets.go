@@ -3,13 +3,13 @@ package linker
 import (
 	"github.com/cmodelgen/cmodel/linker/internal/aarch64"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
-"github.com/cmodelgen/cmodel/linker/internal/mips"
+	"github.com/cmodelgen/cmodel/linker/internal/mips"
 )
 
 // targets returns the CPUs, made afresh for one link.
 func targets() []*ld.Target {
 	return []*ld.Target{
 		aarch64.Target(),
-mips.BigEndian(), mips.LittleEndian(),
+		mips.BigEndian(), mips.LittleEndian(),
 	}
 }

@@ -41,7 +41,7 @@ var Relocs = isa.RelocTable{
 	RelPrel32:      {Name: "R_MIPS_PC32", Syntax: "%s-.", To: isa.ToSymbol, From: isa.FromPlace, Field: word32},
 
 	// These are known only so that they can be refused by name.
-	9: {Name: "R_MIPS_GOT16", To: isa.ToGOTSlot},
+	9:  {Name: "R_MIPS_GOT16", To: isa.ToGOTSlot},
 	11: {Name: "R_MIPS_CALL16", To: isa.ToGOTSlot},
 	22: {Name: "R_MIPS_GOT_HI16", To: isa.ToGOTSlot},
 	23: {Name: "R_MIPS_GOT_LO16", To: isa.ToGOTSlot},

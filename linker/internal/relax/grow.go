@@ -67,7 +67,7 @@ func (e *Engine) allows(s *section, site *site, t *template) bool {
 	case sym.IsUndefined():
 		return false
 	case t.Via == models.Window:
-		return !moving && flags&sitetab.SmallData != 0 && e.window.loaded
+		return !moving && flags&sitetab.SmallData != 0 && e.base.loaded
 	}
 	return !moving || sym.Moves()
 }
@@ -114,20 +114,20 @@ func (e *Engine) value(s *section, site *site, f *field, address uint64) (value 
 	}
 	address += uint64(int64(s.bias(site, site.form(), f)))
 	if f.info.From == isa.FromBase {
-		address -= e.window.base
+		address -= e.base.value
 	}
 	value = f.info.Value(address, s.input.Addr+uint64(s.newAt(site, f.position)))
 	unused := 64 - e.target.Object.AddressBits
 	return value << unused >> unused, true
 }
 
-// window is what the small-data base register holds.
-type window struct {
-	base uint64
+// baseRegister is what the small-data base register holds.
+type baseRegister struct {
+	value uint64
 	// loaded says that the link has code that sets the register.
 	loaded bool
 }
 
-func (w *window) locate(l *ld.Link) {
-	w.base = l.Base()
+func (b *baseRegister) locate(l *ld.Link) {
+	b.value = l.Base()
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/linker/internal/window"
 	"github.com/cmodelgen/cmodel/models"
 )
 
@@ -32,8 +33,9 @@ type Engine struct {
 	// frozen says that every site keeps its emitted form.
 	frozen bool
 	// rounds counts the steps that have lengthened something.
-	rounds int
-	window window
+	rounds  int
+	base    baseRegister
+	windows []*window.Choice
 
 	mu      sync.Mutex
 	ladders map[string]*ladder
@@ -52,6 +54,7 @@ func (e *Engine) Start(l *ld.Link) ([]*ld.Section, error) {
 		e.target, _ = models.Lookup(l.Target.Name)
 	}
 	if e.target == nil || e.frozen && !e.Survey && !l.Config.PrintRelax && !l.Config.Verify {
+		e.fillWindows()
 		return nil, nil
 	}
 	var err error
@@ -63,8 +66,11 @@ func (e *Engine) Start(l *ld.Link) ([]*ld.Section, error) {
 		found[i], err = e.readObject(l.Objects[i])
 		return err
 	})
-	if e.sections = slices.Concat(found...); err != nil || e.frozen {
+	if e.sections = slices.Concat(found...); err != nil {
 		return nil, err
+	}
+	if e.fillWindows(); e.frozen {
+		return nil, nil
 	}
 	inputs := make([]*ld.Section, len(e.sections))
 	for i, s := range e.sections {
@@ -76,7 +82,7 @@ func (e *Engine) Start(l *ld.Link) ([]*ld.Section, error) {
 
 // Step lengthens the sites that do not reach in the current layout.
 func (e *Engine) Step() bool {
-	e.window.locate(e.link)
+	e.base.locate(e.link)
 	if !e.grow(0) {
 		return false
 	}
@@ -134,6 +140,9 @@ func (e *Engine) Commit() ([]*ld.Section, error) {
 func (e *Engine) Finish() error {
 	if e.link.Config.PrintRelax {
 		e.print(&e.link.Report)
+		for _, w := range e.windows {
+			w.Print(&e.link.Report)
+		}
 	}
 	if !e.link.Config.Verify {
 		return nil
