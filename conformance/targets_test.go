@@ -93,8 +93,9 @@ var targets = []target{
 func mips(cpu *judge.CPU) target {
 	return target{
 		cpu: cpu, refusable: 2,
-		calls: convention{double: true, structs: true},
-		start: ".globl __start\n__start: la $gp,_gp\naddiu $sp,$sp,-16\njal main\nmove $4,$2\nli $2,4001\nsyscall",
+		inspect: checkHazards,
+		calls:   convention{double: true, structs: true},
+		start:   ".globl __start\n__start: la $gp,_gp\naddiu $sp,$sp,-16\njal main\nmove $4,$2\nli $2,4001\nsyscall",
 		variants: []variant{
 			{name: "large", flags: "-mcmodel=large -G auto"},
 			{name: "large-norelax", flags: "-mcmodel=large -G0 -mno-relax"},

@@ -47,7 +47,9 @@ func CheckHazards(cpu *isa.CPU, processor string, program []Code) []Violation {
 		if d.branch != nil && d.traits&isa.Delayed != 0 {
 			c.report(d, "%s stands in the delay slot of %s", c.text(d), c.text(d.branch))
 		}
-		c.follow(d, d, d.hazard.gap)
+		if !c.interlocked {
+			c.follow(d, d, d.hazard.gap)
+		}
 	}
 	return c.found
 }

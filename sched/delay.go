@@ -84,6 +84,11 @@ func (w *Filler) Run(f *isa.Func, reorder bool) {
 	if reorder {
 		w.fill()
 	}
+	if w.interlocked {
+		for i := range w.pool {
+			w.pool[i].hazard = hazard{}
+		}
+	}
 	w.guardDestinations()
 	w.putTogether()
 }
@@ -158,7 +163,7 @@ func (w *Filler) join(s *step, in *isa.Inst) {
 	f := w.footprintOf(in)
 	if in.Op == isa.Asm && w.f.Asm[in.Imm] != "" {
 		// The assembler pads behind the text, but misses some loads.
-		f.uses, f.defs, f.hazard = unknownCode.uses, w.f.EffectsOf(in).Defs, hazard{gap: min(len(w.hazards), 1), result: true}
+		f.uses, f.defs, f.hazard = unknownCode.uses, w.f.EffectsOf(in).Defs, hazard{gap: 1, result: true}
 	} else if in.Op == isa.Asm {
 		f.reads, f.writes = 0, 0
 	}

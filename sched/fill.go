@@ -126,7 +126,7 @@ func (w *Filler) isOverInTime(s *step, r int32, i int) bool {
 	if w.runs[r].steps[i].traits&isa.Branches != 0 && w.needsScratch(s) {
 		return false
 	}
-	if s.hazard.gap == 0 {
+	if s.hazard.gap == 0 || w.interlocked {
 		return true
 	}
 	taken, onward := w.successors(&w.runs[r])

@@ -18,6 +18,8 @@ type exposed struct {
 	kept isa.RegSet
 	// hazards is indexed by the unit of the instruction that starts one.
 	hazards []hazard
+	// interlocked says that a hazard costs time, but does no harm.
+	interlocked bool
 	// merges reports whether an instruction fills part of a register, and can
 	// take the rest from another such while that is still under way.
 	merges func(op isa.Op) bool

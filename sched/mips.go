@@ -20,8 +20,8 @@ func exposedPipeline(cpu *isa.CPU, processor string) *exposed {
 		destination: mipsDestination,
 		lacks:       func(op isa.Op) bool { return op >= mips.FirstMIPS32 && processor != models.MIPS32 },
 	}
-	if processor != models.MIPS32 {
-		p.hazards = r3000Hazards
+	if p.hazards, p.interlocked = r3000Hazards, processor == models.MIPS32; p.interlocked {
+		p.hazards = r3000Hazards[:mips.UnitLoad+1]
 	}
 	return p
 }

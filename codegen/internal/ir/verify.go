@@ -201,5 +201,9 @@ func isTruth(t, subject Type) bool {
 }
 
 func (c *verifier) matches(values []Value, parts []Part) bool {
-	return slices.EqualFunc(values, parts, func(v Value, p Part) bool { return c.f.Insts[v].Type == p.Type })
+	return slices.EqualFunc(values, parts, func(v Value, p Part) bool {
+		// A result that is to be extended may have been already.
+		t := c.f.Insts[v].Type
+		return t == p.Type || p.Flags&(SignExt|ZeroExt) != 0 && t.IsInt() && t > p.Type
+	})
 }
