@@ -17,7 +17,7 @@ import (
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	cli.DeferCollection()
+	cli.DeferCollectionUntil(1 << 30) // a link keeps nearly all that it allocates
 	var config ldflags.Config
 	command := ldflags.Command(&config)
 	return command.Main(args, func() error {

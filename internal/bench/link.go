@@ -101,8 +101,8 @@ stp x29, x30, [sp, -16]!
 adrp x0, .Ltext%[2]d
 add x0, x0, :lo12:.Ltext%[2]d
 bl puts
-adrp x0, :got:variable_%[3]d_%[2]d
-ldr x0, [x0, :got_lo12:variable_%[3]d_%[2]d]
+adrp x0, :got:variable_%[3]d_0
+ldr x0, [x0, :got_lo12:variable_%[3]d_0]
 bl function_%[3]d_%[2]d
 .rept 24
 add x0, x0, 1

@@ -14,11 +14,14 @@ const uncollectedHeap = 64 << 20
 // DeferCollection lets the heap grow to a modest size before the collector
 // first runs; from then on it runs as usual. Most runs end sooner. GOGC or
 // GOMEMLIMIT in the environment turns this off.
-func DeferCollection() {
+func DeferCollection() { DeferCollectionUntil(uncollectedHeap) }
+
+// DeferCollectionUntil is DeferCollection for a heap of the given size.
+func DeferCollectionUntil(heap int) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	const firstGoalAt100Percent = 4 << 20
-	usual := debug.SetGCPercent(100 * uncollectedHeap / firstGoalAt100Percent)
+	usual := debug.SetGCPercent(heap / firstGoalAt100Percent * 100)
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

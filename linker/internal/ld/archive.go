@@ -182,6 +182,7 @@ func (l *Link) readIndex(sh *shelf) error {
 			}
 		}
 	}
+	l.symbols.reserve(len(sh.names))
 	sh.offers = make([]*Symbol, len(sh.names))
 	for i, name := range sh.names {
 		sh.offers[i] = l.symbols.intern(name)

@@ -34,6 +34,7 @@ type frameTable struct {
 type frameIndex struct {
 	header *Section // .eh_frame_hdr
 	tables []*frameTable
+	count  uint64 // of FDEs
 }
 
 const (
@@ -82,13 +83,18 @@ func (l *Link) splitFrames() error {
 }
 
 func (l *Link) splitTable(s *Section) error {
-	const typicalRecord = 40
 	o, relocs, first := s.Object, s.Relocs, len(s.Object.frames)
 	byOffset := func(a, b Reloc) int { return cmp.Compare(a.Offset, b.Offset) }
 	if !slices.IsSortedFunc(relocs, byOffset) {
 		slices.SortStableFunc(relocs, byOffset)
 	}
-	o.frames = slices.Grow(o.frames, len(s.Data)/typicalRecord+1)
+	count := 0
+	for at := uint64(0); at+frameLengthSize <= s.Size; at += frameLengthSize + uint64(l.Uint32(s.Data[at:])) {
+		count++
+	}
+	if o.frames == nil {
+		o.frames = l.slabs.frames.take(count)[:0]
+	}
 	for start := uint64(0); start+frameLengthSize <= s.Size; {
 		end := start + frameLengthSize + uint64(l.Uint32(s.Data[start:]))
 		size := end - start
@@ -159,7 +165,8 @@ func (l *Link) mergeFrames() error {
 			}
 		}
 	}
-	all(l, l.frames.tables, (*frameTable).rebuild)
+	l.frames.count = count
+	all(l, l.frames.tables, l.rebuild)
 	if h := l.frames.header; h != nil && count > 0 {
 		h.Size = frameHeaderSize + count*frameEntrySize
 	}
@@ -177,9 +184,9 @@ func (cie *frameRecord) keepOne(kept map[cieKey]*frameRecord) *frameRecord {
 	return kept[key]
 }
 
-func (t *frameTable) rebuild() {
+func (l *Link) rebuild(t *frameTable) {
 	s := t.section
-	s.Data, s.Relocs = make([]byte, 0, len(s.Data)), make([]Reloc, 0, len(s.Relocs))
+	s.Data, s.Relocs = make([]byte, 0, len(s.Data)), l.slabs.relocs.take(len(s.Relocs))[:0]
 	for i := range t.records {
 		r := &t.records[i]
 		if r.at = uint32(len(s.Data)); r.output == nil {
@@ -212,7 +219,7 @@ func (l *Link) refitFrames(sections []*Section) (changed []*Section, err error) 
 			}
 		}
 	}
-	all(l, changed, func(s *Section) { s.Moved.(*frameTable).rebuild() })
+	all(l, changed, func(s *Section) { l.rebuild(s.Moved.(*frameTable)) })
 	return changed, err
 }
 
@@ -222,7 +229,7 @@ const frameHeaderSize, frameEntrySize = 12, 8
 // finishFrames points each FDE at its CIE, and writes the index.
 func (l *Link) finishFrames() error {
 	type entry struct{ code, record uint64 }
-	var entries []entry
+	entries := make([]entry, 0, l.frames.count)
 	for _, t := range l.frames.tables {
 		out := l.Bytes(t.section)
 		for i := range t.records {

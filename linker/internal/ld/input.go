@@ -67,6 +67,13 @@ func (l *Link) readInputs() error {
 		}
 	}
 	all(l, ahead, l.load)
+	definitions := 0
+	for _, src := range ahead {
+		if src.object != nil {
+			definitions += src.object.definitions
+		}
+	}
+	l.symbols.reserve(definitions)
 	l.seekEntry()
 	for _, s := range scripts {
 		if s != nil && s.Startup != "" {

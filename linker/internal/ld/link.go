@@ -46,6 +46,7 @@ type Link struct {
 	ctx context.Context
 	mu  sync.Mutex // guards Warnings, and faults found in parallel
 
+	slabs slabs
 	inputs
 	symbols symbolTable
 	plan
@@ -89,7 +90,7 @@ var passes = []func(*Link) error{
 // Run links. The Link is never nil, and must be closed.
 func Run(ctx context.Context, job Job) (l *Link, err error) {
 	l = &Link{Job: job, ctx: ctx}
-	l.symbols.init()
+	l.symbols.init(&l.slabs.symbols)
 	l.relocBuffers.New = func() any { return new([]Reloc) }
 	return l, protect(func() error {
 		for _, pass := range passes {
@@ -124,6 +125,7 @@ func (l *Link) startRelaxer() error {
 
 // settle finds the final layout. Sites, slots and thunks only grow, so it ends.
 func (l *Link) settle() error {
+	l.classifySymbols()
 	l.Layout() // tells which of a script's symbols are absolute
 	if err := l.scan(l.liveSections(func(s *Section) bool { return len(s.Relocs) > 0 && !s.relaxed })); err != nil {
 		return err

@@ -28,6 +28,8 @@ type keptPiece struct {
 	tailOf        int32 // one more than the index of a longer string that ends with it
 }
 
+type bucket struct{ hash, index uint32 } // index counts from one
+
 // pool is a set of sections that may share their pieces.
 type pool struct {
 	members []*merged
@@ -136,9 +138,9 @@ func (p *pool) share() {
 	for _, m := range p.members {
 		count += len(m.pieces)
 	}
-	buckets := make([]bucket, 2<<bits.Len(uint(count)))
+	buckets := allocate[bucket](2 << bits.Len(uint(count)))
 	mask := uint32(len(buckets) - 1)
-	p.kept = make([]keptPiece, 0, count)
+	p.kept = allocate[keptPiece](count)[:0]
 	for _, m := range p.members {
 		s := m.section
 		m.first = len(p.kept)

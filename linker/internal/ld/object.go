@@ -27,6 +27,7 @@ type Object struct {
 	byIndex         []*Section
 	table           elffile.Symbols
 	globals         []hashed // until they are resolved
+	definitions     int      // how many of them it defines
 	groups          []group
 	frames          []frameRecord
 	library         *library
@@ -92,7 +93,7 @@ func (l *Link) parseSections(o *Object) error {
 			count++
 		}
 	}
-	slab := make([]Section, count)
+	slab := l.slabs.sections.take(count)
 	o.byIndex, o.Sections = make([]*Section, len(headers)), make([]*Section, 0, count)
 	for i := range headers {
 		h := &headers[i]
@@ -146,8 +147,8 @@ func hasAnyPrefix(name string, prefixes ...string) bool {
 
 func (l *Link) parseSymbols(o *Object) error {
 	t := &o.table
-	locals := make([]Symbol, max(t.FirstGlobal, 1))
-	o.Symbols = make([]*Symbol, max(t.Count, 1))
+	locals := l.slabs.symbols.take(max(t.FirstGlobal, 1))
+	o.Symbols = l.slabs.pointers.take(max(t.Count, 1))
 	locals[0].Kind, o.Symbols[0] = Defined, &locals[0]
 	for i := 1; i < t.FirstGlobal && i < t.Count; i++ {
 		e, sym := t.At(i), &locals[i]
@@ -158,9 +159,13 @@ func (l *Link) parseSymbols(o *Object) error {
 			sym.Kind = Undefined
 		}
 	}
-	o.globals = make([]hashed, len(o.Symbols)-len(locals))
+	o.globals = l.slabs.names.take(len(o.Symbols) - len(locals))
 	for i := range o.globals {
-		name := t.Names.At(t.At(len(locals) + i).Name)
+		e := t.At(len(locals) + i)
+		name := t.Names.At(e.Name)
+		if e.Section != elf.SHN_UNDEF {
+			o.definitions++
+		}
 		if name == "__gnu_lto_slim" {
 			return errors.New("it holds only gcc's LTO code; compile it with -ffat-lto-objects, or without -flto")
 		}
@@ -229,10 +234,29 @@ func (l *Link) parseGroup(o *Object, h *elffile.Section) error {
 
 func (l *Link) readRelocs() error {
 	l.rows = makeRows(l.Target.Relocs)
-	return each(l, l.liveSections(func(s *Section) bool { return s.relocsIn != 0 && s.Allocated() }), func(s *Section) (err error) {
-		s.Relocs, err = l.ReadRelocs(s)
+	return each(l, l.Objects, func(o *Object) (err error) {
+		count := 0
+		for _, s := range o.Sections {
+			count += l.loadedRelocs(s)
+		}
+		room := l.slabs.relocs.take(count)
+		for _, s := range o.Sections {
+			if n := l.loadedRelocs(s); n > 0 && err == nil {
+				s.Relocs, err = l.appendRelocs(room[:0:n], s)
+				room = room[n:]
+			}
+		}
 		return err
 	})
+}
+
+// loadedRelocs counts the relocations of a section that is live and loaded.
+func (l *Link) loadedRelocs(s *Section) int {
+	if s.relocsIn == 0 || !s.Live || !s.Allocated() {
+		return 0
+	}
+	h := &s.Object.File.Headers[s.relocsIn]
+	return int(h.Size / l.RelocSize(h.Type == elf.SHT_RELA))
 }
 
 // ReadRelocs decodes and checks the relocations that the file has for a section.

@@ -92,6 +92,7 @@ func (sc *scanner) relocation(r *Reloc, row *relocRow, sym *Symbol) error {
 	switch {
 	case row.To == isa.ToNothing:
 		return nil
+	case sym.has(ordinary) && !row.threadLocal:
 	case sym.Kind == Undefined && sym.Bind != elf.STB_WEAK && !sc.mayStayUndefined(sym):
 		sc.undefined = append(sc.undefined, undefinedUse{symbol: sym, section: sc.s, offset: r.Offset})
 		if !sc.Config.WarnUnresolved {
@@ -121,9 +122,7 @@ func (sc *scanner) relocation(r *Reloc, row *relocRow, sym *Symbol) error {
 		} else if sym.IsAbsolute() && sc.Config.PIC() && row.From == isa.FromPlace {
 			return sc.refuse(r, "position-independent code cannot branch to a fixed address; call it through a pointer")
 		}
-		if sym.Section == nil || !sym.Section.Executable() || sym.IsIndirect() || r.Addend != 0 && sym.Type != elf.STT_SECTION || sym.Preemptible {
-			sc.s.oddCalls = true
-		}
+		sc.s.oddCalls = sc.s.oddCalls || !sc.staysInCode(r, sym)
 	case isa.ToPLTSlot:
 		if sym.Preemptible || sym.IsIndirect() {
 			sc.entry(sym)
@@ -145,6 +144,17 @@ func (sc *scanner) relocation(r *Reloc, row *relocRow, sym *Symbol) error {
 		sc.slot(keyFor(row.To, sym, r.Addend), row)
 	}
 	return nil
+}
+
+// staysInCode reports whether a call surely needs no thunk while all code is within reach.
+func (sc *scanner) staysInCode(r *Reloc, sym *Symbol) bool {
+	switch {
+	case sym.Preemptible || sym.IsIndirect():
+		return r.Addend == 0 && (sc.Target.Thunks == nil || sc.Target.Thunks.Stub == nil)
+	case sym.has(inCode):
+		return r.Addend == 0
+	}
+	return sym.Section != nil && sym.Section.Executable() && (r.Addend == 0 || sym.Type == elf.STT_SECTION)
 }
 
 func (s *Symbol) isThreadLocal() bool {

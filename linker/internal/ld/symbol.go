@@ -3,29 +3,36 @@ package ld
 import (
 	"debug/elf"
 	"hash/maphash"
+	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
+
+	"github.com/cmodelgen/cmodel/internal/elffile"
 )
 
 // Symbol is a local symbol of one object, or a global one that all share.
 type Symbol struct {
-	Name    string
+	// What relocations read comes first, to share a cache line.
 	Section *Section // nil if it is absolute or not defined here
-	Object  *Object  // what defines it, or else first refers to it; nil for the linker
 	// Value is an offset in the input section, or an absolute value.
-	Value, Size uint64
-	Kind        SymbolKind
-	Bind        elf.SymBind
-	Type        elf.SymType
-	Visibility  elf.SymVis
-	Other       uint8 // the CPU's own bits of st_other
+	Value uint64
+	Type  elf.SymType
+	final uint64 // its address, once it has the flag settled
+	Kind  SymbolKind
 	// Preemptible says that the loader decides which definition is meant.
 	Preemptible bool
-
+	Other       uint8 // the CPU's own bits of st_other
 	flags       symbolFlags
+	got, plt    int32 // one more than the index of its address slot, and of its entry
+
+	Name        string
+	Object      *Object // what defines it, or else first refers to it; nil for the linker
+	Size        uint64
+	Bind        elf.SymBind
+	Visibility  elf.SymVis
 	version     uint16 // in the output, or for a Shared symbol in its library
-	got, plt    int32  // one more than the index of its address slot, and of its entry
 	loaderIndex uint32 // in .dynsym
 }
 
@@ -40,7 +47,7 @@ const (
 	common // until completeInputs gives it a section; Value is its alignment
 )
 
-type symbolFlags uint16
+type symbolFlags uint32
 
 const (
 	mentioned    symbolFlags = 1 << iota // by an object, a script or an option
@@ -58,6 +65,10 @@ const (
 	viaPLT    // its address is that of its PLT entry
 	inDynsym
 	smallCommon
+	// These spare a relocation against a global symbol a look at its section.
+	ordinary // it is in a live section, and not thread-local or indirect
+	inCode
+	settled
 )
 
 func (s *Symbol) has(flags symbolFlags) bool { return s.flags&flags != 0 }
@@ -78,6 +89,8 @@ func (s *Symbol) Moves() bool { return s.Section != nil || s.Kind == Shared }
 // Address returns the address of the definition plus an addend, in the current layout.
 func (s *Symbol) Address(addend int64) uint64 {
 	switch {
+	case s.has(settled):
+		return s.final + uint64(addend)
 	case s.Section == nil && s.Kind == Defined:
 		return s.Value + uint64(addend)
 	case s.Section == nil:
@@ -137,12 +150,16 @@ func (s *Symbol) restrict(v elf.SymVis) {
 // part of reading one probe a name.
 type symbolTable struct {
 	seed    maphash.Seed
-	buckets []bucket
+	buckets []symbolBucket
 	all     []*Symbol // in order of first mention
+	slab    *slab[Symbol]
 	spare   []Symbol
 }
 
-type bucket struct{ hash, index uint32 } // index counts from one
+type symbolBucket struct {
+	symbol *Symbol
+	hash   uint32
+}
 
 // hashed is a name with its hash.
 type hashed struct {
@@ -150,61 +167,79 @@ type hashed struct {
 	hash uint32
 }
 
-func (t *symbolTable) init() {
-	t.seed, t.buckets = maphash.MakeSeed(), make([]bucket, 1<<10)
+func (t *symbolTable) init(slab *slab[Symbol]) {
+	t.seed, t.slab = maphash.MakeSeed(), slab
+	t.reserve(1 << 7)
 }
 
 func (t *symbolTable) hash(name string) hashed {
 	return hashed{name, uint32(maphash.String(t.seed, name))}
 }
 
-func (t *symbolTable) probe(h hashed) *bucket {
+func (t *symbolTable) probe(h hashed) *symbolBucket {
 	mask := uint32(len(t.buckets) - 1)
 	for i := h.hash; ; i++ {
-		if b := &t.buckets[i&mask]; b.index == 0 || b.hash == h.hash && t.all[b.index-1].Name == h.name {
+		if b := &t.buckets[i&mask]; b.symbol == nil || b.hash == h.hash && b.symbol.Name == h.name {
 			return b
 		}
 	}
 }
 
-func (t *symbolTable) find(h hashed) *Symbol {
-	if b := t.probe(h); b.index != 0 {
-		return t.all[b.index-1]
-	}
-	return nil
-}
+func (t *symbolTable) find(h hashed) *Symbol { return t.probe(h).symbol }
 
 func (t *symbolTable) intern(h hashed) *Symbol {
 	b := t.probe(h)
-	if b.index != 0 {
-		return t.all[b.index-1]
+	if b.symbol != nil {
+		return b.symbol
 	}
 	if len(t.spare) == 0 {
-		t.spare = make([]Symbol, 256)
+		t.spare = t.slab.take(64)
 	}
 	sym := &t.spare[0]
-	sym.Name, sym.Bind, sym.version = h.name, elf.STB_WEAK, 1
-	t.spare, t.all = t.spare[1:], append(t.all, sym)
-	if *b = (bucket{h.hash, uint32(len(t.all))}); 2*len(t.all) > len(t.buckets) {
-		t.grow()
-	}
+	sym.Name, sym.Bind, sym.version = h.name, elf.STB_WEAK, elffile.VersionGlobal
+	*b, t.spare, t.all = symbolBucket{sym, h.hash}, t.spare[1:], append(t.all, sym)
+	t.reserve(0)
 	return sym
 }
 
-func (t *symbolTable) grow() {
+// reserve makes room for so many more symbols.
+func (t *symbolTable) reserve(more int) {
+	count := len(t.all) + more
+	if 2*count <= len(t.buckets) {
+		return
+	}
 	old := t.buckets
-	t.buckets = make([]bucket, 4*len(old))
+	t.buckets, t.all = allocate[symbolBucket](2<<bits.Len(uint(count))), slices.Grow(t.all, more)
 	mask := uint32(len(t.buckets) - 1)
 	for _, b := range old {
-		if b.index == 0 {
+		if b.symbol == nil {
 			continue
 		}
 		i := b.hash
-		for t.buckets[i&mask].index != 0 {
+		for t.buckets[i&mask].symbol != nil {
 			i++
 		}
 		t.buckets[i&mask] = b
 	}
+}
+
+// classifySymbols runs once it is known which sections live.
+func (l *Link) classifySymbols() {
+	all(l, l.symbols.all, func(sym *Symbol) {
+		if s := sym.Section; s != nil && s.Object != nil && s.Live && !sym.isThreadLocal() && !sym.IsIndirect() {
+			if sym.flags |= ordinary; s.Executable() {
+				sym.flags |= inCode
+			}
+		}
+	})
+}
+
+// settleSymbols runs once the layout is final.
+func (l *Link) settleSymbols() {
+	all(l, l.symbols.all, func(sym *Symbol) {
+		sym.final = sym.Address(0)
+		sym.flags |= settled
+	})
 }
 
 // Lookup returns the global symbol of a name, or nil.

@@ -36,11 +36,12 @@ func (l *Link) Bytes(s *Section) []byte {
 }
 
 func (l *Link) write() error {
+	l.settleSymbols()
 	size, err := l.layOutFile()
 	if err != nil {
 		return err
 	}
-	l.Image = make([]byte, size)
+	l.Image = allocate[byte](int(size))
 	var sections []*Section
 	for _, o := range l.file.written {
 		if !o.zeroed() {
