@@ -21,6 +21,7 @@ import (
 
 var targets = []*Target{
 	aarch64Target,
+	m68kTarget,
 	mipsTarget, mipselTarget,
 }
 

@@ -74,10 +74,6 @@ func decode(code []byte) (isa.Inst, int) {
 	return isa.Inst{}, 0
 }
 
-// acceptsUnlinked also takes the immediate of an instruction that has a
-// shorter form, since the field may await a relocation.
-func acceptsUnlinked(in isa.Inst) bool { return Accepts(&in) }
-
 type reader struct {
 	code []byte
 	word uint16

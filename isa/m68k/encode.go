@@ -14,6 +14,13 @@ func Accepts(in *isa.Inst) bool {
 	return choose(in, &first, &second) != nil
 }
 
+// Size returns the bytes that in takes, or zero if the 68000 does not have it.
+func Size(in *isa.Inst) int {
+	const longest = 10
+	code, _, _ := encode(make([]byte, 0, longest), in)
+	return len(code)
+}
+
 // choose returns the shortest encoding of in, or nil.
 func choose(in *isa.Inst, first, second *Operand) *encoding {
 	if in.Op < isa.FirstOp || in.Op >= opCount || in.Op == BCC && in.Cond <= Never {

@@ -76,6 +76,9 @@ const (
 	LE
 )
 
+// Plain68000 is the flag in the header of an object that needs no later CPU.
+const Plain68000 = 0x01000000
+
 // CPU describes the 68000.
 var CPU = &isa.CPU{
 	Name:        "m68k",

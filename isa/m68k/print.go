@@ -28,6 +28,10 @@ func printInst(dst []byte, in *isa.Inst, target []byte) []byte {
 	switch first.Mode {
 	case None:
 		return dst
+	case Distance:
+		if in.Reloc == RelGOT32 { // Its own syntax says that it is a distance.
+			first.Mode = Immediate
+		}
 	case Branch8:
 		dst = append(dst, ".s"...)
 	case Branch16:

@@ -11,6 +11,9 @@ const (
 	RelPC32 isa.Reloc = 4 // R_68K_PC32
 	RelPC16 isa.Reloc = 5 // R_68K_PC16
 	RelPC8  isa.Reloc = 6 // R_68K_PC8
+
+	RelGOT32    isa.Reloc = 7  // R_68K_GOT32
+	RelRelative isa.Reloc = 22 // R_68K_RELATIVE
 )
 
 // Relocs is the relocation table. A field of 32 bits reaches every address,
@@ -25,17 +28,17 @@ var Relocs = isa.RelocTable{
 	RelPC16: {Name: "R_68K_PC16", To: isa.ToSymbol, From: isa.FromPlace, Field: signedWord},
 	RelPC8:  {Name: "R_68K_PC8", To: isa.ToSymbol, From: isa.FromPlace, Lead: -1, Field: signedByte},
 
-	7:  {Name: "R_68K_GOT32", To: isa.ToGOTSlot, From: isa.FromPlace, Field: long},
-	8:  {Name: "R_68K_GOT16", To: isa.ToGOTSlot, From: isa.FromPlace, Field: signedWord},
-	9:  {Name: "R_68K_GOT8", To: isa.ToGOTSlot, From: isa.FromPlace, Field: signedByte},
-	10: {Name: "R_68K_GOT32O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: long},
-	11: {Name: "R_68K_GOT16O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signedWord},
-	12: {Name: "R_68K_GOT8O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signedByte},
-	13: {Name: "R_68K_PLT32", To: isa.ToCallee, From: isa.FromPlace, Field: long},
-	14: {Name: "R_68K_PLT16", To: isa.ToCallee, From: isa.FromPlace, Field: signedWord},
-	15: {Name: "R_68K_PLT8", To: isa.ToCallee, From: isa.FromPlace, Field: signedByte},
+	RelGOT32: {Name: "R_68K_GOT32", Syntax: "%s@GOTPC", To: isa.ToGOTSlot, From: isa.FromPlace, Field: long},
+	8:        {Name: "R_68K_GOT16", To: isa.ToGOTSlot, From: isa.FromPlace, Field: signedWord},
+	9:        {Name: "R_68K_GOT8", To: isa.ToGOTSlot, From: isa.FromPlace, Field: signedByte},
+	10:       {Name: "R_68K_GOT32O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: long},
+	11:       {Name: "R_68K_GOT16O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signedWord},
+	12:       {Name: "R_68K_GOT8O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signedByte},
+	13:       {Name: "R_68K_PLT32", To: isa.ToCallee, From: isa.FromPlace, Field: long},
+	14:       {Name: "R_68K_PLT16", To: isa.ToCallee, From: isa.FromPlace, Field: signedWord},
+	15:       {Name: "R_68K_PLT8", To: isa.ToCallee, From: isa.FromPlace, Field: signedByte},
 
-	22: {Name: "R_68K_RELATIVE"},
+	RelRelative: {Name: "R_68K_RELATIVE"},
 }
 
 var (

@@ -80,6 +80,8 @@ func (a *FuncAttrs) SetConvention(name string) bool {
 	switch {
 	case name == "ccc" || name == "fastcc" || name == "coldcc":
 		// The last two leave the choice to the back end.
+	case name == "m68k_intrcc" || name == "cc101":
+		a.body |= ir.Interrupt
 	case strings.HasSuffix(name, "cc") || strings.HasSuffix(name, "_pcs") || strings.HasPrefix(name, "cc") ||
 		strings.HasPrefix(name, "aarch64_sme_") || strings.HasPrefix(name, "spir_") || strings.HasPrefix(name, "ptx_") || strings.HasPrefix(name, "amdgpu_"):
 		a.convention = name
@@ -112,6 +114,10 @@ func (a *FuncAttrs) Add(name string) bool {
 		a.call |= ir.ReturnsTwice
 	case "cold":
 		a.call |= ir.Cold
+	case "nounwind":
+		a.body |= ir.NoUnwind
+	case "uwtable":
+		a.body |= ir.UnwindTable
 	case "naked":
 		a.body |= ir.Naked
 	case "optsize", "minsize":
@@ -124,7 +130,7 @@ func (a *FuncAttrs) Add(name string) bool {
 		a.Refuse(name, "without -fsanitize")
 	case "speculative_load_hardening", "presplitcoroutine", "alignstack", "fn_ret_thunk_extern", "hybrid_patchable", "preallocated":
 		a.Refuse(name, "")
-	case "nounwind", "uwtable", "memory", "nofree", "nosync", "willreturn", "mustprogress", "norecurse", "nocallback",
+	case "memory", "nofree", "nosync", "willreturn", "mustprogress", "norecurse", "nocallback",
 		"speculatable", "noinline", "optnone", "alwaysinline", "inlinehint", "allocsize", "allockind", "builtin", "nobuiltin",
 		"readnone", "readonly", "writeonly", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly",
 		"convergent", "hot", "jumptable", "nocf_check", "noduplicate", "nomerge", "nonlazybind", "noprofile", "skipprofile",

@@ -139,6 +139,8 @@ const (
 	OptimizeSize
 	NoJumpTables
 	StrictAlign
+	NoUnwind        // no exception passes through it
+	UnwindTable     // wants unwind rows even so
 	NoImplicitFloat // no floating-point or vector register that the source does not ask for
 	StackProtect
 )

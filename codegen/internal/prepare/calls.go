@@ -10,27 +10,31 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/mach"
 )
 
-func isByVal(part ir.Part) bool { return part.Flags&ir.ByVal != 0 }
+func (p *Preparer) needsCopy(part ir.Part) bool {
+	return part.Flags&ir.ByVal != 0 && (p.needs.ByValAsPointer || part.Flags&ir.Unnamed != 0)
+}
 
 func (p *Preparer) withoutByVal(parts []ir.Part) []ir.Part {
 	parts = p.f.Parts(parts...)
 	for i := range parts {
-		parts[i].Flags &^= ir.ByVal
+		if p.needsCopy(parts[i]) {
+			parts[i].Flags &^= ir.ByVal
+		}
 	}
 	return parts
 }
 
 func (p *Preparer) copyByVal(g *ir.Graph) {
 	f := p.f
-	if slices.ContainsFunc(f.Signature.Params, isByVal) {
+	if slices.ContainsFunc(f.Signature.Params, p.needsCopy) {
 		f.Signature.Params = p.withoutByVal(f.Signature.Params)
 	}
-	if !slices.ContainsFunc(f.Signatures, func(s ir.Signature) bool { return slices.ContainsFunc(s.Params, isByVal) }) {
+	if !slices.ContainsFunc(f.Signatures, func(s ir.Signature) bool { return slices.ContainsFunc(s.Params, p.needsCopy) }) {
 		return
 	}
 	for _, b := range g.Order {
 		for _, v := range f.Blocks[b].Insts {
-			if in := f.Insts[v]; in.Op == ir.Call && slices.ContainsFunc(f.Signatures[in.C].Params, isByVal) {
+			if in := f.Insts[v]; in.Op == ir.Call && slices.ContainsFunc(f.Signatures[in.C].Params, p.needsCopy) {
 				p.copyArguments(v, in)
 			}
 			p.out = append(p.out, v)
@@ -43,7 +47,7 @@ func (p *Preparer) copyArguments(v ir.Value, call ir.Inst) {
 	f := p.f
 	signature := f.Signatures[call.C]
 	for i, part := range signature.Params {
-		if !isByVal(part) {
+		if !p.needsCopy(part) {
 			continue
 		}
 		align := max(part.Align, 1)

@@ -16,6 +16,8 @@ type Needs struct {
 	MaxFrame int64
 	// ByValAsPointer passes a ByVal object as the address of a copy.
 	ByValAsPointer bool
+	// UnnamedByValAsPointer does so only for those that match a "...".
+	UnnamedByValAsPointer bool
 	// ExtendTo is the type that SignExt and ZeroExt widen a part to.
 	ExtendTo ir.Type
 	// FitsResults reports whether parts can be returned in registers. If not,
@@ -43,7 +45,7 @@ func (p *Preparer) Early(f *ir.Func, g *ir.Graph, needs *Needs) error {
 	if f.Attrs&ir.StackProtect != 0 {
 		return &ir.Unsupported{Pos: f.Pos, Message: "stack protectors are not supported: compile with -fno-stack-protector"}
 	}
-	if needs.ByValAsPointer {
+	if needs.ByValAsPointer || needs.UnnamedByValAsPointer {
 		p.copyByVal(g)
 	}
 	return nil
