@@ -6,12 +6,14 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/aarch64"
 	"github.com/cmodelgen/cmodel/codegen/internal/backend"
+	"github.com/cmodelgen/cmodel/codegen/internal/m68k"
 	"github.com/cmodelgen/cmodel/codegen/internal/mips"
 )
 
 // cpus is keyed by the names of [models.Targets].
 var cpus = map[string]backend.CPU{
 	"aarch64": aarch64.CPU,
+	"m68k":    m68k.CPU,
 	"mips":    mips.CPU,
 	"mipsel":  mips.CPUEL,
 }

@@ -3,6 +3,7 @@ package linker
 import (
 	"github.com/cmodelgen/cmodel/linker/internal/aarch64"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/linker/internal/m68k"
 	"github.com/cmodelgen/cmodel/linker/internal/mips"
 )
 
@@ -10,6 +11,7 @@ import (
 func targets() []*ld.Target {
 	return []*ld.Target{
 		aarch64.Target(),
+		m68k.Target(),
 		mips.BigEndian(), mips.LittleEndian(),
 	}
 }
