@@ -5,6 +5,7 @@ package asmout
 import (
 	"debug/elf"
 	"io"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/isa"
 )
@@ -81,6 +82,7 @@ func newObjectFile(f *file, out io.Writer) *objectFile {
 	o := &objectFile{file: f, w: out, table: make([]objectSymbol, len(f.symbols)), externs: map[string]uint32{}}
 	for _, name := range []string{".text", ".data", ".bss"} { // GNU as starts with these.
 		o.enter(f.get(sectionKey{name: name}, 0))
+		o.align(max(uint64(f.target.Object.SectionAlign), 1))
 	}
 	for _, extra := range f.model.Header().Sections {
 		s := f.get(sectionKey{name: extra.Name}, extra.Flags)
@@ -270,5 +272,19 @@ func (o *objectFile) finish(functions []*function) error {
 			o.putInteger(d.section.data[d.dataAt:], ref.Size, o.value(ref.Target)+addend)
 		}
 	}
+	o.closeSections()
 	return o.writeELF()
+}
+
+// closeSections does what GNU as does to the sections of some CPUs.
+func (o *objectFile) closeSections() {
+	conventions := &o.target.Object
+	for _, s := range o.sections {
+		if o.current = s; conventions.SectionAlign != 0 {
+			o.align(min(s.align, uint64(conventions.SectionAlign)))
+		}
+		if strings.HasPrefix(s.name, ".sdata") || strings.HasPrefix(s.name, ".sbss") {
+			s.flags |= conventions.SmallDataFlag
+		}
+	}
 }

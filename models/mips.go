@@ -34,6 +34,8 @@ func newMIPS(cpu *isa.CPU) *Target {
 			ImplicitAddends: true,
 			AddressBits:     32,
 			CodeAlign:       4,
+			SectionAlign:    16,
+			SmallDataFlag:   mips.FlagSectionSmall,
 			Nop:             isa.Inst{Op: mips.NOP},
 			Absolute:        [9]isa.Reloc{2: mips.RelAbs16, 4: mips.RelAbs32},
 			Relative:        [9]isa.Reloc{4: mips.RelPrel32},

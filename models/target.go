@@ -65,6 +65,11 @@ type Conventions struct {
 	AddressBits uint8
 	// CodeAlign is the alignment of every instruction.
 	CodeAlign uint8
+	// SectionAlign, if not zero, is the alignment that GNU as gives .text, .data
+	// and .bss. It then pads each section to its own alignment, up to that.
+	SectionAlign uint8
+	// SmallDataFlag marks .sdata and .sbss.
+	SmallDataFlag elf.SectionFlag
 	// Nop is the instruction that fills a gap.
 	Nop isa.Inst
 	// Absolute and Relative are the relocations of data, by its size in bytes.

@@ -6,6 +6,7 @@ package mips
 import (
 	"debug/elf"
 	"encoding/binary"
+	"math"
 
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
@@ -31,6 +32,18 @@ func readNote[T regInfo | mips.ABIFlags](o *ld.Object, kind elf.SectionType) (no
 
 func readRegInfo(o *ld.Object) regInfo { return readNote[regInfo](o, mips.SectionRegInfo) }
 
+// usedRegisters takes cmodel's objects to use all, since only those that went
+// through GNU as say which.
+func usedRegisters(o *ld.Object) regInfo {
+	used := readRegInfo(o)
+	if options, ours := optionsOf(o); ours {
+		if used.General, used.Coprocessor[1] = math.MaxUint32, math.MaxUint32; options.SoftFloat {
+			used.Coprocessor[1] = 0
+		}
+	}
+	return used
+}
+
 func (m *link) mergeNotes() error {
 	var registers regInfo
 	var first, floats *ld.Object
@@ -45,7 +58,7 @@ func (m *link) mergeNotes() error {
 		if err := m.mergeFlags(o, first); err != nil {
 			return err
 		}
-		abi, used := readNote[mips.ABIFlags](o, mips.SectionABIFlags), readRegInfo(o)
+		abi, used := readNote[mips.ABIFlags](o, mips.SectionABIFlags), usedRegisters(o)
 		if floats == nil || floatABI(floats) == mips.AnyFloat || isIndifferent(floats) && !isIndifferent(o) {
 			floats = o
 		}
@@ -102,8 +115,7 @@ func floatABI(o *ld.Object) mips.FloatABI {
 // isIndifferent reports whether an object claims hard float, as GNU as makes all
 // do, but touches no floating-point register.
 func isIndifferent(o *ld.Object) bool {
-	_, ours := optionsOf(o)
-	return !ours && floatABI(o) != mips.SoftFloat && readRegInfo(o).Coprocessor[1] == 0
+	return floatABI(o) != mips.SoftFloat && usedRegisters(o).Coprocessor[1] == 0
 }
 
 func describeFloats(abi mips.FloatABI) string {
