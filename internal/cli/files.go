@@ -40,7 +40,7 @@ func ReadInput(name string) (data []byte, err error) {
 		name = "standard input"
 		data, err = io.ReadAll(os.Stdin)
 	} else {
-		data, _, err = mapfile.Read(name)
+		data, _, err = mapfile.Read(name, nil)
 	}
 	if err != nil {
 		return nil, FileError("read", name, err)

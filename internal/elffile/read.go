@@ -54,6 +54,11 @@ func ReadHeader(data []byte) (Header, error) {
 
 // Read decodes and checks the section headers.
 func Read(data []byte) (*File, error) {
+	return ReadInto(data, func(n int) []Section { return make([]Section, n) })
+}
+
+// ReadInto is Read with the caller's memory for the headers.
+func ReadInto(data []byte, allocate func(n int) []Section) (*File, error) {
 	h, err := ReadHeader(data)
 	if err != nil {
 		return nil, err
@@ -77,7 +82,7 @@ func Read(data []byte) (*File, error) {
 	if count == 0 || count > (uint64(len(data))-h.SectionsAt)/size {
 		return nil, errTruncated
 	}
-	f.Headers = make([]Section, count)
+	f.Headers = allocate(int(count))
 	for i := uint64(1); i < count; i++ {
 		s := f.section(data[h.SectionsAt+i*size:])
 		if s.Type != elf.SHT_NOBITS && !f.holds(s.Offset, s.Size) {

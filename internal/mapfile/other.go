@@ -5,7 +5,7 @@ package mapfile
 import "os"
 
 // Read returns the contents of a file, which here is never mapped.
-func Read(path string) (data []byte, mapped bool, err error) {
+func Read(path string, _ func(size int) []byte) (data []byte, mapped bool, err error) {
 	data, err = os.ReadFile(path)
 	return data, false, err
 }

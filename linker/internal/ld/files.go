@@ -20,7 +20,7 @@ import (
 
 // read returns the contents of a file, which last until Close.
 func (l *Link) read(path string) ([]byte, error) {
-	data, mapped, err := mapfile.Read(path)
+	data, mapped, err := mapfile.Read(path, l.slabs.files.take)
 	if err != nil {
 		return nil, &Error{File: path, Message: cli.FileError("read", path, err).Error()}
 	}
@@ -165,7 +165,7 @@ func (l *Link) load(src *source) {
 }
 
 func (l *Link) parseELF(o *Object, data []byte) (err error) {
-	if o.File, err = elffile.Read(data); err != nil {
+	if o.File, err = elffile.ReadInto(data, l.slabs.headers.take); err != nil {
 		return err
 	}
 	switch o.File.Type {

@@ -170,15 +170,21 @@ func (l *Link) relax() error {
 }
 
 // liveSections returns the objects' live sections that satisfy wanted, in link order.
-func (l *Link) liveSections(wanted func(*Section) bool) (sections []*Section) {
-	for _, o := range l.Objects {
-		for _, s := range o.Sections {
-			if s.Live && wanted(s) {
-				sections = append(sections, s)
+func (l *Link) liveSections(wanted func(*Section) bool) []*Section {
+	found := make([][]*Section, len(l.Objects))
+	indexes(l, len(found), func(i int) {
+		sections := l.Objects[i].Sections
+		for n, s := range sections {
+			if !s.Live || !wanted(s) {
+				continue
 			}
+			if found[i] == nil {
+				found[i] = l.slabs.indexes.take(len(sections) - n)[:0]
+			}
+			found[i] = append(found[i], s)
 		}
-	}
-	return sections
+	})
+	return slices.Concat(found...)
 }
 
 func alignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }

@@ -32,6 +32,13 @@ type loaderTable struct {
 func (l *Link) gatherLoaderRelocs() {
 	kinds := &l.Target.Loader
 	l.pointers, l.relative, l.byName, l.forPLT = l.pointers[:0], l.relative[:0], l.byName[:0], l.forPLT[:0]
+	count := len(l.slots)
+	for _, s := range l.withLoaderRelocs {
+		count += len(s.extra.loader)
+	}
+	if l.Config.PIC() && !l.selfRelocating && count > cap(l.relative) {
+		l.relative = allocate[loaderReloc](count)[:0]
+	}
 	add := func(r loaderReloc) {
 		switch {
 		case r.kind != kinds.Relative:

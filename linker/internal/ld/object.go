@@ -94,7 +94,7 @@ func (l *Link) parseSections(o *Object) error {
 		}
 	}
 	slab := l.slabs.sections.take(count)
-	o.byIndex, o.Sections = make([]*Section, len(headers)), make([]*Section, 0, count)
+	o.byIndex, o.Sections = l.slabs.indexes.take(len(headers)), l.slabs.indexes.take(count)[:0]
 	for i := range headers {
 		h := &headers[i]
 		if isBookkeeping(h.Type) {

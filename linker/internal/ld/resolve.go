@@ -53,6 +53,7 @@ func (l *Link) addObject(o *Object) error {
 		fmt.Fprintln(&l.Report, o.Name)
 	}
 	l.chooseGroups(o)
+	l.symbols.prefetch(o.globals)
 	for i, name := range o.globals {
 		if err := l.addGlobal(o, i, name); err != nil {
 			return err

@@ -10,43 +10,43 @@ import (
 
 // Section is a section of an object, or one that the linker makes.
 type Section struct {
-	Object *Object // nil if the linker makes it
-	Name   string
-	Type   elf.SectionType
-	Flags  elf.SectionFlag
-	Index  uint32 // in its object
+	// What each layout reads comes first, to share a cache line.
+	Addr        uint64 // set by each layout
+	Size, Align uint64
+	// Moved, if set, says where the bytes of the input section went. Symbols
+	// and addends keep the offsets of the input file, and go through it.
+	Moved OffsetMap
+	extra *sectionExtra
+	Type  elf.SectionType
+	Flags elf.SectionFlag
 	// Live says that the section goes to the output.
-	Live bool
+	Live      bool
+	discarded bool // by a script, or as a second copy of a group
+	keep      bool
+	doubtful  bool // --gc-sections has found no use for it
+	edited    bool
+	relaxed   bool // the Relaxer has charge of it
+	oddCalls  bool // some call needs a stub, or leaves the code
 
+	Object *Object // nil if the linker makes it
+	Output *Output // set by placement
 	// Data may alias the input file: change it through Edit, or replace it.
 	Data []byte
 	// Relocs are in the order of the file. Sections that occupy no memory
 	// have none here: see ReadRelocs.
-	Relocs      []Reloc
-	Size, Align uint64
+	Relocs []Reloc
 
-	// Moved, if set, says where the bytes of the input section went. Symbols
-	// and addends keep the offsets of the input file, and go through it.
-	Moved OffsetMap
+	Name string
 	// PlaceAs, if set, is the name by which scripts know the section.
 	PlaceAs string
+	Index   uint32 // in its object
 
-	Output *Output // set by placement
-	Addr   uint64  // set by each layout
-
+	entrySize  uint32
+	relocsIn   uint32   // the index of the section that holds the relocations
+	firstFrame int32    // one more than the index of its first unwind record
+	rule       int32    // one more than the index of the script's rule for it
 	dependents *Section // a chain of those that live as long as this one
 	nextInLine *Section
-	entrySize  uint32
-	relocsIn   uint32 // the index of the section that holds the relocations
-	firstFrame int32  // one more than the index of its first unwind record
-	rule       int32  // one more than the index of the script's rule for it
-	discarded  bool   // by a script, or as a second copy of a group
-	keep       bool
-	doubtful   bool // --gc-sections has found no use for it
-	edited     bool
-	relaxed    bool // the Relaxer has charge of it
-	oddCalls   bool // some call needs a stub, or leaves the code
-	extra      *sectionExtra
 }
 
 // sectionExtra holds what few sections need.

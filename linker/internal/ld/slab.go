@@ -6,12 +6,17 @@ package ld
 import (
 	"sync"
 	"unsafe"
+
+	"github.com/cmodelgen/cmodel/internal/elffile"
 )
 
 const hugePage = 2 << 20
 
 // slabs hold the records of which a link has most.
 type slabs struct {
+	files    slab[byte]
+	headers  slab[elffile.Section]
+	indexes  slab[*Section]
 	sections slab[Section]
 	symbols  slab[Symbol]
 	pointers slab[*Symbol]

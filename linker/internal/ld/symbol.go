@@ -149,11 +149,12 @@ func (s *Symbol) restrict(v elf.SymVis) {
 // symbolTable interns global names. Workers hash them, which leaves the serial
 // part of reading one probe a name.
 type symbolTable struct {
-	seed    maphash.Seed
-	buckets []symbolBucket
-	all     []*Symbol // in order of first mention
-	slab    *slab[Symbol]
-	spare   []Symbol
+	seed       maphash.Seed
+	buckets    []symbolBucket
+	all        []*Symbol // in order of first mention
+	slab       *slab[Symbol]
+	spare      []Symbol
+	prefetched uint32 // keeps the compiler from dropping the reads
 }
 
 type symbolBucket struct {
@@ -200,6 +201,26 @@ func (t *symbolTable) intern(h hashed) *Symbol {
 	*b, t.spare, t.all = symbolBucket{sym, h.hash}, t.spare[1:], append(t.all, sym)
 	t.reserve(0)
 	return sym
+}
+
+// prefetch reads what interning the names will. In loops this plain the
+// processor waits for many cache misses at once rather than for each in turn.
+func (t *symbolTable) prefetch(names []hashed) {
+	mask, sum := uint32(len(t.buckets)-1), uint32(0)
+	for _, h := range names {
+		sum += t.buckets[h.hash&mask].hash
+	}
+	for _, h := range names {
+		if b := &t.buckets[h.hash&mask]; b.hash == h.hash && b.symbol != nil {
+			sum += uint32(b.symbol.flags) + uint32(len(b.symbol.Name)) + uint32(b.symbol.version)
+		}
+	}
+	for _, h := range names {
+		if b := &t.buckets[h.hash&mask]; b.hash == h.hash && b.symbol != nil && b.symbol.Name != "" {
+			sum += uint32(b.symbol.Name[0])
+		}
+	}
+	t.prefetched = sum
 }
 
 // reserve makes room for so many more symbols.
