@@ -47,7 +47,7 @@ func (t *irType) suffix() string {
 	return t.String()
 }
 
-func (g *generator) laneCount() int { return oneOf(g, 1, 2, 2, 3, 4, 4, 4, 8, 8, 16) }
+func (g *generator) laneCount() int { return oneOf(g, 1, 2, 2, 3, 4, 4, 4, 6, 8, 8, 12, 16) }
 
 // withLanes returns some type of n lanes, or a scalar for zero.
 func (g *generator) withLanes(n int) *irType {

@@ -15,7 +15,7 @@ var (
 	vectors  = []ir.Type{
 		ir.Vector(ir.I1, 4), ir.Vector(ir.I1, 16), ir.Vector(ir.Int(5), 3), ir.Vector(ir.I8, 2), ir.Vector(ir.I8, 4), ir.Vector(ir.I8, 8),
 		ir.Vector(ir.I8, 16), ir.Vector(ir.I16, 4), ir.Vector(ir.I32, 2), ir.Vector(ir.I32, 3), ir.Vector(ir.I32, 4), ir.Vector(ir.I32, 16),
-		ir.Vector(ir.I16, 2), ir.Vector(ir.I16, 16), ir.Vector(ir.I1, 2), ir.Vector(ir.I64, 1), ir.Vector(ir.I64, 2), ir.Vector(ir.I64, 4), ir.Vector(ir.I128, 2),
+		ir.Vector(ir.I16, 2), ir.Vector(ir.I32, 12), ir.Vector(ir.I8, 12), ir.Vector(ir.I16, 16), ir.Vector(ir.I1, 2), ir.Vector(ir.I64, 1), ir.Vector(ir.I64, 2), ir.Vector(ir.I64, 4), ir.Vector(ir.I128, 2),
 	}
 	floatVectors = []ir.Type{ir.Vector(ir.F16, 4), ir.Vector(ir.F32, 2), ir.Vector(ir.F32, 3), ir.Vector(ir.F32, 4), ir.Vector(ir.F64, 2), ir.Vector(ir.F64, 4)}
 	allTypes     = slices.Concat(integers, floats, vectors, floatVectors)

@@ -147,20 +147,21 @@ func (l *Legalizer) divideUnsigned(a ir.Value, d uint64) ir.Value {
 		a = l.with(ir.LShr, a, even)
 		m, shift, fits = reciprocal(d>>even, width, precision-even)
 	}
-	q := l.binary(ir.UMulHigh, a, l.f.Const(t, int64(m)))
-	if !fits {
-		q, shift = l.binary(ir.Add, l.with(ir.LShr, l.binary(ir.Sub, a, q), 1), q), shift-1
+	if fits {
+		return l.mulHigh(false, a, l.f.Const(t, int64(m)), shift)
 	}
-	return l.with(ir.LShr, q, shift)
+	q := l.binary(ir.UMulHigh, a, l.f.Const(t, int64(m)))
+	return l.with(ir.LShr, l.binary(ir.Add, l.with(ir.LShr, l.binary(ir.Sub, a, q), 1), q), shift-1)
 }
 
 func (l *Legalizer) divideSigned(a ir.Value, d uint64) ir.Value {
 	t := l.typeOf(a)
 	width := t.Bits()
 	m, shift, _ := reciprocal(d, width, width-1)
-	q := l.binary(ir.SMulHigh, a, l.f.Const(t, int64(m)))
-	if m>>(width-1) != 0 {
-		q = l.binary(ir.Add, q, a)
+	factor, wraps := l.f.Const(t, int64(m)), m>>(width-1) != 0
+	q := l.mulHigh(true, a, factor, pick(wraps, 0, shift))
+	if wraps {
+		q = l.with(ir.AShr, l.binary(ir.Add, q, a), shift)
 	}
-	return l.binary(ir.Add, l.with(ir.AShr, q, shift), l.with(ir.LShr, a, width-1))
+	return l.binary(ir.Add, q, l.with(ir.LShr, a, width-1))
 }

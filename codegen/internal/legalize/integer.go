@@ -14,7 +14,7 @@ func (l *Legalizer) lowerInteger(in ir.Inst) ir.Value {
 	case op >= ir.SAddOverflow && op <= ir.UMulOverflow:
 		return l.overflows(op, in.A, in.B)
 	case op == ir.SMulHigh || op == ir.UMulHigh:
-		return l.mulHigh(op == ir.SMulHigh, in.A, in.B)
+		return l.mulHigh(op == ir.SMulHigh, in.A, in.B, 0)
 	case op == ir.FunnelLeft || op == ir.FunnelRight:
 		return l.funnel(in)
 	case t == ir.I1 || l.isOdd(t):

@@ -18,9 +18,9 @@ func (l *Legalizer) padded(t ir.Type) ir.Type {
 	return ir.Vector(t.Elem(), pick(t.Bits() > shortVector, longVector, shortVector)/t.Elem().Bits())
 }
 
-// isLong reports whether the vector t fills two, four or more registers.
+// isLong reports whether the vector t fills several registers.
 func (l *Legalizer) isLong(t ir.Type) bool {
-	return t.Bits() > longVector && isPowerOfTwo(t.Lanes()) && t.IsVector() && l.fitsLane(t.Elem())
+	return t.Bits() > longVector && t.Bits()%longVector == 0 && t.IsVector() && l.fitsLane(t.Elem())
 }
 
 // inRegisters reports whether t lies in vector registers, lane for lane.
@@ -134,6 +134,9 @@ func (l *Legalizer) gather(t ir.Type, sources, indexes []ir.Value) ir.Value {
 		}
 		from := l.typeOf(sources[i])
 		if !slices.Contains(registers, sources[i]) {
+			if len(registers) == 2 && from == t && l.typeOf(registers[0]) == t {
+				return l.gatherInTwoSteps(t, sources, indexes, i)
+			}
 			shuffles = from.IsVector() && len(registers) < 2 && (len(registers) == 0 || l.typeOf(registers[0]) == from)
 			registers = append(registers, sources[i])
 		}
@@ -155,6 +158,19 @@ func (l *Legalizer) gather(t ir.Type, sources, indexes []ir.Value) ir.Value {
 		}
 		return l.lane(sources[i], int(indexes[i]))
 	})
+}
+
+// gatherInTwoSteps first joins the registers that the lanes before n come from.
+func (l *Legalizer) gatherInTwoSteps(t ir.Type, sources, indexes []ir.Value, n int) ir.Value {
+	undef := l.f.Undef(t.Elem())
+	early := l.collect(len(sources), func(i int) ir.Value { return pick(slices.Contains(sources[:n], sources[i]), sources[i], undef) })
+	joined := l.gather(t, early, indexes)
+	for i, source := range early {
+		if source != undef {
+			sources[i], indexes[i] = joined, ir.Value(i)
+		}
+	}
+	return l.gather(t, sources, indexes)
 }
 
 // slice returns n lanes of v from start on; those beyond its end are undefined.

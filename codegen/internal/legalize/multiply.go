@@ -116,14 +116,18 @@ func (l *Legalizer) multiplyHalves(a, b ir.Value) ir.Value {
 	return 0
 }
 
-func (l *Legalizer) mulHigh(signed bool, a, b ir.Value) ir.Value {
-	t := l.typeOf(a)
+// mulHigh returns the upper half of a product, shifted right.
+func (l *Legalizer) mulHigh(signed bool, a, b ir.Value, shift int) ir.Value {
+	t, down := l.typeOf(a), pick(signed, ir.AShr, ir.LShr)
+	if high := (ir.Inst{Op: pick(signed, ir.SMulHigh, ir.UMulHigh), Type: t, A: a, B: b}); l.native(&high) {
+		return l.with(down, l.put(high), shift)
+	}
 	if 2*t.Bits() > maxBits {
 		return l.refuse(pick(signed, ir.SMulOverflow, ir.UMulOverflow), t)
 	}
 	wide, op := max(l.container(double(t)), l.caps.MinInt), pick(signed, ir.SExt, ir.ZExt)
 	product := l.binary(ir.Mul, l.convert(op, a, wide), l.convert(op, b, wide))
-	return l.convert(ir.Trunc, l.with(pick(signed, ir.AShr, ir.LShr), product, t.Bits()), t)
+	return l.convert(ir.Trunc, l.with(down, product, t.Bits()+shift), t)
 }
 
 // hasMulHigh reports whether the upper half of a product of two t needs no call.

@@ -79,6 +79,7 @@ func (l *Legalizer) lowerInRegisters(in ir.Inst) ir.Value {
 	case in.Op == ir.Trunc && l.isLegal(t) && l.isLong(from):
 		halves := l.split(in.A)
 		return l.permute(t, l.fromBits(halves[0], t), l.fromBits(halves[1], t), func(i int) int { return 2*i + pick(l.bigEndian, 1, 0) })
+	case (l.isLong(t) || l.isLong(from)) && n%2 != 0:
 	case l.isLong(t) || l.isLong(from):
 		return l.concat(onLanes(0, n/2), onLanes(n/2, n/2))
 	case !l.isLegal(t) || !l.isLegal(from):

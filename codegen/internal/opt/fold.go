@@ -88,6 +88,9 @@ func (o *Optimizer) foldSum(in *ir.Inst) ir.Value {
 		if in.Op == ir.Sub && in.A == in.B {
 			return f.Const(t, 0)
 		}
+		if negation := o.inst(in.B); negation.Op == ir.Sub && o.isInt(negation.A, 0) {
+			in.Op, in.B, in.Flags = ir.Add+ir.Sub-in.Op, negation.B, 0
+		}
 		return 0
 	}
 	if in.Op == ir.Sub {

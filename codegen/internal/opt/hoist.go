@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ir"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+)
 
 // hoistInvariants moves out of each loop what it computes afresh, and alike, on
 // every trip. Code that only some trips reach stays: in an interpreter's loop
@@ -68,4 +72,31 @@ func (o *Optimizer) invariantHome(v ir.Value, b ir.BlockID) ir.BlockID {
 		b = above
 	}
 	return b
+}
+
+// separateLoops puts a block between two loops where one runs straight into the
+// other, so that the second has a place for its preparations.
+func (o *Optimizer) separateLoops() {
+	f, g := o.f, o.g
+	for _, header := range g.Order {
+		if g.Nodes[header].Loop != header || len(f.Blocks[header].Preds) != 2 {
+			continue
+		}
+		entry := f.Blocks[header].Preds[0]
+		if g.Nodes[entry].Loop == g.Nodes[header].Outer || o.inst(f.Terminator(entry)).Op != ir.Branch {
+			continue
+		}
+		between := f.NewBlock()
+		o.place(between, f.New(ir.Inst{Op: ir.Jump}))
+		f.Blocks[between].Succs, o.reshaped = append(f.Blocks[between].Succs, header), true
+		succs := f.Blocks[entry].Succs
+		succs[slices.Index(succs, header)] = between
+		for _, phi := range f.Phis(header) {
+			edges := f.Edges(o.inst(phi))
+			edges[slices.IndexFunc(edges, func(e ir.Edge) bool { return e.From == entry })].From = between
+		}
+	}
+	if o.reshaped {
+		o.reanalyze()
+	}
 }

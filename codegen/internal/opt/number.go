@@ -4,6 +4,7 @@ package opt
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ir"
 )
@@ -65,12 +66,17 @@ func (o *Optimizer) numberLoad(v ir.Value, now memory) ir.Value {
 // keeps only the latest instruction of each hash, which loses little.
 func (o *Optimizer) earlier(v ir.Value) ir.Value {
 	in, state := o.inst(v), o.values[v]
-	if in.Op.Arity() == 0 && in.Op != ir.ThreadAddr {
+	key, hasList := *in, in.Op == ir.BuildVector || in.Op == ir.Shuffle
+	if in.Type == ir.Void {
 		return 0
+	} else if hasList {
+		args := o.f.Args(in)
+		key.A, key.B, key.C = args[0], args[len(args)/2], args[len(args)-1]
 	}
-	bucket := &o.table[(in.Hash()+uint32(in.Aux))&uint32(len(o.table)-1)]
+	bucket := &o.table[(key.Hash()+uint32(in.Aux))&uint32(len(o.table)-1)]
 	old, other := *bucket, o.inst(*bucket)
-	if other.Op == in.Op && other.Aux == in.Aux && other.Type == in.Type && other.A == in.A && other.B == in.B && other.C == in.C &&
+	if other.Op == in.Op && other.Aux == in.Aux && other.Type == in.Type &&
+		(other.A == in.A && other.B == in.B && other.C == in.C || hasList && slices.Equal(o.f.Args(other), o.f.Args(in))) &&
 		o.values[old].mark == state.mark && o.serves(o.values[old].block, state.block, in) {
 		other.Flags &= in.Flags
 		return old

@@ -53,6 +53,7 @@ func (o *Optimizer) Simplify(m *ir.Module, f *ir.Func, g *ir.Graph, caps *ir.Cap
 		o.tidyBlocks()
 		o.sweep()
 	}
+	o.separateLoops()
 	o.stepPointers()
 }
 

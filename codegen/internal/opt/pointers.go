@@ -205,8 +205,8 @@ func (o *Optimizer) endsTogether(p *pointer, c counter, bound ir.Value) bool {
 		return true
 	case scale <= 0 || scale > maxScale:
 		return false
-	case knowsFirst && knowsLast && c.step != 0:
-		return (last-first)%c.step == 0 && uint64((last-first)/c.step) < maxScale && max(c.step, -c.step) < 64 && o.f.Pointer >= ir.I32
+	case knowsFirst && knowsLast && first == 0 && c.step == 1 && uint64(last) <= ir.Mask(o.f.Pointer.Bits())/uint64(scale):
+		return true
 	}
 	return l.header == l.latch && !o.calls(l.header)
 }
