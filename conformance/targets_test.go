@@ -84,14 +84,15 @@ var targets = []target{
 			{name: "small-pic", flags: "-mcmodel=small -fPIC", tight: true},
 		},
 	},
-	mips(judge.MIPS),
-	mips(judge.MIPSEL),
+	mips(judge.MIPS, "-mhard-float"),
+	mips(judge.MIPSEL, "-msoft-float"),
 	h8(judge.H8300H),
 	h8(judge.H8300S),
 }
 
-func mips(cpu *judge.CPU) target {
-	return target{
+// mips names the float ABI, for IR that does not.
+func mips(cpu *judge.CPU, float string) target {
+	tg := target{
 		cpu: cpu, refusable: 2,
 		inspect: checkHazards,
 		calls:   convention{double: true, structs: true},
@@ -106,6 +107,10 @@ func mips(cpu *judge.CPU) target {
 			{name: "small", flags: "-mcmodel=small", tight: true},
 		},
 	}
+	for i := range tg.variants {
+		tg.variants[i].flags += " " + float
+	}
+	return tg
 }
 
 func h8(cpu *judge.CPU) target {

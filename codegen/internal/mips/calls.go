@@ -114,18 +114,14 @@ func (b *Backend) Enter() {
 		b.Emit(inst(mips.MOVE, b.returnAddress, mips.RA))
 	}
 	for i := range b.places {
-		switch part, place := &params[i], &b.places[i]; {
-		case b.isDisguised(part, *place):
+		if part, place := &params[i], &b.places[i]; b.isDisguised(part, *place) {
 			b.receiveWords(b.Param(i), part, *place)
 			*place = isel.Elsewhere
-		case b.bigEndian:
-			place.Offset += int64(max(wordSize-part.Type.Bytes(), 0))
 		}
 	}
 	b.reserveFramePointer()
-	b.Receive(b.places, func(t ir.Type, slot isa.Target) isa.Inst {
-		return slotAccess(b.loadOp(t, false), 0, slot, 0)
-	})
+	// A narrow integer is loaded as its whole word, which the caller has extended.
+	b.Receive(b.places, func(t ir.Type, slot isa.Target) isa.Inst { return slotAccess(loadOf[b.Class(t)], 0, slot, 0) })
 }
 
 func (b *Backend) receiveWords(v ir.Value, part *ir.Part, place isel.Place) {
