@@ -20,6 +20,9 @@ func TestOutputMatchesGoRun(t *testing.T) {
 	want, _, panicked := strings.Cut(theirs.Stderr, ending)
 	require.True(t, panicked, theirs.Stderr)
 	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+		if cpu == judge.MIPSEL {
+			cpu = &judge.CPU{Name: cpu.Name, Emulator: []string{"qemu-mipsel"}} // one with an FPU
+		}
 		program := filepath.Join(t.TempDir(), "tour")
 		require.NoError(t, build(tour, cpu.Name, program))
 		ours := cpu.Run(t, program)

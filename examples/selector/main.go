@@ -57,6 +57,9 @@ func build(source, targetName string) ([]byte, error) {
 		return nil, err
 	}
 	sched.New(model).Run(f)
+	if filler := sched.NewFiller(model); filler != nil {
+		filler.Run(f, true) // MIPS I must not use a value just after loading it
+	}
 	object, err := assemble(f, model)
 	if err != nil {
 		return nil, err
