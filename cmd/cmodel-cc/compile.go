@@ -24,10 +24,10 @@ func (s source) kind() string { return cmp.Or(s.language, languages[filepath.Ext
 func (s source) isFortran() bool { return strings.HasPrefix(s.kind(), "f95") }
 
 func (s source) args() []string {
-	if s.language == "" {
+	if s.language == "" && (s.isFortran() || s.name == "-") {
 		return []string{s.name}
 	}
-	return []string{"-x", s.language, s.name, "-x", "none"}
+	return []string{"-x", s.kind(), s.name}
 }
 
 // targetFlags tell clang or flang which CPU it serves.
@@ -39,7 +39,7 @@ func (j *job) targetFlags(fortran bool) []string {
 	if fortran {
 		return flags[:1]
 	}
-	return append(flags, "-Qunused-arguments")
+	return slices.Concat(flags, j.toolchain().clangFlags, []string{"-Qunused-arguments"})
 }
 
 // runFrontEnd runs clang or flang with the user's flags.

@@ -34,7 +34,13 @@ func TestCommand(t *testing.T) {
 		source := judge.WriteFile(t, "hello.c", "#include <stdio.h>\nint main(void) { printf(\"%d %g\\n\", N, 1.5); }")
 		offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
 			program := filepath.Join(t.TempDir(), "hello")
-			judge.Run(t, filepath.Join(bin, "cmodel-cc"), "--target="+cpu.Name, "-Os", "-D", "N=7", "-o", program, source, "-lm")
+			cc := judge.Cmd([]string{filepath.Join(bin, "cmodel-cc"), "--target=" + cpu.Name, "-Os", "-D", "N=7", "-o", program, source, "-lm"})
+			if cpu == judge.MIPSEL {
+				cc.Args = append(cc.Args, "-msoft-float")
+			}
+			result, err := cc.Run()
+			judge.Check(t, err)
+			assert.Empty(t, result.Stderr)
 			assert.Equal(t, "7 1.5\n", cpu.Run(t, program).Stdout)
 		})
 	})

@@ -51,6 +51,7 @@ func (j *job) codeOptions() []cli.Option {
 	options := genflags.Options(&j.triple, &j.code)
 	var expanded []cli.Option
 	for _, o := range options {
+		o.Help, _, _ = strings.Cut(strings.Replace(o.Help, "2 (default)", "2", 1), " (default: ")
 		list := &j.frontEnd
 		switch first, _, _ := strings.Cut(o.Names, " "); first {
 		case "-fPIC", "-fPIE", "-fno-pic":

@@ -35,16 +35,22 @@ var (
 type toolchain struct {
 	prefix  string
 	asFlags []string
+	// clangFlags follow those of the runtime.
+	clangFlags []string
 	// glibc names Debian's package of the C library, if one suits the CPU.
 	glibc string
 }
+
+// For MIPS I, LLVM warns at every run. Its IR for MIPS II is the same, and
+// cmodel compiles that for MIPS I.
+var quietMIPS = []string{"-march=mips2"}
 
 var toolchains = map[string]toolchain{
 	"aarch64": {prefix: "aarch64-linux-gnu", glibc: "libc6-dev-arm64-cross"},
 	"powerpc": {prefix: "powerpc-linux-gnu", glibc: "libc6-dev-powerpc-cross"},
 	"m68k":    {prefix: "m68k-linux-gnu", asFlags: []string{"-m68000"}},
-	"mips":    {prefix: "mips-linux-gnu", asFlags: []string{"-march=mips1", "-EB"}},
-	"mipsel":  {prefix: "mips-linux-gnu", asFlags: []string{"-march=mips1", "-EL"}},
+	"mips":    {prefix: "mips-linux-gnu", asFlags: []string{"-march=mips1", "-EB"}, clangFlags: quietMIPS},
+	"mipsel":  {prefix: "mips-linux-gnu", asFlags: []string{"-march=mips1", "-EL"}, clangFlags: quietMIPS},
 	"h8300h":  {prefix: "h8300-elf"},
 	"h8300s":  {prefix: "h8300-elf"},
 }
