@@ -49,6 +49,7 @@ var knownSections = []struct {
 	{".lbss", elf.SHT_NOBITS, writable},
 	{".sdata", elf.SHT_PROGBITS, writable},
 	{".sbss", elf.SHT_NOBITS, writable},
+	{".tinybss", elf.SHT_NOBITS, writable},
 	{".noinit", elf.SHT_NOBITS, writable},
 	{".tdata", elf.SHT_PROGBITS, writable | elf.SHF_TLS},
 	{".tbss", elf.SHT_NOBITS, writable | elf.SHF_TLS},

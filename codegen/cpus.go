@@ -6,6 +6,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/aarch64"
 	"github.com/cmodelgen/cmodel/codegen/internal/backend"
+	"github.com/cmodelgen/cmodel/codegen/internal/h8300"
 	"github.com/cmodelgen/cmodel/codegen/internal/m68k"
 	"github.com/cmodelgen/cmodel/codegen/internal/mips"
 )
@@ -16,6 +17,8 @@ var cpus = map[string]backend.CPU{
 	"m68k":    m68k.CPU,
 	"mips":    mips.CPU,
 	"mipsel":  mips.CPUEL,
+	"h8300h":  h8300.CPU,
+	"h8300s":  h8300.CPU,
 }
 
 // Targets returns the names of the targets that modules can be compiled for.

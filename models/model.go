@@ -29,6 +29,8 @@ func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
 	switch {
 	case o.Size > Large || o.Position > PIC:
 		return nil, fmt.Errorf("model %d or position %d does not exist", o.Size, o.Position)
+	case t.fixedOnly && o.Position != Fixed:
+		return nil, fmt.Errorf("%s has no position-independent code: compile with -fno-pic", t.Name)
 	case !slices.Contains(t.cpus, o.CPU):
 		return nil, fmt.Errorf("unknown CPU %q for %s: the CPUs are %s", o.CPU, t.Name, strings.Join(t.cpus, ", "))
 	}

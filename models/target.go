@@ -23,6 +23,7 @@ var targets = []*Target{
 	aarch64Target,
 	m68kTarget,
 	mipsTarget, mipselTarget,
+	h8300hTarget, h8300sTarget,
 }
 
 // Target is a CPU with its code models. It must not be changed.
@@ -43,6 +44,8 @@ type Target struct {
 	defaultSize Size
 	// allSmall says that the small model makes all data small, whatever -G says.
 	allSmall bool
+	// fixedOnly says that there is no position-independent code.
+	fixedOnly bool
 	// defaults, if set, adjusts what Defaults returns.
 	defaults func(*Options)
 	// section may move data from its usual section: ".data", ".bss", ".rodata"

@@ -1,0 +1,5 @@
+package h8300
+
+type parts uint32
+
+func (b *Backend) reuseComparisons() {}
