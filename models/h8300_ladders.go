@@ -14,6 +14,8 @@ const (
 	h8Address
 	// h8BareAddress is for a place where no condition code is read.
 	h8BareAddress
+	// h8NearAbsolute is for the @aa:16 of another assembler.
+	h8NearAbsolute
 )
 
 const h8Window = 1 << 15
@@ -32,6 +34,7 @@ var h8Ladders = []*Ladder{
 	}},
 	h8Jump: {Name: "call or jump", Example: h8.New(h8.JSR, h8.B, h8.Operand{Mode: h8.Abs24}), Aim: h8Aim, Forms: []Form{
 		h8ShortBranch,
+		{Name: "@@aa:8", Via: Absolute, Build: h8Relocated(h8.Vector, h8.RelVector)},
 		{Name: "@aa:24", Via: Absolute, Build: h8Mode(h8.Abs24)},
 	}},
 	h8Absolute: {Name: "access", Example: h8.New(h8.MOV, h8.B, h8.Operand{Mode: h8.Abs32}, h8.Reg(h8.ER0)), Aim: h8Aim, Forms: []Form{
@@ -47,6 +50,11 @@ var h8Ladders = []*Ladder{
 	h8BareAddress: {Name: "address, flags unused", Example: h8LoadAddress, Aim: h8Aim, Forms: []Form{
 		{Name: "#xx:8", Via: Absolute, Build: h8ByteAddress, Max: 255},
 		h8LongAddress,
+	}},
+	h8NearAbsolute: {Name: "near access", Example: h8.New(h8.MOV, h8.B, h8.Operand{Mode: h8.Abs16}, h8.Reg(h8.ER0)), Aim: h8Aim, Forms: []Form{
+		// Manuals give an I/O register's address by its low 16 bits.
+		{Name: "@aa:8", Via: Absolute, Build: h8Relocated(h8.Abs8, h8.RelShortened), Accepts: func(x int64) bool { return x>>8 == -1 || x>>8 == 0xff }},
+		{Name: "@aa:16", Via: Absolute, Build: h8Mode(h8.Abs16)},
 	}},
 }
 
@@ -66,6 +74,12 @@ func h8Mode(mode h8.Mode) builder {
 			return append(dst, in)
 		}
 		return dst
+	}
+}
+
+func h8Relocated(mode h8.Mode, reloc isa.Reloc) builder {
+	return func(dst []isa.Inst, ref isa.Inst) []isa.Inst {
+		return append(dst, aimed(h8WithMode(ref, mode), ref, reloc))
 	}
 }
 

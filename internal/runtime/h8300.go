@@ -1,7 +1,101 @@
 package runtime
 
+import (
+"github.com/cmodelgen/cmodel/isa"
+h8 "github.com/cmodelgen/cmodel/isa/h8300"
+)
+
 var h8300Platform = Platform{
 	Name:       "h8300",
 	Header:     "h8300.h",
 	ClangFlags: []string{"--target=sparc-none-elf", "-funsigned-char", "-fshort-wchar", "-fpack-struct=4", "-Xclang", "-mlong-double-64"},
+	entry: "start",
+	bare: true,
+	routines: map[string]func(*routine){
+		"start": h8Start,
+		"__cmodel_clear_bss": h8ClearZeros,
+		"_read": h8HostCall(h8ReadVector),
+		"_write": h8HostCall(h8WriteVector),
+		"_exit": h8Exit,
+		"setjmp": h8Setjmp,
+		"_setjmp": h8Setjmp,
+		"longjmp": h8Longjmp,
+		"_longjmp": h8Longjmp,
+	},
+}
+
+// GDB's simulator takes a call through these vectors as a request to its host.
+const h8ReadVector, h8WriteVector = 0xc6, 0xc7
+
+var (
+	h8Push = h8.Operand{Mode: h8.PreDec, Reg: h8.SP}
+	h8Return = isa.Inst{Op: h8.RTS}
+	h8Preserved = []isa.Reg{h8.ER4, h8.ER5, h8.ER6, h8.SP}
+)
+
+func h8Move(from, to h8.Operand) isa.Inst { return h8.New(h8.MOV, h8.L, from, to) }
+
+func h8Branch(cond uint8, label isa.Target) isa.Inst {
+	return h8.New(h8.BCC, cond, h8.Operand{Mode: h8.Rel8, Target: label})
+}
+
+// h8Start pushes no arguments and an empty environment.
+func h8Start(r *routine) {
+	zero := h8.Reg(h8.FP)
+	r.address(h8.SP, "__stack_top")
+	r.emit(h8.New(h8.CLEAR, h8.L, zero), h8Move(zero, h8Push), h8Move(zero, h8Push), h8Move(zero, h8Push))
+	r.emit(h8Move(h8.Reg(h8.SP), h8.Reg(h8.ER0)))
+	r.call("__cmodel_start")
+}
+
+// h8ClearZeros knows that zero-filled data lies in two places.
+func h8ClearZeros(r *routine) {
+	zero := h8.Reg(h8.ER2)
+	r.emit(h8.New(h8.CLEAR, h8.B, zero))
+	for _, section := range []string{"bss", "tinybss"} {
+		again, test := r.label(), r.label()
+		r.address(h8.ER0, "__"+section+"_start")
+		r.address(h8.ER1, "__"+section+"_end")
+		r.emit(h8Branch(h8.Always, test))
+		r.bind(again)
+		r.emit(h8.New(h8.MOV, h8.B, zero, h8.Operand{Mode: h8.PreDec, Reg: h8.ER1}))
+		r.bind(test)
+		r.emit(h8.New(h8.CMP, h8.L, h8.Reg(h8.ER0), h8.Reg(h8.ER1)), h8Branch(h8.NE, again))
+	}
+	r.emit(h8Return)
+}
+
+func h8HostCall(vector int64) func(*routine) {
+	return func(r *routine) { r.emit(h8.New(h8.JSR, h8.B, h8.Operand{Mode: h8.Vector, Value: vector}), h8Return) }
+}
+
+// h8Exit sleeps with the numbers by which the simulator tells an exit.
+func h8Exit(r *routine) {
+	status, asleep := h8.Reg(h8.ER0), r.label()
+	r.emit(
+		h8.New(h8.MOV, h8.B, status, h8.High(h8.ER0)), h8.New(h8.CLEAR, h8.B, status),
+		h8.New(h8.MOV, h8.W, h8.Imm(0xdead), h8.Reg(h8.ER1)), h8.New(h8.MOV, h8.W, h8.Imm(0xbeef), h8.Reg(h8.ER2)))
+	r.bind(asleep)
+	r.emit(isa.Inst{Op: h8.SLEEP}, h8Branch(h8.Always, asleep))
+}
+
+// h8Setjmp keeps the return address, and then the registers that a call preserves.
+func h8Setjmp(r *routine) {
+	r.emit(h8Move(h8.At(h8.SP, 0), h8.Reg(h8.ER1)), h8Move(h8.Reg(h8.ER1), h8.At(h8.ER0, 0)))
+	for i, reg := range h8Preserved {
+		r.emit(h8Move(h8.Reg(reg), h8.At(h8.ER0, int64(4+4*i))))
+	}
+	r.emit(h8.New(h8.CLEAR, h8.L, h8.Reg(h8.ER0)), h8Return)
+}
+
+func h8Longjmp(r *routine) {
+	next, done := h8.Operand{Mode: h8.PostInc, Reg: h8.ER0}, r.label()
+	r.emit(h8Move(next, h8.Reg(h8.ER2)))
+	for _, reg := range h8Preserved {
+		r.emit(h8Move(next, h8.Reg(reg)))
+	}
+	r.emit(h8Move(h8.Reg(h8.ER2), h8.At(h8.SP, 0)), h8Move(h8.Reg(h8.ER1), h8.Reg(h8.ER0)), h8Branch(h8.NE, done))
+	r.emit(h8.New(h8.ADDS, h8.L, h8.By(1), h8.Reg(h8.ER0)))
+	r.bind(done)
+	r.emit(h8Return)
 }

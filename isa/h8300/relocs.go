@@ -17,6 +17,10 @@ const (
 	Rel24Jump isa.Reloc = 62 // R_H8_DIR24R8
 	Rel32To16 isa.Reloc = 63 // R_H8_DIR32A16
 	RelDisp32 isa.Reloc = 64 // R_H8_DISP32A16
+
+	// These occur in no object, but only in the forms that a linker makes.
+	RelShortened isa.Reloc = 65 // @aa:8 in place of @aa:16
+	RelVector    isa.Reloc = 66 // the address of a vector that leads to the symbol
 )
 
 // A field of 8 or 16 bits may be a number or an address, which reach different
@@ -31,9 +35,12 @@ var relocs = isa.RelocTable{
 	Rel16To8:  {Name: "R_H8_DIR16A8", To: isa.ToSymbol, Field: word},
 	Rel16Jump: {Name: "R_H8_DIR16R8", To: isa.ToSymbol, Field: word},
 	Rel32To8:  {Name: "R_H8_DIR24A8", To: isa.ToSymbol, Field: long},
-	Rel24Jump: {Name: "R_H8_DIR24R8", To: isa.ToSymbol, Field: isa.RelocField{Size: 3, Bits: 24, Check: isa.CheckUnsigned}},
+	Rel24Jump: {Name: "R_H8_DIR24R8", To: isa.ToSymbol, Field: isa.RelocField{Size: 3, Bits: 24, Check: isa.CheckEither}},
 	Rel32To16: {Name: "R_H8_DIR32A16", To: isa.ToSymbol, Field: long},
 	RelDisp32: {Name: "R_H8_DISP32A16", To: isa.ToSymbol, Field: long},
+
+	RelShortened: {Name: "R_H8_DIR16A8 as @aa:8", To: isa.ToSymbol, Field: isa.RelocField{Size: 1, Bits: 8}},
+	RelVector: {Name: "R_H8_DIR24R8 as @@aa:8", To: isa.ToVector, Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckUnsigned}},
 }
 
 var (

@@ -92,7 +92,7 @@ func (l *Link) Destination(s *Section, r *Reloc) uint64 {
 // It need not be one of the section's own; a slot that is not made yet is taken
 // to be the next one.
 func (l *Link) Value(s *Section, r *Reloc) int64 {
-	if r.Custom {
+	if r.Custom || l.rows[r.Type].To == isa.ToVector {
 		return l.Target.Value(l, s, r)
 	}
 	return l.valueFor(s, r, l.Destination(s, r))

@@ -95,7 +95,7 @@ func (s *Symbol) Address(addend int64) uint64 {
 		return s.Value + uint64(addend)
 	case s.Section == nil:
 		return uint64(addend)
-	case s.Type == elf.STT_SECTION:
+	case s.Type == elf.STT_SECTION, s.Section.AddendsMove:
 		return s.Section.Address(s.Value + uint64(addend))
 	}
 	return s.Section.Address(s.Value) + uint64(addend)

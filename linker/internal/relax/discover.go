@@ -35,6 +35,7 @@ func (r *reader) discover() error {
 
 func (r *reader) adopt(d *draft, found ld.Discovery) error {
 	d.ranges = []span{{Header: sitetab.Header{Flags: sitetab.Shrinkable, Length: uint32(len(d.data))}, endSite: int32(len(found.Sites))}}
+	d.input.AddendsMove = true
 	for _, at := range found.Aligned {
 		d.cuts = append(d.cuts, cut{at: at, site: -1, alignLog2: d.alignLog2()})
 	}
