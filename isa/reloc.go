@@ -47,7 +47,7 @@ const (
 	ToCallee                       // the symbol, or a PLT entry or thunk that leads to it
 	ToGOTSlot                      // a GOT slot that holds the symbol's address
 	ToPLTSlot                      // the slot from which a PLT call loads the address
-	ToVector // an entry of the CPU's own table of calls
+	ToVector                       // an entry of the CPU's own table of calls
 	ToTPOffset                     // the symbol's offset from the thread pointer
 	ToDTPOffset                    // the symbol's offset in its module's thread-local block
 	ToTPSlot                       // a GOT slot that holds the offset from the thread pointer

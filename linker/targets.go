@@ -10,10 +10,9 @@ import (
 
 // targets returns the CPUs, made afresh for one link.
 func targets() []*ld.Target {
-	return []*ld.Target{
+	return append([]*ld.Target{
 		aarch64.Target(),
 		m68k.Target(),
 		mips.BigEndian(), mips.LittleEndian(),
-		h8300.Plain(), h8300.AdvancedH(), h8300.AdvancedS(), h8300.NormalH(), h8300.NormalS(),
-	}
+	}, h8300.Targets()...)
 }

@@ -42,7 +42,7 @@ var h8Ladders = []*Ladder{
 		{Name: "@aa:16", Via: Absolute, Build: h8Mode(h8.Abs16), Min: -h8Window, Max: h8Window - 1, Flag: "-mcmodel=small"},
 		{Name: "@aa:32", Via: Absolute, Build: h8Mode(h8.Abs32), Flag: "-mcmodel=large -G0"},
 	}},
-	h8Displaced: {Name: "indexed access", Example: h8.New(h8.MOV, h8.B, h8.At(h8.ER0, h8Window), h8.Reg(h8.ER0)), Aim: h8Aim, Forms: []Form{
+	h8Displaced: {Name: "indexed access", Example: h8.New(h8.MOV, h8.B, h8.Operand{Mode: h8.Disp32, Reg: h8.ER0}, h8.Reg(h8.ER0)), Aim: h8Aim, Forms: []Form{
 		{Name: "d:16", Via: Absolute, Build: h8Mode(h8.Disp16), Min: -h8Window, Max: h8Window - 1, Flag: "-mcmodel=small"},
 		{Name: "d:32", Via: Absolute, Build: h8Mode(h8.Disp32), Flag: "-mcmodel=large -G0"},
 	}},

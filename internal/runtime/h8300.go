@@ -1,26 +1,26 @@
 package runtime
 
 import (
-"github.com/cmodelgen/cmodel/isa"
-h8 "github.com/cmodelgen/cmodel/isa/h8300"
+	"github.com/cmodelgen/cmodel/isa"
+	h8 "github.com/cmodelgen/cmodel/isa/h8300"
 )
 
 var h8300Platform = Platform{
 	Name:       "h8300",
 	Header:     "h8300.h",
 	ClangFlags: []string{"--target=sparc-none-elf", "-funsigned-char", "-fshort-wchar", "-fpack-struct=4", "-Xclang", "-mlong-double-64"},
-	entry: "start",
-	bare: true,
+	entry:      "start",
+	bare:       true,
 	routines: map[string]func(*routine){
-		"start": h8Start,
+		"start":              h8Start,
 		"__cmodel_clear_bss": h8ClearZeros,
-		"_read": h8HostCall(h8ReadVector),
-		"_write": h8HostCall(h8WriteVector),
-		"_exit": h8Exit,
-		"setjmp": h8Setjmp,
-		"_setjmp": h8Setjmp,
-		"longjmp": h8Longjmp,
-		"_longjmp": h8Longjmp,
+		"_read":              h8HostCall(h8ReadVector),
+		"_write":             h8HostCall(h8WriteVector),
+		"_exit":              h8Exit,
+		"setjmp":             h8Setjmp,
+		"_setjmp":            h8Setjmp,
+		"longjmp":            h8Longjmp,
+		"_longjmp":           h8Longjmp,
 	},
 }
 
@@ -28,8 +28,8 @@ var h8300Platform = Platform{
 const h8ReadVector, h8WriteVector = 0xc6, 0xc7
 
 var (
-	h8Push = h8.Operand{Mode: h8.PreDec, Reg: h8.SP}
-	h8Return = isa.Inst{Op: h8.RTS}
+	h8Push      = h8.Operand{Mode: h8.PreDec, Reg: h8.SP}
+	h8Return    = isa.Inst{Op: h8.RTS}
 	h8Preserved = []isa.Reg{h8.ER4, h8.ER5, h8.ER6, h8.SP}
 )
 

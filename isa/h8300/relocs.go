@@ -40,7 +40,7 @@ var relocs = isa.RelocTable{
 	RelDisp32: {Name: "R_H8_DISP32A16", To: isa.ToSymbol, Field: long},
 
 	RelShortened: {Name: "R_H8_DIR16A8 as @aa:8", To: isa.ToSymbol, Field: isa.RelocField{Size: 1, Bits: 8}},
-	RelVector: {Name: "R_H8_DIR24R8 as @@aa:8", To: isa.ToVector, Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckUnsigned}},
+	RelVector:    {Name: "R_H8_DIR24R8 as @@aa:8", To: isa.ToVector, Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckUnsigned}},
 }
 
 var (

@@ -14,7 +14,7 @@ import (
 // CPU is the entry of the H8/300H and the H8S in the compiler's list.
 var CPU = backend.CPU{
 	DataLayout: "E-m:e-p:32:32-i64:32-f64:32-n8:16:32-S32",
-	StandIn: "sparc",
+	StandIn:    "sparc",
 	New: func(s *isel.Selector, model *models.Model) backend.Backend {
 		b := &Backend{Selector: s, model: model, machine: &machineH}
 		if b.isH8S = model.Target.CPU == h8.H8S; b.isH8S {

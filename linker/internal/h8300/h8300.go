@@ -46,8 +46,9 @@ func (m *mode) fromTop(distance uint64) uint64 { return 1<<m.addressBits - dista
 type link struct {
 	*ld.Link
 	mode
-	model  *models.Target
-	traces map[*ld.Section]*traces
+	model   *models.Target
+	vectors vectors
+	traces  map[*ld.Section]*traces
 }
 
 // Targets returns a target for each CPU and mode.
@@ -77,6 +78,7 @@ func (m mode) target() *ld.Target {
 		Model:      &model,
 		Setup:      k.setup,
 		Discover:   k.discover,
+		Windows:    k.windows,
 		Prepare:    k.classify,
 		Value:      k.value,
 		Advice:     k.advice,
@@ -96,6 +98,7 @@ func (k *link) setup(l *ld.Link) error {
 	}
 	k.provideSymbols()
 	k.gatherTraces()
+	k.addVectors()
 	return nil
 }
 
@@ -115,7 +118,9 @@ func (k *link) checkCPU(o *ld.Object) error {
 	return ld.Errorf(o, "it is for %s, but the link is for %s; link with -m %[1]self, or compile it again", modes[i].name, k.name)
 }
 
-func holdsCode(s *ld.Section) bool { return s.Allocated() && s.Size > 0 && (s.Executable() || len(s.Relocs) > 0) }
+func holdsCode(s *ld.Section) bool {
+	return s.Allocated() && s.Size > 0 && (s.Executable() || len(s.Relocs) > 0)
+}
 
 // checkAddresses refuses sections that the CPU would see somewhere else.
 func (k *link) checkAddresses(l *ld.Link) error {

@@ -4,7 +4,6 @@ package h8300
 // that start-up code needs under any script.
 
 import (
-	"debug/elf"
 	"fmt"
 	"strings"
 
@@ -79,9 +78,6 @@ func (k *link) provideSymbols() {
 				return ld.Place{}
 			})
 		}
-	}
-	for _, kind := range []elf.SectionType{elf.SHT_PREINIT_ARRAY, elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY} {
-		k.ProvideArrayBounds("_", kind)
 	}
 	k.Provide("__end", k.endOfData)
 	k.Provide("___stack_top", k.stackPlace)

@@ -7,7 +7,6 @@ import (
 	"debug/elf"
 	"slices"
 
-	"github.com/cmodelgen/cmodel/internal/sitetab"
 	h8 "github.com/cmodelgen/cmodel/isa/h8300"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
 )
@@ -41,8 +40,9 @@ type stretch struct{ start, end int64 }
 func (k *link) gatherTraces() {
 	k.traces = map[*ld.Section]*traces{}
 	for _, o := range k.Objects {
+		_, ours := o.Options()
 		for _, s := range o.Sections {
-			if s.Allocated() && len(s.Relocs) > 0 && o.Find(sitetab.OptionsSection) == nil {
+			if s.Allocated() && len(s.Relocs) > 0 && !ours {
 				k.traces[s] = new(traces)
 			}
 		}

@@ -60,8 +60,12 @@ func (l *Link) provideUsualSymbols() {
 		stem := "__" + l.relocPrefix()[1:] + "_iplt"
 		l.provideBounds(stem+"_start", stem+"_end", indirect)
 	}
+	prefix := ""
+	if l.Target.Model != nil {
+		prefix = l.Target.Model.Object.SymbolPrefix
+	}
 	for _, kind := range []elf.SectionType{elf.SHT_PREINIT_ARRAY, elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY} {
-		stem := "__" + arrayName(kind)[1:]
+		stem := prefix + "__" + arrayName(kind)[1:]
 		l.Provide(stem+"_start", func() Place { start, _ := l.arrayBounds(kind); return start })
 		l.Provide(stem+"_end", func() Place { _, end := l.arrayBounds(kind); return end })
 	}

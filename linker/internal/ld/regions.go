@@ -95,12 +95,17 @@ func (l *Link) regionFor(o *Output) *region {
 		}
 	}
 	for _, r := range l.regions {
-		wanted, refused, _ := strings.Cut(strings.ToLower(r.Attributes), "!")
-		if strings.ContainsAny(wanted, has) && !strings.ContainsAny(refused, has) {
+		if r.takes(has) {
 			return r
 		}
 	}
 	return nil
+}
+
+// takes reports whether the region's attributes suit a section with the given ones.
+func (r *region) takes(attributes string) bool {
+	wanted, refused, _ := strings.Cut(strings.ToLower(r.Attributes), "!")
+	return strings.ContainsAny(wanted, attributes) && !strings.ContainsAny(refused, attributes)
 }
 
 func (l *Link) checkRegions() (errs []error) {

@@ -56,7 +56,7 @@ type Discovery struct {
 
 // FoundSite is a reference in a form of one part, which replaces the relocations inside it.
 type FoundSite struct {
-	Offset       uint32
+	Offset, Size uint32
 	Ladder, Rung uint8
 	// Reference is what the forms are made from. Its target is Symbol plus Addend,
 	// as a relocation has them.

@@ -273,3 +273,9 @@ func (l *Link) Defines(name string) bool {
 }
 
 func (l *Link) intern(name string) *Symbol { return l.symbols.intern(l.symbols.hash(name)) }
+
+// IsScripted reports whether a script assigns to sym, which may be nil.
+func (l *Link) IsScripted(sym *Symbol) bool { return sym != nil && sym.has(scripted) }
+
+// Entry returns the symbol at which the program starts, or nil.
+func (l *Link) Entry() *Symbol { return l.entry }

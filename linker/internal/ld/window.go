@@ -4,8 +4,11 @@ package ld
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/sitetab"
 	"github.com/cmodelgen/cmodel/isa"
+	"github.com/cmodelgen/cmodel/models"
 )
 
 // Window is a range of addresses that short references reach.
@@ -61,4 +64,15 @@ func (l *Link) LoadsBase() bool {
 		}
 	}
 	return false
+}
+
+// Options returns the options that an object records, if cmodel compiled it.
+func (o *Object) Options() (options models.Options, recorded bool) {
+	s := o.Find(sitetab.OptionsSection)
+	if s == nil {
+		return options, false
+	}
+	record, _, _ := strings.Cut(string(s.Data), "\x00")
+	_, options = models.ParseRecord(record)
+	return options, true
 }

@@ -5,9 +5,7 @@ package mips
 import (
 	"debug/elf"
 	"fmt"
-	"strings"
 
-	"github.com/cmodelgen/cmodel/internal/sitetab"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
@@ -115,21 +113,10 @@ func (m *link) windows(*ld.Link) []ld.Window {
 	return []ld.Window{w}
 }
 
-// optionsOf returns the options that an object records, if cmodel compiled it.
-func optionsOf(o *ld.Object) (options models.Options, recorded bool) {
-	s := o.Find(sitetab.OptionsSection)
-	if s == nil {
-		return options, false
-	}
-	record, _, _ := strings.Cut(string(s.Data), "\x00")
-	_, options = models.ParseRecord(record)
-	return options, true
-}
-
 // threshold says how an object was compiled. For one that does not record it,
 // guess is what its treatment of a symbol suggests.
 func threshold(o *ld.Object, guess string) string {
-	switch options, recorded := optionsOf(o); {
+	switch options, recorded := o.Options(); {
 	case !recorded:
 		return "an unrecorded -G" + guess
 	case options.SmallData == models.AutoSmallData:

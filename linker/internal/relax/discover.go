@@ -46,7 +46,7 @@ func (r *reader) adopt(d *draft, found ld.Discovery) error {
 			return d.input.Errorf(f.Offset, "internal error: %v", err)
 		}
 		l := r.knownLadder(f.Ladder, reference)
-		if l == nil || !l.rungs[f.Rung].suits || bits.OnesCount8(l.rungs[f.Rung].parts) != 1 || int(f.Offset)+l.rungs[f.Rung].size > len(d.data) {
+		if l == nil || !l.rungs[f.Rung].suits || bits.OnesCount8(l.rungs[f.Rung].parts) != 1 || l.rungs[f.Rung].size != int(f.Size) {
 			return d.input.Errorf(f.Offset, "internal error: no form of one part suits this instruction")
 		}
 		t := &l.rungs[f.Rung]

@@ -82,6 +82,9 @@ func Fill(l *ld.Link, w *ld.Window, uses func(yield func(Use) bool)) *Choice {
 		}
 		if r.PlaceAs = r.placeAs; r.placeAs == w.Data {
 			r.Flags |= elf.SHF_WRITE
+			if r.Type == elf.SHT_NOBITS { // No start-up code would clear it there.
+				r.Type, r.Data = elf.SHT_PROGBITS, make([]byte, r.Size)
+			}
 		}
 	}
 	return c
