@@ -57,17 +57,19 @@ var caps = ir.Caps{
 	MinTableCases:  5,
 	VAListSize:     wordBytes,
 	VAAlign:        wordBytes,
+	LoopPointers:   2,
 	MulSteps:       1,
 	WideShiftCalls: true,
 	SingleCore:     true,
 }
 
 var needs = prepare.Needs{
-	StackAlign:  wordBytes,
-	MaxFrame:    1 << 30,
-	ExtendTo:    ir.I8,
-	FitsResults: func(parts []ir.Part) bool { return len(parts) <= resultRegs },
-	Selects:     func(*ir.Func, *ir.Inst) bool { return false },
+	StackAlign:            wordBytes,
+	MaxFrame:              1 << 30,
+	UnnamedByValAsPointer: true,
+	ExtendTo:              ir.I8,
+	FitsResults:           func(parts []ir.Part) bool { return len(parts) <= resultRegs },
+	Selects:               func(*ir.Func, *ir.Inst) bool { return false },
 }
 
 func native(f *ir.Func, in *ir.Inst) bool {

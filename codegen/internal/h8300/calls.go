@@ -22,12 +22,7 @@ const (
 // tailCallRegs survive an epilogue, and carry no argument.
 var tailCallRegs = h8.ER3.Set()
 
-// isStruct reports whether the part stands for a structure that is passed
-// itself. An unnamed one is passed as the address of a copy, since that is what
-// clang's va_arg expects.
-func isStruct(part ir.Part) bool { return part.Flags&(ir.ByVal|ir.Unnamed) == ir.ByVal }
-
-func isByVal(part ir.Part) bool { return part.Flags&ir.ByVal != 0 }
+func isStruct(part ir.Part) bool { return part.Flags&ir.ByVal != 0 }
 
 func wordsOf(size uint32) int { return int((size + wordBytes - 1) / wordBytes) }
 
@@ -70,7 +65,7 @@ func (b *Backend) Enter() {
 	for i, part := range signature.Params {
 		if v := b.Param(i); v != 0 && isStruct(part) && b.places[i].Reg != 0 {
 			b.kept = append(b.kept, b.receiveStruct(v, part, b.places[i].Reg))
-			b.places[i].Taken = true
+			b.places[i] = isel.Elsewhere
 		}
 	}
 	b.Receive(b.places, func(t ir.Type, slot isa.Target) isa.Inst {
@@ -98,7 +93,7 @@ func (b *Backend) call(in *ir.Inst) {
 	var stack int64
 	b.places, stack = place(b.places[:0], signature.Params, signature.Variadic)
 	b.results, _ = place(b.results[:0], signature.Results, false)
-	reuses := in.Flags&ir.MustTail != 0 && !slices.ContainsFunc(signature.Params, isByVal)
+	reuses := in.Flags&ir.MustTail != 0 && !slices.ContainsFunc(signature.Params, isStruct)
 	tail, via := b.InTailPosition() && (stack == 0 || reuses), generalRegs
 	if tail {
 		via = tailCallRegs
@@ -136,19 +131,14 @@ func (b *Backend) call(in *ir.Inst) {
 
 func (b *Backend) passOnStack(v ir.Value, part ir.Part, offset int64, tail bool) {
 	to := h8.Operand{Mode: h8.Disp16, Reg: h8.SP, Value: offset}
-	switch {
-	case isStruct(part):
+	if isStruct(part) {
 		b.copyStruct(to, v, part)
-	case isByVal(part):
-		slot := b.Out.NewSlot(mach.Slot{Size: int64(part.Size), Align: wordBytes})
-		b.copyStruct(inSlot(slot, 0), v, part)
-		b.emit(h8.MOV, h8.L, h8.Reg(b.Remade(ir.I32, isa.Inst{Op: mach.Address, Target: slot}, 1)), to)
-	default:
-		if tail {
-			to, b.Out.ReusesIncoming = inSlot(b.Incoming(offset, int64(part.Type.Bytes())), 0), true
-		}
-		b.emit(h8.MOV, sizeOf(part.Type), b.stored(v), to)
+		return
 	}
+	if tail {
+		to, b.Out.ReusesIncoming = inSlot(b.Incoming(offset, int64(part.Type.Bytes())), 0), true
+	}
+	b.emit(h8.MOV, sizeOf(part.Type), b.stored(v), to)
 }
 
 // structWord returns a register with one word of the structure at v.

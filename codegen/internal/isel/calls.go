@@ -14,8 +14,6 @@ import (
 type Place struct {
 	Reg    isa.Reg
 	Offset int64
-	// Taken says that the CPU has received the parameter, which has a Reg, itself.
-	Taken bool
 }
 
 // Elsewhere is the place of a part that the CPU has moved by itself.
@@ -33,7 +31,7 @@ func (s *Selector) Param(i int) ir.Value {
 // instruction that reads slot into R[0], which is left zero.
 func (s *Selector) Receive(places []Place, load func(t ir.Type, slot isa.Target) isa.Inst) {
 	for i, place := range places {
-		if v := s.Param(i); v != 0 && place.Reg != 0 && !place.Taken {
+		if v := s.Param(i); v != 0 && place.Reg != 0 {
 			s.Copy(s.Def(v), place.Reg, s.Type(v))
 		}
 	}

@@ -27,7 +27,6 @@ type Section struct {
 	edited    bool
 	relaxed   bool // the Relaxer has charge of it
 	oddCalls  bool // some call needs a stub, or leaves the code
-	Live      bool
 	// AddendsMove says that the addend of any symbol here goes through Moved, as
 	// that of the section's own always does.
 	AddendsMove bool

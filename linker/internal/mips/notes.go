@@ -116,8 +116,6 @@ func floatABI(o *ld.Object) mips.FloatABI {
 // do, but touches no floating-point register.
 func isIndifferent(o *ld.Object) bool {
 	return floatABI(o) != mips.SoftFloat && usedRegisters(o).Coprocessor[1] == 0
-	_, ours := o.Options()
-	return !ours && floatABI(o) != mips.SoftFloat && readRegInfo(o).Coprocessor[1] == 0
 }
 
 func describeFloats(abi mips.FloatABI) string {
