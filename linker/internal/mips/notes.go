@@ -36,7 +36,7 @@ func readRegInfo(o *ld.Object) regInfo { return readNote[regInfo](o, mips.Sectio
 // through GNU as say which.
 func usedRegisters(o *ld.Object) regInfo {
 	used := readRegInfo(o)
-	if options, ours := optionsOf(o); ours {
+	if options, ours := o.Options(); ours {
 		if used.General, used.Coprocessor[1] = math.MaxUint32, math.MaxUint32; options.SoftFloat {
 			used.Coprocessor[1] = 0
 		}
