@@ -16,6 +16,7 @@ var caps = ir.Caps{
 	MinTableCases:  5,
 	VAListSize:     slotBytes,
 	VAAlign:        stackAlign,
+	LoopPointers:   3,
 	MulSteps:       3,
 	WideShiftCalls: true,
 	SingleCore:     true,
@@ -41,7 +42,9 @@ func native(f *ir.Func, in *ir.Inst) bool {
 		return t == ir.I16
 	case ir.FunnelLeft, ir.FunnelRight:
 		return in.A == in.B
-	case ir.SAddOverflow, ir.UAddOverflow, ir.SSubOverflow, ir.USubOverflow, ir.ByteSwap, ir.AddPair, ir.SubPair:
+	case ir.ByteSwap:
+		return t > ir.I8
+	case ir.SAddOverflow, ir.UAddOverflow, ir.SSubOverflow, ir.USubOverflow, ir.AddPair, ir.SubPair:
 		return true
 	}
 	return false

@@ -15,7 +15,7 @@ func (b *Backend) combine(liveOut isa.RegSet) {
 		for len(out) > 0 && isReal(&in) && b.join(&out[len(out)-1], &in, dead) {
 			out = out[:len(out)-1]
 		}
-		if first, second := mc.Operands(&in); in.Op == mc.MOVE && first.Mode == mc.Direct && first == second {
+		if isIdle(&in, dead) {
 			continue
 		}
 		if out = append(out, in); !b.updateInPlace(&out, dead) {
@@ -23,6 +23,15 @@ func (b *Backend) combine(liveOut isa.RegSet) {
 		}
 	}
 	b.code = out
+}
+
+// isIdle reports whether in is a move that changes nothing that is read again.
+func isIdle(in *isa.Inst, dead isa.RegSet) bool {
+	if in.Op != mc.MOVE || in.Flags&(isa.Glued|isa.Volatile) != 0 {
+		return false
+	}
+	from, to := mc.Operands(in)
+	return to.Mode == mc.Direct && (from == to || dead.Has(to.Reg) && (from.Mode <= mc.Based || from.Mode == mc.AbsL))
 }
 
 // join tries to make in do the work of last too. The registers in dead are not read again.
@@ -64,7 +73,7 @@ func (b *Backend) join(last, in *isa.Inst, dead isa.RegSet) bool {
 			return false
 		}
 		joined = mc.New(in.Op, in.Cond, source, second)
-	case in.Op == mc.CMP && second == via && isNumber(first) && in.Cond == last.Cond && from.Mode != mc.Immediate:
+	case in.Op == mc.CMP && second == via && isNumber(first) && in.Cond == last.Cond && (from.Mode.IsMemory() || from.Mode == mc.Direct && in.Cond == mc.L):
 		joined = mc.New(in.Op, in.Cond, first, from)
 	default:
 		return false

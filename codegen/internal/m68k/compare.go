@@ -58,6 +58,10 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 		}
 	}
 	size := sizeOf(b.Type(x))
+	if n, ok := b.number(y); ok && size == mc.L && !cond.IsSigned() && isShort(b.F, x) && isShort(b.F, y) {
+		b.emit(mc.CMP, mc.W, mc.Imm(truncate(n, mc.W)), mc.Reg(b.RegIn(x, dataRegs)))
+		return conditions[cond]
+	}
 	from := b.source(y, regsFor(mc.CMP, size))
 	b.emit(mc.CMP, size, from, b.compared(x, from.Mode == mc.Immediate))
 	return conditions[cond]
@@ -90,7 +94,11 @@ func (b *Backend) compared(v ir.Value, withNumber bool) mc.Operand {
 }
 
 func (b *Backend) compareWithZero(x ir.Value, cond ir.Cond) uint8 {
-	if and := b.Folds(x, ir.And); and == nil || !cond.IsEquality() || !b.testBit(and) {
+	switch and := b.Folds(x, ir.And); {
+	case and != nil && cond.IsEquality() && b.testBit(and):
+	case cond.IsEquality() && b.Type(x) == ir.I32 && b.Inst(x).Op == ir.And && isShort(b.F, b.Inst(x).A) && isShort(b.F, b.Inst(x).B):
+		b.emit(mc.CMP, mc.W, mc.Imm(0), mc.Reg(b.RegIn(x, dataRegs)))
+	default:
 		b.emit(mc.CMP, sizeOf(b.Type(x)), mc.Imm(0), b.compared(x, true))
 	}
 	// These two do not read the overflow flag, so that a sum's own flags will do.

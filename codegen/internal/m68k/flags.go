@@ -12,14 +12,15 @@ import (
 func (b *Backend) reuseFlags() {
 	for i := len(b.code) - 2; i > 0; i-- {
 		test := &b.code[i]
-		if test.Op != mc.TST || test.Flags&isa.Volatile != 0 {
+		// An address register is tested by a move to a dead data register.
+		if test.Op != mc.TST && (test.Op != mc.MOVE || b.machine.Behavior(&b.code[i+1]).Reads != mc.Flags) || test.Flags&isa.Volatile != 0 {
 			continue
 		}
 		if setter := b.flagsFor(b.code[:i], test, b.code[i+1].Cond); setter >= 0 {
 			for k := setter; k < i; k++ {
 				b.code[k].Flags |= isa.Glued
 			}
-			b.code = slices.Delete(b.code, i, i+1)
+			b.code, i = slices.Delete(b.code, i, i+1), setter
 		}
 	}
 }

@@ -76,8 +76,7 @@ func (b *Backend) memory(address ir.Value, skip int32) mc.Operand {
 	case !fitsWord(offset):
 		base, offset = address, skip
 	case fitsByte(offset):
-		if operand, ok := b.indexed(base, address); ok {
-			operand.Value = offset
+		if operand, ok := b.indexed(base, address, offset); ok {
 			return operand
 		}
 	}
@@ -100,7 +99,7 @@ func (b *Backend) symbol(target isa.Target, offset int32) mc.Operand {
 }
 
 // indexed tries to have the operand at address add the two halves of sum itself.
-func (b *Backend) indexed(sum, address ir.Value) (mc.Operand, bool) {
+func (b *Backend) indexed(sum, address ir.Value, offset int32) (mc.Operand, bool) {
 	in := b.Inst(sum)
 	if !isel.IsSum(in) || b.Inst(in.B).Op == ir.Const || !b.Local(sum) {
 		return mc.Operand{}, false
@@ -112,12 +111,25 @@ func (b *Backend) indexed(sum, address ir.Value) (mc.Operand, bool) {
 	if b.pointerRank(index) > b.pointerRank(base) {
 		base, index = index, base
 	}
-	operand := mc.Operand{Mode: mc.IndexL, Reg: b.RegIn(base, addressRegs)}
+	if start, step := b.BaseOffset(base); fitsByte(int32(step)+offset) && !b.Inst(start).Op.IsConstant() {
+		base, offset = start, int32(step)+offset
+	}
+	operand := mc.Operand{Mode: mc.IndexL, Reg: b.RegIn(base, addressRegs), Value: offset}
 	if in := b.Inst(index); in.Op == ir.SExt && b.Type(in.A) == ir.I16 && b.Uses(index) == 1 {
 		operand.Mode, index = mc.IndexW, in.A
 	}
 	operand.Index = b.Reg(index)
 	return operand, true
+}
+
+// field returns v as an offset from a pointer that is in an address register
+// anyway. Computing that again is cheaper than keeping it from another block.
+func (b *Backend) field(v ir.Value) (mc.Operand, bool) {
+	base, offset := b.BaseOffset(v)
+	if base == v || b.Local(v) || b.Type(v) != ir.I32 || b.isHot() || !fitsWord(int32(offset)) || b.Inst(base).Op.IsConstant() || b.Out.VReg(b.Def(base)).Allowed&dataRegs != 0 {
+		return mc.Operand{}, false
+	}
+	return mc.At(b.Def(base), int32(offset)), true
 }
 
 // pointerRank guesses which operand of a sum belongs in an address register.

@@ -127,6 +127,11 @@ func (b *Backend) plainSource(v ir.Value, set isa.RegSet) mc.Operand {
 	if x, ok := b.number(v); ok && (fitsByte(x) || b.Type(v) != ir.I32 || !b.isHot()) {
 		return mc.Imm(x)
 	}
+	if place, ok := b.field(v); ok && set == anyRegs {
+		r := mc.Reg(b.TempIn(ir.I32, addressRegs))
+		b.emit(mc.LEA, 0, place, r)
+		return r
+	}
 	return mc.Reg(b.RegIn(v, set))
 }
 

@@ -94,10 +94,6 @@ func (b *Backend) moveWordUp(r mc.Operand) {
 }
 
 func (b *Backend) rotate(v ir.Value, in *ir.Inst) {
-	if in.A != in.B {
-		b.Refuse(in)
-		return
-	}
 	size, width := sizeOf(in.Type), int32(in.Type.Bits())
 	r := b.start(b.DefIn(v, dataRegs), in.A)
 	n, isConstant := b.number(in.C)
