@@ -96,7 +96,7 @@ func mips(cpu *judge.CPU, float string) target {
 		cpu: cpu, refusable: 2,
 		inspect: checkHazards,
 		calls:   convention{double: true, structs: true},
-		start:   ".globl __start\n__start: la $gp,_gp\naddiu $sp,$sp,-16\njal main\nmove $4,$2\nli $2,4001\nsyscall",
+		start:   mipsStart,
 		variants: []variant{
 			{name: "large", flags: "-mcmodel=large -G auto"},
 			{name: "large-norelax", flags: "-mcmodel=large -G0 -mno-relax"},

@@ -1,0 +1,281 @@
+// What is particular to MIPS code and its links.
+
+package conformance
+
+import (
+	"debug/elf"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/internal/corpus"
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/isa"
+	mipsisa "github.com/cmodelgen/cmodel/isa/mips"
+)
+
+const mipsStart = ".globl __start\n__start: la $gp,_gp\naddiu $sp,$sp,-16\njal main\nmove $4,$2\nli $2,4001\nsyscall"
+
+// A mipsBench builds big-endian programs in a folder of its own.
+type mipsBench struct {
+	*testing.T
+	dir string
+}
+
+func newMIPSBench(t *testing.T) mipsBench { return mipsBench{t, t.TempDir()} }
+
+func (b mipsBench) path(name string) string { return filepath.Join(b.dir, name) }
+
+func (b mipsBench) write(name, text string) string {
+	require.NoError(b, os.WriteFile(b.path(name), []byte(text), 0o644))
+	return b.path(name)
+}
+
+func (b mipsBench) ir(source string) string {
+	p, err := corpus.FromText("mips", source, "-fcommon")
+	judge.Check(b, err)
+	path, err := p.IR(corpus.Options{CPU: judge.MIPS})
+	judge.Check(b, err)
+	return path
+}
+
+func (b mipsBench) gen(module, output, flags string) string {
+	judge.Check(b, judge.Do(tools(b.T).Gen(judge.MIPS, strings.Fields(flags), []string{"-o", b.path(output), module})))
+	return b.path(output)
+}
+
+// ours, gcc and as each make NAME.o.
+func (b mipsBench) ours(name, source, flags string) string {
+	return b.gen(b.ir(source), name+".o", "-c "+flags)
+}
+
+func (b mipsBench) gcc(name, source, flags string) string {
+	object := b.path(name + ".o")
+	judge.Check(b, judge.MIPS.CompileWithGCC(b.write(name+".c", source), object, strings.Fields("-O2 -fcommon -fno-toplevel-reorder "+flags)...))
+	return object
+}
+
+func (b mipsBench) as(name, text string) string {
+	judge.Check(b, judge.Do(judge.MIPS.As("-o", b.path(name+".o"), b.write(name+".s", text+"\n"))))
+	return b.path(name + ".o")
+}
+
+func (b mipsBench) start() string { return b.as("start", mipsStart) }
+
+func (b mipsBench) program() string { return b.path("program") }
+
+func (b mipsBench) link(args ...string) judge.Result {
+	result, err := tools(b.T).Ld(append([]string{"--verify", "-o", b.program()}, args...)...).Run()
+	judge.Check(b, err)
+	return result
+}
+
+// exits links, checks that the program is free of hazards and exits with a
+// status, and returns what the linker said.
+func (b mipsBench) exits(status int, args ...string) judge.Result {
+	b.Helper()
+	result := b.link(args...)
+	require.Zero(b, result.Status, result.Stderr)
+	require.NoError(b, checkHazards(b.program()))
+	require.Equal(b, status, judge.MIPS.Run(b, b.program()).Status)
+	return result
+}
+
+func (b mipsBench) quietlyExits(status int, args ...string) {
+	b.Helper()
+	assert.Empty(b, b.exits(status, args...).Stderr)
+}
+
+// fails links, and checks that the link fails with a message that has all of the parts.
+func (b mipsBench) fails(args []string, parts ...string) {
+	b.Helper()
+	result := b.link(args...)
+	assert.Equal(b, 1, result.Status)
+	b.says(result.Stderr, parts...)
+}
+
+func (b mipsBench) says(text string, parts ...string) {
+	b.Helper()
+	for _, part := range parts {
+		assert.Contains(b, text, part)
+	}
+}
+
+func (b mipsBench) address(name string) uint64 {
+	file, err := elf.Open(b.program())
+	require.NoError(b, err)
+	defer file.Close()
+	symbols, err := file.Symbols()
+	require.NoError(b, err)
+	i := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == name })
+	require.GreaterOrEqual(b, i, 0, name)
+	return symbols[i].Value
+}
+
+func (b mipsBench) instructions(path string) (insts []isa.Inst) {
+	cpu, _, code, err := readMIPS(path)
+	require.NoError(b, err)
+	for _, section := range code {
+		for word := range slices.Chunk(section.Bytes, 4) {
+			in, _ := cpu.Decode(word)
+			insts = append(insts, in)
+		}
+	}
+	return insts
+}
+
+// count returns how many instructions of the program satisfy a test.
+func (b mipsBench) count(test func(isa.Inst) bool) int {
+	return len(slices.DeleteFunc(b.instructions(b.program()), func(in isa.Inst) bool { return !test(in) }))
+}
+
+func isOp(op isa.Op) func(isa.Inst) bool { return func(in isa.Inst) bool { return in.Op == op } }
+
+const twoFunctions = `
+__attribute__((section(".far"), noinline)) int far(int x) { return x + 40; }
+volatile int two = 2;
+int main(void) { return far(two) * 1 + (two - 2); }`
+
+func TestMIPSJumpRegion(t *testing.T) {
+	b := newMIPSBench(t)
+	medium, large := b.ours("medium", twoFunctions, "-mcmodel=medium"), b.ours("large", twoFunctions, "-mcmodel=large")
+	const inside, outside = "--section-start=.far=0x0ffffff8", "--section-start=.far=0x10000000"
+	b.quietlyExits(42, b.start(), medium, inside)
+	b.fails([]string{b.start(), medium, outside}, "far", "256 MiB region", "-mcmodel=large")
+	b.quietlyExits(42, b.start(), large, outside)
+	assert.Equal(t, 1, b.count(isOp(mipsisa.JALR)))
+	b.quietlyExits(42, b.start(), large, inside)
+	assert.Zero(t, b.count(isOp(mipsisa.JALR)), "a long call that is near becomes jal")
+}
+
+func TestMIPSLongBranches(t *testing.T) {
+	// The loop's body is longer than a branch reaches, and the linker shrinks it.
+	var text strings.Builder
+	text.WriteString("@v = global i32 0\ndefine i32 @main() {\n br label %top\ntop:\n %i = phi i32 [0, %0], [%next, %end]\n" +
+		" %odd = trunc i32 %i to i1\n %p = getelementptr i32, ptr @v, i32 0\n br i1 %odd, label %body, label %end\nbody:\n")
+	text.WriteString(strings.Repeat(" store volatile i32 %i, ptr %p\n", 34000))
+	text.WriteString(" br label %end\nend:\n %next = add i32 %i, 1\n %more = icmp ult i32 %next, 43\n br i1 %more, label %top, label %out\n" +
+		"out:\n %r = load i32, ptr @v\n ret i32 %r\n}\n")
+	b := newMIPSBench(t)
+	module := b.write("long.ll", text.String())
+	for _, flags := range []string{"-G auto", "-fPIC"} {
+		object := b.gen(module, "long.o", "-c "+flags)
+		b.quietlyExits(41, b.start(), object)
+		assert.Equal(t, 41, judge.MIPS.Run(t, judge.MIPS.Link(t, b.start(), object)).Status, flags)
+	}
+}
+
+func TestMIPSPositionIndependentImageRunsElsewhere(t *testing.T) {
+	b := newMIPSBench(t)
+	module := b.ir(`
+extern int absent __attribute__((weak));
+extern int missing(void) __attribute__((weak));
+int table[3] = {1, 2, 30}, *volatile pointer = &table[2];
+volatile double scale = 0.1;
+__attribute__((noinline)) int pick(int x) {
+	switch (x) { case 0: return table[0]; case 1: return *pointer; case 2: return scale * 100.5; case 3: return x * table[1]; case 4: return pick(x - 3); }
+	return 0;
+}
+int main(int argc, char **argv) { return &absent ? 1 : missing ? missing() : pick(argc + 3) + pick(argc + 1) + table[argc]; }`)
+	for _, flags := range []string{"", "-mno-relax", "-Wl,--no-relax", "-mcmodel=small -Os"} {
+		program := b.gen(module, "program", "--exe -fPIC "+flags)
+		require.NoError(t, checkHazards(program))
+		result, err := judge.Cmd(judge.MIPS.Emulator, []string{"-R", "0x20000000", program}).Run()
+		judge.Check(t, err)
+		assert.Equal(t, 42, result.Status, flags)
+		got, _ := judge.Section(program, ".got")
+		assert.Empty(t, got)
+	}
+}
+
+func TestMIPSInlineAssemblyIsReordered(t *testing.T) {
+	b := newMIPSBench(t)
+	// In noreorder mode the second addition would fill the delay slot, and la is a macro.
+	text := b.gen(b.ir(`int v = 40;
+int main(void) {
+	int r;
+	asm("la $1, v\n lw %0, 0($1)\n addiu %0, %0, %1\n b 1f\n addiu %0, %0, 100\n1:" : "=r"(r) : "I"(2) : "$1");
+	return r;
+}`), "asm.s", "-S")
+	judge.Check(t, judge.Do(judge.MIPS.As("-o", b.path("asm.o"), text)))
+	b.quietlyExits(42, b.start(), b.path("asm.o"))
+}
+
+func TestMIPSRefusals(t *testing.T) {
+	b := newMIPSBench(t)
+	const source = "double half(double x) { return x / 2; } int main(void) { return 0; }"
+	hard := b.ours("hard", source, "")
+	b.fails([]string{"-shared", b.ours("pic", source, "-fPIC")}, "shared objects are not supported")
+	b.fails([]string{b.start(), hard, b.gcc("soft", "int f(void) { return 1; }", "-msoft-float")}, "soft.o", "hard.o", "soft float", "hard float")
+	b.fails([]string{b.start(), hard, b.gcc("got", "extern int g(void); int f(void) { return g() + 1; }", "-mabicalls -fPIC")}, "got.o", "-mno-abicalls")
+	b.fails([]string{b.start(), hard, b.as("hazard", ".set noreorder\nf: jr $31\nlw $2,0($4)")}, "hazard.o", "lw $v0,0($a0)")
+
+	result, err := tools(t).Gen(judge.MIPS, []string{b.ir("_Thread_local int v; int f(void) { return v; }")}).Run()
+	judge.Check(t, err)
+	assert.Equal(t, 1, result.Status)
+	assert.Contains(t, result.Stderr, "thread-local data is not supported")
+}
+
+func TestMIPSNotesAreMerged(t *testing.T) {
+	b := newMIPSBench(t)
+	newer := b.as("newer", ".module mips32\n.globl f\nf: mul $2,$4,$4\njr $31")
+	b.quietlyExits(42, b.start(), b.ours("main", "int f(int); int main(void) { return f(6) + 6; }", ""), newer)
+	abi, err := judge.Section(b.program(), ".MIPS.abiflags")
+	require.NoError(t, err)
+	assert.Equal(t, []byte{0, 0, 32, 1, 1, 1, 0, 1}, abi[:8])
+	assert.Len(t, abi, mipsisa.NoteSize)
+	registers, err := judge.Section(b.program(), ".reginfo")
+	require.NoError(t, err)
+	assert.Equal(t, fmt.Sprintf("%08x", b.address("_gp")), fmt.Sprintf("%x", registers[20:]))
+}
+
+func TestMIPSAddendsInHalves(t *testing.T) {
+	b := newMIPSBench(t)
+	// Two upper halves come before their lower ones, which carry into them or not.
+	b.quietlyExits(42, b.start(), b.as("halves", `.globl main
+main:	lui $8,%hi(a+0x8000); lui $9,%hi(a+0x17ffc); lui $10,%hi(a+0x8000)
+	lw $3,%lo(a+0x17ffc)($9); lw $2,%lo(a+0x8000)($8); lw $4,%lo(a+0x8000)($10)
+	addu $2,$2,$3; addu $2,$2,$4; jr $31
+	.data
+a:	.space 0x8000; .word 20; .space 0xfff8; .word 2`))
+}
+
+func TestMIPSPartialLinkKeepsItsOwnGP(t *testing.T) {
+	b := newMIPSBench(t)
+	joined := judge.MIPS.Link(t, "-r",
+		b.gcc("a", "static volatile int a = 2; int f(void); int main(void) { return a + f(); }", "-G8"),
+		b.gcc("b", "static volatile int b = 40; int small; int f(void) { return b + small; }", "-G8"))
+	b.quietlyExits(42, b.start(), b.ours("first", "int ahead = 7;", "-G8"), joined)
+}
+
+func TestMIPSDelaySlotsAndSize(t *testing.T) {
+	b, options := newMIPSBench(t), corpus.Options{CPU: judge.MIPS, Level: "-Os"}
+	zlib, err := corpus.Zlib()
+	judge.Check(t, err)
+	module, err := zlib.IR(options)
+	judge.Check(t, err)
+	peer, err := zlib.GCCObject(options)
+	judge.Check(t, err)
+
+	insts, slots, useful := b.instructions(b.gen(module, "zlib.o", "-c -Os")), 0, 0
+	for i, in := range insts[1:] {
+		if mipsisa.CPU.Behavior(&insts[i]).Traits&isa.Delayed != 0 {
+			if slots++; in.Op != mipsisa.NOP {
+				useful++
+			}
+		}
+	}
+	ratio := float64(len(insts)) / float64(len(b.instructions(peer)))
+	t.Logf("%d of %d slots are useful; the code is %.3f of gcc's", useful, slots, ratio)
+	assert.GreaterOrEqual(t, 100*useful, 60*slots)
+	assert.LessOrEqual(t, ratio, 1.25)
+
+	// gcc's code is the checker's own check.
+	assert.NoError(t, checkHazards(judge.MIPS.Link(t, "--unresolved-symbols=ignore-all", "-e", "0", peer)))
+}
