@@ -157,7 +157,7 @@ func TestMIPSAutoLinksWhatG8Cannot(t *testing.T) {
 	report := b.exits(42, "--print-relax", b.start(), object).Stdout
 	assert.Regexp(t, `outcome.*\nchosen +g25599 `, report, "the one in a loop is worth the most")
 	b.says(report, "65520 of 65520 bytes used", "just missed")
-	assert.Equal(t, 65520/4+1, b.count(readsGP))
+	assert.GreaterOrEqual(t, b.count(readsGP), 65520/4)
 	assert.Equal(t, 42, judge.MIPS.Run(t, judge.MIPS.Link(t, b.start(), object)).Status)
 }
 

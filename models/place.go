@@ -44,19 +44,19 @@ func (m *Model) place(sym *isa.Symbol) {
 }
 
 func (m *Model) placeData(sym *isa.Symbol) (alone bool) {
+	name := ".data"
 	switch {
 	case sym.ReadOnly && m.Options.Position != Fixed && slices.ContainsFunc(sym.Refs, isPointer):
-		sym.Section = ".data.rel.ro"
+		name = ".data.rel.ro"
 	case sym.ReadOnly:
-		sym.Section = ".rodata"
+		name = ".rodata"
 	case isZero(sym):
-		sym.Section = ".bss"
-	default:
-		sym.Section = ".data"
+		name = ".bss"
 	}
 	if m.Target.section != nil {
-		sym.Section, alone = m.Target.section(m, sym, sym.Section)
+		name, alone = m.Target.section(m, sym, name)
 	}
+	sym.Section = name
 	return alone
 }
 

@@ -83,21 +83,3 @@ func (m *link) joinHalves(s *ld.Section, relocs []ld.Reloc, upper, lower isa.Rel
 		}
 	}
 }
-
-// nullUndefined makes a reference through $gp to an undefined weak symbol count
-// from $zero instead. clang emits those.
-func (m *link) nullUndefined(_ *ld.Link, s *ld.Section) error {
-	for i := range s.Relocs {
-		r := &s.Relocs[i]
-		if sym := s.Target(r); r.Type != mips.RelSmallData || !sym.IsUndefined() || sym.Bind != elf.STB_WEAK {
-			continue
-		}
-		if in, size := m.cpu.Decode(s.Data[r.Offset:]); size != 0 && in.R[1] == mips.GP {
-			in.R[1], r.Type = mips.Zero, mips.RelLo
-			if _, _, err := m.cpu.Encode(s.Edit()[:r.Offset], &in); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}

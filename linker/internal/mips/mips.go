@@ -55,7 +55,7 @@ func target(cpu *isa.CPU) *ld.Target {
 
 		Setup:    m.setUp,
 		Addends:  m.completeAddends,
-		Prepare:  m.nullUndefined,
+		Prepare:  m.repair,
 		Windows:  m.windows,
 		Advice:   m.advice,
 		Finish:   m.finish,
