@@ -34,6 +34,8 @@ type Backend struct {
 	frame           frame
 	places, results []isel.Place
 	liveIn          []parts
+	liveAfter       []liveness
+	heldAtEnd       []holdings
 	kept            []isa.Inst
 	entries         []int32
 	err             error
