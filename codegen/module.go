@@ -9,7 +9,6 @@ package codegen
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -61,7 +60,7 @@ func read(file, target string, door func(build.Config) (*ir.Module, error)) (_ *
 		}
 		return cmp.Or(layout, cpus[m.target.Name].DataLayout), nil
 	}
-	if m.ir, err = door(build.Config{Layout: layout, Workers: runtime.GOMAXPROCS(0)}); err != nil {
+	if m.ir, err = door(build.Config{Layout: layout}); err != nil {
 		return nil, cmp.Or(targetErr, exported(err))
 	}
 	cpu := m.target.CPU

@@ -196,8 +196,7 @@ var (
 func (b *Builder) Convert(c *Cast, x Value, t *Type) Value {
 	t.requireValues()
 	from, to := x.Type.ssa, t.ssa
-	if from == to && x.Type == t && (c == Bitcast || c.growth != 0) {
-		// Toy compilers convert without looking, and the meaning is plain.
+	if x.Type == t && c == Bitcast {
 		return x
 	}
 	ok := x.Type.scalar().Kind == c.from && t.scalar().Kind == c.to && from.Lanes() == to.Lanes() &&

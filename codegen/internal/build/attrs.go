@@ -37,7 +37,9 @@ func (a *ParamAttrs) Add(name string) bool {
 		a.flags |= ir.ByVal
 	case "sret":
 		a.flags |= ir.StructRet
-	case "nest", "inalloca", "preallocated", "swiftself", "swiftasync", "swifterror":
+	case "nest":
+		a.flags |= ir.Nest
+	case "inalloca", "preallocated", "swiftself", "swiftasync", "swifterror":
 		a.refused = name
 	default:
 		return false

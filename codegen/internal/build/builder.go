@@ -22,6 +22,8 @@ type local struct {
 	// pos is that of the first mention.
 	pos              ir.Pos
 	defined, isBlock bool
+	// rare and usual say that an edge of that weight leads to the block.
+	rare, usual bool
 }
 
 // use is a mention of a local whose definition is not known to dominate it.

@@ -58,21 +58,21 @@ func (c *Call) fits(t *Type) bool {
 		slices.EqualFunc(c.Args[:n], t.Fields, func(arg Arg, param *Type) bool { return arg.Type == param })
 }
 
-func (c *Call) failArguments() {
-	callee, params := "the function", c.Type.Fields
+func (c *Call) failArguments(t *Type) {
+	callee, params := "the function", t.Fields
 	if c.Global != nil {
 		callee = "@" + c.Global.Name
 	}
 	for i, param := range params[:min(len(params), len(c.Args))] {
 		RequireType(c.Args[i].Value, param, fmt.Sprintf("argument %d of %s", i+1, callee))
 	}
-	Fail("%s has the type %v, so it cannot take %d arguments", callee, c.Type, len(c.Args))
+	Fail("%s has the type %v, so it cannot take %d arguments", callee, t, len(c.Args))
 }
 
 // Call builds the call c, which it may change.
 func (b *Builder) Call(c *Call) Value {
 	if c.Type.Kind == Func && !c.fits(c.Type) {
-		c.failArguments()
+		c.failArguments(c.Type)
 	}
 	switch g := c.Global; {
 	case c.Asm != nil:
@@ -82,14 +82,18 @@ func (b *Builder) Call(c *Call) Value {
 		return b.callIntrinsic(c)
 	default:
 		c.Address = b.Address(g)
-		if g.Form == Function {
-			c.inherit(g)
+		if g.Form != Function {
+			break
 		}
-		if g.Form == Function && g.Defined && b.m.isOddMain(g) && g.Type.Elem.Kind != Void {
+		agrees := c.inherit(g)
+		if g.Defined && b.m.isOddMain(g) && g.Type.Elem.Kind != Void {
 			Fail("@main cannot be called: its %v result becomes a 32-bit exit status", g.Type.Elem)
 		}
 		if g.cTypes != "" && b.libcFits(c) {
 			return b.callLibc(c)
+		}
+		if !agrees && b.m.portable {
+			c.checkAgainst(g)
 		}
 	}
 	return b.call(c)
@@ -97,11 +101,11 @@ func (b *Builder) Call(c *Call) Value {
 
 // inherit takes over what the declaration of the callee says. C may call a
 // function with other types than it has, and then the call's own word stands.
-func (c *Call) inherit(g *Global) {
+func (c *Call) inherit(g *Global) (agrees bool) {
 	c.Attrs.call |= g.Attrs.call
 	g.Attrs.checkConvention()
 	if c.resultType() != g.Type.Elem || !c.fits(g.Type) {
-		return
+		return false
 	}
 	if c.Type.Kind != Func && len(g.Params) > 0 {
 		c.Type = g.Type
@@ -109,6 +113,18 @@ func (c *Call) inherit(g *Global) {
 	c.Result.merge(&g.Result)
 	for i := range g.Params {
 		c.Args[i].Attrs.merge(&g.Params[i])
+	}
+	return true
+}
+
+// checkAgainst is for modules that no C compiler wrote, where a call that
+// disagrees with its callee is a mistake, unless it only ignores the result.
+func (c *Call) checkAgainst(g *Global) {
+	if t := c.resultType(); t != g.Type.Elem && (t.Kind != Void || g.Type.Elem.IsAggregate()) {
+		Fail("@%s returns %v, not %v", g.Name, g.Type.Elem, t)
+	}
+	if !c.fits(g.Type) {
+		c.failArguments(g.Type)
 	}
 }
 

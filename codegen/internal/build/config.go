@@ -11,6 +11,4 @@ type Config struct {
 	// either of which may be empty. It returns the data layout to use. If it
 	// is nil, the module's own is used.
 	Layout func(triple, layout string) (string, error)
-	// Workers is the most goroutines that reading may use.
-	Workers int
 }

@@ -14,10 +14,10 @@ import (
 type controlState struct {
 	// named says that the entry block has its label.
 	named bool
-	// rare has the edges that the source expects to be taken seldom.
-	rare   []Local
-	labels []takenLabel
-	cases  []ir.Case
+	// weighed says that some edges have weights.
+	weighed bool
+	labels  []takenLabel
+	cases   []ir.Case
 	// marks has, for each block, the stamp of the last search that met it.
 	marks []uint32
 	stamp uint32
@@ -28,7 +28,7 @@ type takenLabel struct {
 	symbol isa.Target
 }
 
-func (c *controlState) reset() { c.named, c.rare, c.labels = false, c.rare[:0], c.labels[:0] }
+func (c *controlState) reset() { c.named, c.weighed, c.labels = false, false, c.labels[:0] }
 
 // Case is one arm of a switch.
 type Case struct {
@@ -93,9 +93,9 @@ func (b *Builder) Weigh(weights []uint64) {
 	}
 	usual := slices.Max(weights)
 	for i, weight := range weights {
-		if weight < usual/rarity && !slices.Contains(succs[:i], succs[i]) && !slices.Contains(succs[i+1:], succs[i]) {
-			b.control.rare = append(b.control.rare, Local(succs[i]))
-		}
+		target := &b.locals[succs[i]]
+		target.rare, target.usual = target.rare || weight < usual/rarity, target.usual || weight >= usual/rarity
+		b.control.weighed = true
 	}
 }
 

@@ -42,6 +42,11 @@ func (m *Module) Initialize(g *Global, fill func(*Data)) {
 	case isList(g.Name):
 		m.readList(g, d)
 	case g.target != 0 && !g.borrowed:
+		for _, ref := range d.refs {
+			if to := m.symbol(ref.Target); to.Kind == isa.ThreadData {
+				Fail("the address of the thread-local @%s is not a constant", to.Name)
+			}
+		}
 		s := m.symbol(g.target)
 		if s.Runs, s.Refs = d.runs, d.refs; s.Binding == isa.Common && len(d.runs)+len(d.refs) > 0 {
 			Fail("the common variable @%s must be zero", g.Name)

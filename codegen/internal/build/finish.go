@@ -29,9 +29,11 @@ func (b *Builder) Finish(g *ir.Graph) {
 	for _, v := range b.standIns {
 		f.Insts[v] = ir.Inst{}
 	}
-	for _, l := range b.control.rare {
-		if block := &f.Blocks[b.locals[l].block]; len(block.Preds) == 1 {
-			block.Unlikely = true
+	if b.control.weighed {
+		for _, l := range b.locals {
+			if block := &f.Blocks[l.block]; l.rare && !l.usual && len(block.Preds) == 1 {
+				block.Unlikely = true
+			}
 		}
 	}
 }

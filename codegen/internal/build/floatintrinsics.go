@@ -31,7 +31,7 @@ func (b *Builder) mathArgument(x Value, i int) Value {
 
 // mathResult undoes mathArgument.
 func (b *Builder) mathResult(x Value, t *Type) ir.Value {
-	if t.Kind == Int {
+	if t.Kind == Int || x.Type == t {
 		return b.fitInt(x, t, 'i').id
 	}
 	return b.Convert(FPTrunc, x, t).id

@@ -104,7 +104,12 @@ func (w *walker) binary(op ir.Op, flags ir.Flags, x, y value.Value) build.Value 
 }
 
 func (w *walker) convert(cast *build.Cast, x value.Value, to types.Type) build.Value {
-	return w.b.Convert(cast, w.value(x), w.typ(to))
+	v, t := w.value(x), w.typ(to)
+	if v.Type == t {
+		// Simple compilers convert without looking, and the meaning is plain.
+		return v
+	}
+	return w.b.Convert(cast, v, t)
 }
 
 func (w *walker) memoryInstruction(inst llir.Instruction) build.Value {

@@ -1,6 +1,10 @@
 package reader
 
-import "github.com/cmodelgen/cmodel/codegen/internal/build"
+import (
+	"strings"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/build"
+)
 
 // paramAttrs reads the attributes of a parameter, an argument or a result.
 func (p *parser) paramAttrs(a *build.ParamAttrs) {
@@ -55,9 +59,13 @@ func (p *parser) funcAttrs(a *build.FuncAttrs) {
 		switch c := p.peek(); {
 		case c == '#' && isDigit(p.byteAt(p.at+1)):
 			p.at++
-			// LLVM, too, takes a group that is not defined to be empty.
-			if group := p.groups[p.uint()]; group != nil {
+			pos, id := p.pos()-1, p.uint()
+			// A function pasted from elsewhere lacks its groups, and LLVM takes
+			// them to be empty. A compiler's own file has lost its end.
+			if group := p.groups[id]; group != nil {
 				a.Merge(group)
+			} else if strings.HasPrefix(p.src, "; ModuleID") {
+				build.FailAt(pos, "the attributes #%d are not defined: is the file cut short?", id)
 			}
 		case c == '"':
 			a.AddString(p.stringAttribute())

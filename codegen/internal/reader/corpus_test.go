@@ -22,6 +22,17 @@ func programText(t testing.TB, find func() (corpus.Program, error), options corp
 	return text
 }
 
+func TestZlibFromEachFrontEnd(t *testing.T) {
+	for _, options := range []corpus.Options{
+		{CPU: judge.AArch64}, {CPU: judge.M68k, Level: "-O0", Flags: []string{"-g"}},
+		{CPU: judge.PowerPC, Level: "-O0", Clang: "clang-14", Flags: []string{"-g", "-fno-discard-value-names"}},
+	} {
+		m, _ := mustLoad(t, string(programText(t, corpus.Zlib, options)))
+		require.True(t, symbol(m, "deflate").Defined)
+		require.Len(t, m.Warnings, min(len(options.Flags), 1))
+	}
+}
+
 func BenchmarkSQLite(b *testing.B) {
 	text := programText(b, corpus.SQLite, corpus.Options{CPU: judge.AArch64})
 	module, err := Read("sqlite.ll", text, build.Config{})

@@ -93,13 +93,12 @@ func (p *parser) variable(e *entity) name {
 	g.Type = p.typ()
 	if g.Form != build.Variable {
 		p.expect(',')
+		g.Defined, e.contents = true, p.at
+		return n
 	}
-	if g.Defined = g.Form != build.Variable || !g.IsExternal(); g.Defined {
+	if g.Defined = !g.IsExternal(); g.Defined {
 		e.contents = p.at
-		if p.skipConstant(); g.Form != build.Variable {
-			// What follows the aliasee says nothing.
-			return n
-		}
+		p.skipConstant()
 	}
 	for p.accept(',') {
 		if !p.placement(g) {

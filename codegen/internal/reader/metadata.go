@@ -2,9 +2,11 @@ package reader
 
 // Metadata is skipped unread, but for the module's flags and the weights of branches.
 
-import "strings"
+import (
+	"strings"
 
-const weightsPrefix = `!{!"branch_weights"`
+	"github.com/cmodelgen/cmodel/codegen/internal/build"
+)
 
 func (p *parser) noteMetadata(o *outline) {
 	p.at++
@@ -17,8 +19,12 @@ func (p *parser) noteMetadata(o *outline) {
 		o.debugInfo = true
 	}
 	p.expect('=')
-	if rest := p.src[p.at:]; numbered && (strings.HasPrefix(rest, "!{i32") || strings.HasPrefix(rest, weightsPrefix)) {
-		p.nodes[id] = p.at
+	p.acceptWord("distinct")
+	if numbered && strings.HasPrefix(p.src[p.at:], "!{") {
+		inside := scanner{src: p.src}
+		if inside.seek(p.at + len("!{")); inside.isWord("i32") || strings.HasPrefix(p.src[inside.at:], `!"branch_weights"`) {
+			p.nodes[id] = p.at
+		}
 	}
 	// A node that is not plainly over with its line may be cut short.
 	end = lineEnd(p.src, p.at)
@@ -26,7 +32,6 @@ func (p *parser) noteMetadata(o *outline) {
 		p.at = end
 		return
 	}
-	p.acceptWord("distinct")
 	p.skipNode()
 }
 
@@ -64,9 +69,10 @@ func (p *parser) moduleFlags() {
 	p.expect('!')
 	p.expect('{')
 	for i := 0; p.more(i, '}'); i++ {
+		pos := p.pos()
 		flag, ok := p.node()
 		if !ok || !flag.acceptWord("i32") {
-			continue
+			build.FailAt(pos, "this flag of the module is not defined: is the file cut short?")
 		}
 		flag.word()
 		if flag.accept(',') && flag.accept('!') && flag.peek() == '"' {

@@ -21,6 +21,8 @@ func recognize(text string) string {
 		return "this is a compressed file: unpack it first"
 	case strings.Contains(text[:min(len(text), 64)], "\x00"):
 		return "this is binary data or UTF-16, not LLVM IR text in UTF-8"
+	case !strings.Contains(text, "\n") && strings.Contains(strings.TrimRight(text, "\r"), "\r"):
+		return "the lines end in CR alone: save the file with LF or CRLF"
 	}
 	return ""
 }
