@@ -110,7 +110,10 @@ func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects [
 		switch write := s.platform.routines[name]; {
 		case !fromC, name == s.platform.entry && s.NoStart:
 		case write != nil:
-			write(machine.add(name))
+			r := machine.add(name)
+			if write(r); name == s.platform.entry {
+				machine.symbols[r.Symbol.Index()].Section = ".init" // first in an image
+			}
 		default:
 			names = append(names, name)
 		}

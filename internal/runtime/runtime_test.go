@@ -97,7 +97,7 @@ func TestROMImageLoadsItsData(t *testing.T) {
 	script := judge.WriteFile(t, "rom.ld", `
 MEMORY { rom : ORIGIN = 0x400000, LENGTH = 64K  ram : ORIGIN = 0x500000, LENGTH = 64K }
 SECTIONS {
-  .text : { *(.text*) *(.rodata*) *(.got*) *(.eh_frame) } > rom
+  .text : { *(.init) *(.text*) *(.rodata*) *(.got*) *(.eh_frame) } > rom
   .data : { __data_start = .; *(.data*) __data_end = .; } > ram AT > rom
   __data_load = LOADADDR(.data);
   .bss : { __bss_start = .; *(.bss*) _end = .; } > ram

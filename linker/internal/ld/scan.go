@@ -108,7 +108,7 @@ func (sc *scanner) relocation(r *Reloc, row *relocRow, sym *Symbol) error {
 		return sc.refuse(r, "the symbol is thread-local in one object and not in the other; %s defines it", sym.Object)
 	}
 	if sym.IsIndirect() && !sym.Preemptible {
-		if sc.plt == nil || sc.selfRelocating {
+		if sc.plt == nil || sc.selfRelocating || sc.Missing != nil && !sc.isDynamic && !sc.appliesIndirect() {
 			return sc.refuse(r, "an indirect function needs a C library's start-up code")
 		}
 		sc.needs = append(sc.needs, need{slotKey{symbol: sym, kind: isa.ToCallee}, true})
@@ -237,4 +237,11 @@ func (sc *scanner) needsPIC(r *Reloc) error {
 func (sc *scanner) refuse(r *Reloc, format string, args ...any) error {
 	sym := sc.s.Target(r)
 	return sc.s.Errorf(r.Offset, "%s against %s: %s", sc.rows[r.Type].Name, sym, fmt.Sprintf(format, args...)).about(sym)
+}
+
+// appliesIndirect reports whether a static program's start-up code looks for
+// the relocations of indirect functions.
+func (l *Link) appliesIndirect() bool {
+	start := l.Lookup("__rela_iplt_start")
+	return start != nil && start.has(mentioned)
 }
