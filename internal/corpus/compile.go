@@ -32,6 +32,15 @@ type Program struct {
 	// FullLibc says that the program needs more than cmodel's runtime. Where
 	// there is no glibc it gets newlib's headers: it compiles, but does not link.
 	FullLibc bool
+	// BareFlags follow Flags where there is no glibc.
+	BareFlags []string
+}
+
+func (p Program) flags(o Options) []string {
+	if o.CPU.Glibc {
+		return slices.Concat(p.Flags, o.Flags)
+	}
+	return slices.Concat(p.Flags, p.BareFlags, o.Flags)
 }
 
 // Options say how to compile a program.
@@ -52,10 +61,10 @@ func (e *RejectedError) Error() string { return "clang rejects the program: " + 
 // IR returns the path of the program's IR, or a [RejectedError].
 func (p Program) IR(o Options) (string, error) {
 	clang := cmp.Or(o.Clang, judge.Clang)
-	flags := slices.Concat(o.CPU.Clang(), []string{o.level(), "-w", "-S", "-emit-llvm", "-fno-crash-diagnostics"}, p.Flags, o.Flags)
+	flags := slices.Concat(o.CPU.Clang(), []string{o.level(), "-w", "-S", "-emit-llvm", "-fno-crash-diagnostics"}, p.flags(o))
 	if filepath.Ext(p.Path) == fortranExtension {
 		clang = judge.Flang
-		flags = slices.Concat([]string{"--target=" + o.CPU.Triple, o.level(), "-fPIC", "-S", "-emit-llvm"}, p.Flags, o.Flags)
+		flags = slices.Concat([]string{"--target=" + o.CPU.Triple, o.level(), "-fPIC", "-S", "-emit-llvm"}, p.flags(o))
 	}
 	key, includes, err := p.inputs(o.CPU, flags)
 	if err != nil {
@@ -84,7 +93,7 @@ func (p Program) IR(o Options) (string, error) {
 
 // GCCObject returns the path of the object that gcc makes of the program.
 func (p Program) GCCObject(o Options) (string, error) {
-	flags := slices.Concat([]string{o.level(), "-w"}, p.Flags, o.Flags)
+	flags := slices.Concat([]string{o.level(), "-w"}, p.flags(o))
 	key, includes, err := p.inputs(o.CPU, slices.Concat(o.CPU.GCC, flags))
 	if err != nil {
 		return "", err

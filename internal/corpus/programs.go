@@ -50,7 +50,7 @@ func SQLiteShell() (Program, error) { return sqlite("sqlite-shell", "shell.c") }
 func sqlite(name, file string) (Program, error) {
 	path, err := Source("sqlite", file)
 	flags := []string{"-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION"}
-	return Program{Name: name, Path: path, Flags: flags, FullLibc: true}, err
+	return Program{Name: name, Path: path, Flags: flags, FullLibc: true, BareFlags: []string{"-DSQLITE_OS_OTHER"}}, err
 }
 
 // joined returns the program made of the named C files of a source folder, one
