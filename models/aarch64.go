@@ -123,6 +123,8 @@ func a64ChooseThreadLocal(m *Model, sym *isa.Symbol, ref isa.Inst) isa.Site {
 		site.Ladder = a64Descriptor
 	case mayBeForeign(sym):
 		site.Ladder = a64InitialExec
+	case m.Options.Size != Small: // Any variable may lie behind a large one.
+		site.Rung = 1
 	}
 	return site
 }

@@ -66,7 +66,8 @@ var a64Ladders = []*Ladder{
 		{Name: "direct", Build: a64Alone(a64First)}, {Name: "skip", Build: a64Skip},
 	}},
 	a64LocalExec: {Name: "thread-local address in the program", Example: a64AddressExample, Forms: []Form{
-		{Name: "local-exec", Via: Slot, Build: a64ThreadOffset},
+		{Name: "local-exec", Via: Slot, Build: a64ThreadOffset, Flag: "-mcmodel=small"},
+		{Name: "far local-exec", Via: Slot, Build: a64FarThreadOffset, Flag: a64FarData},
 	}},
 	a64InitialExec: {Name: "thread-local address in a library", Example: a64AddressExample, Forms: []Form{
 		{Name: "initial-exec", Via: Slot, Build: a64ThreadSlot},
@@ -177,6 +178,15 @@ func a64ThreadOffset(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 		part(0, a64Inst(a64.MRSTP, r)),
 		part(1, aimed(a64Inst(a64.ADDI, r, r), ref, a64.RelTPHi12)),
 		part(2, aimed(a64Inst(a64.ADDI, r, r), ref, a64.RelTPLo12)))
+}
+
+func a64FarThreadOffset(dst []isa.Inst, ref isa.Inst) []isa.Inst {
+	r := ref.R[0]
+	return append(dst,
+		part(0, aimed(a64Inst(a64.MOVZ, r), ref, a64.RelTPG1)),
+		part(1, aimed(a64Inst(a64.MOVK, r), ref, a64.RelTPG0NC)),
+		part(2, a64Inst(a64.MRSTP, a64.X17)),
+		part(3, a64Inst(a64.ADD, r, r, a64.X17)))
 }
 
 func a64ThreadSlot(dst []isa.Inst, ref isa.Inst) []isa.Inst {

@@ -60,7 +60,8 @@ func TestAArch64Policy(t *testing.T) {
 		"by the GOT":          {models.Medium, byGOT, large, ".lbss", "got"},
 		"local, by the GOT":   {models.Medium, byGOT, changed(large, func(s *isa.Symbol) { s.Binding = isa.Local }), ".lbss.v", "got"},
 		"local, in a section": {models.Medium, byGOT, changed(large, func(s *isa.Symbol) { s.Binding, s.Section = isa.Local, "mine" }), "mine", "far"},
-		"own thread data":     {models.Large, nil, threadLocal, ".tbss", "local-exec"},
+		"own thread data":     {models.Small, nil, threadLocal, ".tbss", "local-exec"},
+		"far thread data":     {models.Large, nil, threadLocal, ".tbss", "far local-exec"},
 		"others' thread data": {models.Large, nil, isa.Symbol{Name: "v", Kind: isa.ThreadData}, "", "initial-exec"},
 		"shared thread data":  {models.Large, shared, threadLocal, ".tbss", "descriptor"},
 	} {

@@ -49,7 +49,8 @@ const (
 	Relative Via = iota
 	// Absolute forms hold the address, so the target must not move.
 	Absolute
-	// Slot forms reach any target, through an entry that the linker fills.
+	// Slot forms take what the linker provides: an entry that it fills, or a
+	// thread-local offset.
 	Slot
 	// Window forms measure from the small-data base register.
 	Window

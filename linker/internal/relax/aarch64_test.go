@@ -72,6 +72,19 @@ func TestEachRungEndsWhereItsReachDoes(t *testing.T) {
 	}
 }
 
+func TestThreadLocalOffsetIsShortUpTo16MiB(t *testing.T) {
+	const controlBlock = 16
+	for ahead, want := range map[uint64]string{1<<24 - 1: "local-exec", 1 << 24: "far local-exec"} {
+		m := newModule(t, "aarch64")
+		m.add(isa.Symbol{Name: "ahead", Kind: isa.ThreadData, Defined: true, Size: ahead - controlBlock})
+		v := m.add(isa.Symbol{Name: "v", Kind: isa.ThreadData, Binding: isa.Local, Defined: true, Size: 1})
+		m.function(isa.Symbol{Name: "_start"}).refer("thread-local address in the program", v, nil)
+		for _, object := range [][]byte{m.write(asmout.Object), assembled(t, string(m.write(asmout.Text)))} {
+			assert.Equal(t, want, linkedAs(mustLink(t, "", nil, object).Sites[0]))
+		}
+	}
+}
+
 func TestFarAddressesAreRightAtEveryCarry(t *testing.T) {
 	const start, siteSize, anchor = 0x400000, 19 * 4, 12 * 4
 	m := newModule(t, "aarch64")
