@@ -5,6 +5,7 @@ package asmout
 import (
 	"debug/elf"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/isa"
@@ -118,6 +119,11 @@ func (o *objectFile) align(n uint64) {
 		return
 	}
 	o.zeros(padding)
+}
+
+func (o *objectFile) reserve(bytes, relocs int) {
+	s := o.current
+	s.data, s.relocs = slices.Grow(s.data, bytes), slices.Grow(s.relocs, relocs)
 }
 
 func (o *objectFile) bytes(b []byte) {

@@ -20,6 +20,8 @@ type section struct {
 	index int
 	// size is how far the functions have filled it.
 	size uint64
+	// codeLeft and relocsLeft measure the fragments that it has yet to get.
+	codeLeft, relocsLeft int
 	// rigid says that data holds a distance inside it, so that it may not shrink.
 	rigid bool
 }

@@ -65,6 +65,8 @@ func (t *textFile) enter(s *section) {
 	}
 }
 
+func (t *textFile) reserve(int, int) {}
+
 func (t *textFile) align(n uint64) {
 	if n > 1 {
 		t.line(strconv.AppendInt(t.start("\t.p2align\t"), int64(bits.TrailingZeros64(n)), 10))

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -118,6 +117,8 @@ func (w *Writer) checkSymbol(sym *isa.Symbol) error {
 type sink interface {
 	enter(s *section)
 	align(n uint64)
+	// reserve says how much more the section is about to get.
+	reserve(bytes, relocs int)
 	// define puts a symbol, or a constant or table of f, here.
 	define(f *function, t isa.Target, size uint64)
 	bytes(b []byte)
@@ -209,6 +210,7 @@ func (f *file) plan(fragments []*Fragment) error {
 		}
 		functions[i] = function{Fragment: fragment, section: s, align: max(sym.Align, uint64(f.target.Object.CodeAlign))}
 		f.functions = append(f.functions, &functions[i])
+		s.codeLeft, s.relocsLeft = s.codeLeft+len(fragment.contents), s.relocsLeft+len(fragment.relocs)
 		f.sectionOf[fragment.symbol.Index()] = s
 		for _, m := range fragment.marks {
 			if m.symbol != 0 {
@@ -251,6 +253,8 @@ func (f *file) function(fn *function) {
 	fn.at = s.size + fn.padding
 	s.size = fn.at + uint64(fn.size)
 	f.out.enter(s)
+	f.out.reserve(s.codeLeft, s.relocsLeft)
+	s.codeLeft, s.relocsLeft = 0, 0
 	f.out.code(fn)
 
 	group := s.group
@@ -286,44 +290,5 @@ func (f *file) structors(name string, list []Structor) {
 		f.out.enter(f.get(key, 0))
 		f.out.align(uint64(size))
 		f.out.pointer(uint8(size), nil, s.Func, 0)
-	}
-}
-
-func (f *file) siteTable() {
-	if !slices.ContainsFunc(f.functions, func(fn *function) bool { return fn.hasSites }) {
-		return
-	}
-	var flags sitetab.Flags
-	if f.model.Options.Position != models.Fixed {
-		flags |= sitetab.PositionIndependent
-	}
-	if f.model.Options.SmallData != 0 {
-		flags |= sitetab.SmallData
-	}
-	size := f.target.CPU.PointerSize
-	var buffer []byte
-	for _, fn := range f.functions {
-		for _, r := range fn.records {
-			h := sitetab.Header{Flags: flags, Length: r.length, Pointers: uint32(len(r.pointers)) + 1}
-			if !fn.opaque && !fn.section.rigid {
-				h.Flags |= sitetab.Shrinkable
-				h.AlignLog2, h.Padding = uint8(bits.TrailingZeros64(fn.align)), uint32(fn.padding)
-			}
-			f.out.enter(f.get(sectionKey{name: sitetab.Section, group: fn.section.group}, elffile.FlagExclude))
-			buffer = h.Append(buffer[:0], size, len(r.body))
-			if r.start == 0 {
-				f.out.bytes(buffer)
-				f.out.length(fn)
-			} else {
-				w := elffile.Writer{Format: f.elf, Bytes: buffer}
-				w.Long(r.length)
-				f.out.bytes(w.Bytes)
-			}
-			f.out.pointer(uint8(size), fn, r.start, 0)
-			for _, t := range r.pointers {
-				f.out.pointer(uint8(size), fn, t, 0)
-			}
-			f.out.bytes(r.body)
-		}
 	}
 }

@@ -127,7 +127,9 @@ func (s *Scheduler) schedule() {
 	if int(before) <= (len(nodes)+s.timing.width-1)/s.timing.width {
 		return
 	}
-	s.findDependences()
+	if longestChain := s.findDependences(); before <= longestChain+1 {
+		return
+	}
 	s.board.reset(s.timing)
 	s.order = s.order[:0]
 	for left := ^uint64(0) >> (maxRegion - len(nodes)); left != 0; {
@@ -161,7 +163,8 @@ func (s *Scheduler) pick(left uint64) (best int) {
 	return best
 }
 
-func (s *Scheduler) findDependences() {
+// findDependences returns the greatest height.
+func (s *Scheduler) findDependences() (longestChain int32) {
 	nodes := s.nodes
 	for k := len(nodes) - 1; k > 0; k-- {
 		later := &nodes[k]
@@ -178,8 +181,10 @@ func (s *Scheduler) findDependences() {
 				continue
 			}
 			later.after |= 1 << i
+			longestChain = max(longestChain, earlier.height)
 		}
 	}
+	return longestChain
 }
 
 // conflict reports whether two accesses to memory must keep their order.

@@ -27,6 +27,7 @@ var sections = []section{
 	{"size", (*bench).size},
 	{"run", (*bench).run},
 	{"model", (*bench).model},
+	{"schedule", (*bench).schedule},
 	{"link", (*bench).link},
 	{"scale", (*bench).scale},
 }

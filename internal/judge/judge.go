@@ -22,6 +22,7 @@ const (
 	LLC      = "llc-22"
 	LLI      = "lli-22"
 	LLD      = "ld.lld-22"
+	MCA      = "llvm-mca-22"
 )
 
 // A MissingError names a tool or an outside source that is not installed.
