@@ -37,7 +37,6 @@ func (r *reader) finish(d *draft) error {
 		}
 		site.skipUnsuited()
 	}
-	sortCuts(d.cuts)
 	d.index()
 	if !d.isConsistent(r.target.CPU.Relocs) {
 		return sitetab.ErrStale
@@ -61,16 +60,39 @@ func mergeRelocs(a, b []ld.Reloc) []ld.Reloc {
 	return append(append(merged, a...), b...)
 }
 
-func sortCuts(cuts []cut) {
-	order := func(a, b cut) int {
-		if a.at != b.at {
-			return cmp.Compare(a.at, b.at)
+// index sorts the cuts, by counting those of each stretch, and tells each site where its own are.
+func (s *section) index() {
+	next := make([]uint32, len(s.data)>>stretchLog2+2)
+	for i := range s.cuts {
+		next[s.cuts[i].at>>stretchLog2+1]++
+	}
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	s.firstCut = slices.Clone(next)
+	sorted := make([]cut, len(s.cuts))
+	for _, c := range s.cuts {
+		sorted[next[c.at>>stretchLog2]] = c
+		next[c.at>>stretchLog2]++
+	}
+	for i, end := range s.firstCut[1:] {
+		if start := s.firstCut[i]; end > start+1 {
+			slices.SortFunc(sorted[start:end], cutOrder)
 		}
-		return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.site, b.site), cmp.Compare(a.part, b.part))
 	}
-	if !slices.IsSortedFunc(cuts, order) {
-		slices.SortFunc(cuts, order)
+	s.cuts = sorted
+	for i := range sorted {
+		if c := &sorted[i]; c.site >= 0 {
+			s.sites[c.site].members[c.part] = uint32(i)
+		}
 	}
+}
+
+func cutOrder(a, b cut) int {
+	if a.at != b.at {
+		return int(a.at) - int(b.at)
+	}
+	return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.site, b.site), cmp.Compare(a.part, b.part))
 }
 
 // addPadding adds the cuts that keep code aligned, and returns the ranges that

@@ -9,6 +9,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/cmodelgen/cmodel/internal/sitetab"
 	"github.com/cmodelgen/cmodel/isa"
@@ -32,6 +33,8 @@ type draft struct {
 	// replaced says of each relocation whether the table stands in for it.
 	replaced []bool
 	added    []ld.Reloc
+	// lastFound is where findReloc looks first.
+	lastFound int
 }
 
 func (e *Engine) readObject(o *ld.Object) ([]*section, error) {
@@ -135,6 +138,7 @@ func (r *reader) draft(code *ld.Section) *draft {
 			r.draftOf, r.known = map[*ld.Section]*draft{}, map[string]*ladder{}
 		}
 		d = &draft{section: &section{input: code, data: code.Data, relocs: sortedRelocs(code.Relocs)}, replaced: make([]bool, len(code.Relocs))}
+		d.sites, d.cuts = make([]site, 0, len(code.Relocs)/3), make([]cut, 0, len(code.Relocs)*3/2)
 		r.draftOf[code], r.drafts = d, append(r.drafts, d)
 	}
 	return d
@@ -246,5 +250,12 @@ func (r *reader) replace(d *draft, at uint32, info *isa.RelocInfo, to target, bi
 
 // findReloc returns the index of the first relocation at or after an offset.
 func (d *draft) findReloc(at uint32) (index int, exact bool) {
-	return slices.BinarySearchFunc(d.relocs, at, func(r ld.Reloc, at uint32) int { return cmp.Compare(r.Offset, at) })
+	const nearby = 16
+	lo, hi := max(d.lastFound-nearby, 0), min(d.lastFound+nearby, len(d.relocs))
+	if lo > 0 && d.relocs[lo].Offset >= at || hi < len(d.relocs) && d.relocs[hi].Offset < at {
+		lo, hi = 0, len(d.relocs)
+	}
+	index = lo + sort.Search(hi-lo, func(i int) bool { return d.relocs[lo+i].Offset >= at })
+	d.lastFound = index
+	return index, index < len(d.relocs) && d.relocs[index].Offset == at
 }

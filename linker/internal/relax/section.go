@@ -101,24 +101,6 @@ type cut struct {
 	part, alignLog2 uint8
 }
 
-// index prepares a section whose cuts are in order.
-func (s *section) index() {
-	s.firstCut = make([]uint32, len(s.data)>>stretchLog2+1)
-	stretch := 0
-	for i := range s.cuts {
-		c := &s.cuts[i]
-		for ; stretch < len(s.firstCut) && stretch<<stretchLog2 <= int(c.at); stretch++ {
-			s.firstCut[stretch] = uint32(i)
-		}
-		if c.site >= 0 {
-			s.sites[c.site].members[c.part] = uint32(i)
-		}
-	}
-	for ; stretch < len(s.firstCut); stretch++ {
-		s.firstCut[stretch] = uint32(len(s.cuts))
-	}
-}
-
 func (s *section) layOut() {
 	var removed uint32 // It may wrap round for a while, if a form moves bytes between parts.
 	for i := range s.cuts {
