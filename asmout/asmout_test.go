@@ -165,6 +165,20 @@ func TestInlineAssembly(t *testing.T) {
 	assert.Equal(t, 7, cpu.Run(t, cpu.Link(t, cpu.Object(t, p.output(asmout.Text)))).Status)
 }
 
+func TestBranchesSpanInlineAssemblyOfAnySize(t *testing.T) {
+	for _, text := range []string{".space 40000", "1: .fill 10000, 4, 0", ".rept 100\n.rept 100\nnop\n.endr\n.endr", ".skip 200*200", ".p2align 16"} {
+		p := newProgram(t, models.Small, models.Fixed)
+		p.start(func(b *body) {
+			test := inst(a64.TBZ, 0, a64.X0)
+			b.Asm, test.Target = []string{text}, label(1)
+			b.emit(move(a64.X0, 6), test, isa.Inst{Op: isa.Asm})
+			b.block(1)
+		})
+		cpu := judge.AArch64
+		assert.Equal(t, 6, cpu.Run(t, cpu.Link(t, cpu.Object(t, p.output(asmout.Text)))).Status, text)
+	}
+}
+
 func TestMoreSectionsThanTheHeaderCounts(t *testing.T) {
 	p := newProgram(t, models.Small, models.Fixed)
 	p.options.DataSections = true

@@ -11,16 +11,20 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-// These bound the size of one statement, for choosing the branches that span it.
+// These bound the size of assembly, for choosing the branches that span it.
 const (
-	maxInstSize  = 16
-	maxSpaceSize = 1 << 24
+	maxInstSize = 16
+	// unknownSize is beyond every short branch.
+	unknownSize = 1 << 21
 )
 
 // readAsm counts the nops in text and, if there is anything else, bounds its size.
 func (w *Writer) readAsm(text string) (nops, otherBytes int) {
+	repeats := 1
 	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, w.target.Object.Comment)
+		if !strings.Contains(line, `"`) {
+			line, _, _ = strings.Cut(line, w.target.Object.Comment)
+		}
 		if strings.HasPrefix(strings.TrimSpace(line), "#") {
 			continue
 		}
@@ -30,23 +34,47 @@ func (w *Writer) readAsm(text string) (nops, otherBytes int) {
 			case len(words) == 1 && words[0] == "nop":
 				nops++
 			default:
-				otherBytes += statementSize(words)
+				size, times := measureStatement(words)
+				otherBytes += max(size, len(statement))
+				repeats = min(repeats*max(times, 1), unknownSize)
 			}
 		}
 	}
-	return nops, otherBytes
+	if otherBytes == 0 {
+		return nops, 0
+	}
+	return 0, min((otherBytes+nops*maxInstSize)*repeats, 8*unknownSize)
 }
 
-func statementSize(words []string) int {
-	if name := words[0]; len(words) > 1 && (name == ".space" || name == ".skip" || name == ".zero") {
-		if size, err := strconv.ParseUint(words[1], 0, 32); err == nil {
-			return maxInstSize + int(min(size, maxSpaceSize))
+// measureStatement bounds the size of a statement, and how often it repeats others.
+func measureStatement(words []string) (size, times int) {
+	for len(words) > 1 && strings.HasSuffix(words[0], ":") {
+		words = words[1:]
+	}
+	number := unknownSize
+	if len(words) > 1 {
+		if n, err := strconv.ParseUint(words[1], 0, 24); err == nil {
+			number = int(n)
 		}
 	}
-	if strings.HasPrefix(words[0], ".") {
-		return maxInstSize * len(words)
+	switch words[0] {
+	case ".space", ".skip", ".zero", ".balign", ".nops":
+		return maxInstSize + number, 1
+	case ".fill":
+		return maxInstSize + 8*number, 1
+	case ".align", ".p2align":
+		return max(number, 1<<min(number, 21)), 1
+	case ".incbin", ".include", ".org", ".macro":
+		return unknownSize, 1
+	case ".rept":
+		return 1, number
+	case ".irp", ".irpc":
+		return 1, len(strings.Join(words, ""))
 	}
-	return maxInstSize
+	if strings.HasPrefix(words[0], ".") {
+		return maxInstSize * len(words), 1
+	}
+	return maxInstSize, 1
 }
 
 func (e *Encoder) inlineAsm(in *isa.Inst) {
@@ -64,7 +92,7 @@ func (e *Encoder) inlineAsm(in *isa.Inst) {
 		e.fail(&AsmError{Index: int(in.Imm)})
 	default:
 		align := int(e.w.target.Object.CodeAlign)
-		e.code = append(e.code, make([]byte, (otherBytes+nops*maxInstSize+align-1)/align*align)...)
+		e.code = append(e.code, make([]byte, (otherBytes+align-1)/align*align)...)
 		e.lines = append(e.lines, line{kind: asmLine, Inst: *in})
 		e.opaque = true
 	}

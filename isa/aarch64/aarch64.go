@@ -120,13 +120,13 @@ const (
 
 // The arrangements of vectors, for Mode[0].
 const (
-	V8B  = vector | B
-	V4H  = vector | H
-	V2S  = vector | S
-	V16B = vector | full | B
-	V8H  = vector | full | H
-	V4S  = vector | full | S
-	V2D  = vector | full | D
+	V8B  = vector + B
+	V4H  = vector + H
+	V2S  = vector + S
+	V16B = vector + full + B
+	V8H  = vector + full + H
+	V4S  = vector + full + S
+	V2D  = vector + full + D
 
 	vector  uint8 = 8
 	full    uint8 = 4 // all 128 bits
