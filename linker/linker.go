@@ -6,7 +6,8 @@
 package linker
 
 // Input is an object, an archive, a shared library or a linker script that is
-// held in memory. Data is only read.
+// held in memory. A script with SECTIONS replaces the default one, as with -T.
+// Data is only read.
 type Input struct {
 	Name string // for messages, and for the file patterns of scripts
 	Data []byte

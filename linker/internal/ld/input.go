@@ -16,19 +16,20 @@ import (
 
 // inputs is what has been read.
 type inputs struct {
-	sources    map[string]*source
-	mapped     [][]byte
-	searchDirs []string
-	scripts    []*script.Script
-	libraries  []*library
-	shelves    []*shelf // every archive, each time that it is named
-	openGroups []int    // indexes into shelves
-	scriptNest int
-	scriptsRun int
-	redirects  map[*Symbol]*Symbol // of --wrap
-	versioned  []versionedSymbol
-	duplicates []duplicate
-	entry      *Symbol
+	sources       map[string]*source
+	mapped        [][]byte
+	searchDirs    []string
+	scripts       []*script.Script
+	firstImplicit int // the index of the first script that posed as an input
+	libraries     []*library
+	shelves       []*shelf // every archive, each time that it is named
+	openGroups    []int    // indexes into shelves
+	scriptNest    int
+	scriptsRun    int
+	redirects     map[*Symbol]*Symbol // of --wrap
+	versioned     []versionedSymbol
+	duplicates    []duplicate
+	entry         *Symbol
 }
 
 func (l *Link) readInputs() error {
@@ -66,6 +67,7 @@ func (l *Link) readInputs() error {
 			l.adopt(scripts[i])
 		}
 	}
+	l.firstImplicit = len(l.scripts)
 	all(l, ahead, l.load)
 	definitions := 0
 	for _, src := range ahead {
@@ -237,7 +239,9 @@ func (l *Link) addImplicitScript(src *source, mode ldflags.Mode) error {
 	if err != nil {
 		return err
 	}
-	s.HasSections, s.Formats = false, nil // it adds to the main script
+	if src.onDisk { // it adds to the main script; one held in memory has no -T to say that it is that
+		s.HasSections, s.Formats = false, nil
+	}
 	l.adopt(s)
 	l.scriptNest++
 	defer func() { l.scriptNest-- }()

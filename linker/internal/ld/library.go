@@ -86,6 +86,9 @@ func (l *Link) libraryNamed(soname string) *library {
 func (lib *library) supply(sym *Symbol, i int) {
 	o := lib.object
 	e := o.global(i)
+	if elf.ST_VISIBILITY(e.Other) == elf.STV_PROTECTED {
+		sym.flags |= protectedInLib
+	}
 	sym.Kind, sym.Object, sym.Value, sym.Size = Shared, o, uint64(i), e.Size
 	sym.Type, sym.Other, sym.version = elf.ST_TYPE(e.Info), e.Other&^visibilityMask, lib.Version(o.table.FirstGlobal+i)
 }

@@ -127,7 +127,7 @@ func (l *Link) choosePlan() error {
 		if err != nil {
 			return err
 		}
-		l.scripts = append(l.scripts, builtIn)
+		l.scripts = slices.Insert(l.scripts, l.firstImplicit, builtIn)
 	}
 	// Inserted sections are made first, which gives their rules the first pick.
 	var inserts []script.Insert

@@ -25,7 +25,7 @@ type fileLayout struct {
 
 // maxPadding is how much of the file may be neither input nor tables. More is a
 // slip in a script, and would take long to write.
-const maxPadding = 1 << 30
+const maxPadding = 256 << 20
 
 // Bytes returns the part of the output that holds a section, or nil if none does.
 func (l *Link) Bytes(s *Section) []byte {
