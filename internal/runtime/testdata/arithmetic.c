@@ -53,9 +53,10 @@ static __attribute__((noinline)) void put(u64 word)
 	put(CAST(U, __floatsi##s(b))), put(CAST(U, __floatunsi##s(b)));                                \
 	put(CAST(U, __floatdi##s(a))), put(CAST(U, __floatundi##s(a)));                                \
 	put(__fix##s##si(p)), put(__fixuns##s##si(p)), put(__fix##s##di(p)), put(__fixuns##s##di(p));
-#define PUT_INTEGERS(s, p, q)                                                  \
-	put(__mul##s##3(p, q)), put(__udiv##s##3(p, q)), put(__umod##s##3(p, q)); \
-	put(__div##s##3(p, q)), put(__mod##s##3(p, q));                        \
+/* Dividing by zero traps on some CPUs. */
+#define PUT_INTEGERS(s, p, q)                                                                \
+	put(__mul##s##3(p, q)), put(q ? __udiv##s##3(p, q) : 0), put(q ? __umod##s##3(p, q) : 0); \
+	put(q ? __div##s##3(p, q) : 0), put(q ? __mod##s##3(p, q) : 0);                      \
 	put(__clz##s##2(p)), put(__ctz##s##2(p)), put(__popcount##s##2(p));
 
 static void try(u64 a, u64 b, u32 x, u32 y)
