@@ -3,10 +3,7 @@
 package conformance
 
 import (
-	"debug/elf"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,101 +19,9 @@ import (
 
 const mipsStart = ".globl __start\n__start: la $gp,_gp\naddiu $sp,$sp,-16\njal main\nmove $4,$2\nli $2,4001\nsyscall"
 
-// A mipsBench builds big-endian programs in a folder of its own.
-type mipsBench struct {
-	*testing.T
-	dir string
-}
+type mipsBench struct{ workbench }
 
-func newMIPSBench(t *testing.T) mipsBench { return mipsBench{t, t.TempDir()} }
-
-func (b mipsBench) path(name string) string { return filepath.Join(b.dir, name) }
-
-func (b mipsBench) write(name, text string) string {
-	require.NoError(b, os.WriteFile(b.path(name), []byte(text), 0o644))
-	return b.path(name)
-}
-
-func (b mipsBench) ir(source string) string {
-	p, err := corpus.FromText("mips", source, "-fcommon")
-	judge.Check(b, err)
-	path, err := p.IR(corpus.Options{CPU: judge.MIPS})
-	judge.Check(b, err)
-	return path
-}
-
-func (b mipsBench) gen(module, output, flags string) string {
-	judge.Check(b, judge.Do(tools(b.T).Gen(judge.MIPS, strings.Fields(flags), []string{"-o", b.path(output), module})))
-	return b.path(output)
-}
-
-// ours, gcc and as each make NAME.o.
-func (b mipsBench) ours(name, source, flags string) string {
-	return b.gen(b.ir(source), name+".o", "-c "+flags)
-}
-
-func (b mipsBench) gcc(name, source, flags string) string {
-	object := b.path(name + ".o")
-	judge.Check(b, judge.MIPS.CompileWithGCC(b.write(name+".c", source), object, strings.Fields("-O2 -fcommon -fno-toplevel-reorder "+flags)...))
-	return object
-}
-
-func (b mipsBench) as(name, text string) string {
-	judge.Check(b, judge.Do(judge.MIPS.As("-o", b.path(name+".o"), b.write(name+".s", text+"\n"))))
-	return b.path(name + ".o")
-}
-
-func (b mipsBench) start() string { return b.as("start", mipsStart) }
-
-func (b mipsBench) program() string { return b.path("program") }
-
-func (b mipsBench) link(args ...string) judge.Result {
-	result, err := tools(b.T).Ld(append([]string{"--verify", "-o", b.program()}, args...)...).Run()
-	judge.Check(b, err)
-	return result
-}
-
-// exits links, checks that the program is free of hazards and exits with a
-// status, and returns what the linker said.
-func (b mipsBench) exits(status int, args ...string) judge.Result {
-	b.Helper()
-	result := b.link(args...)
-	require.Zero(b, result.Status, result.Stderr)
-	require.NoError(b, checkHazards(b.program()))
-	require.Equal(b, status, judge.MIPS.Run(b, b.program()).Status)
-	return result
-}
-
-func (b mipsBench) quietlyExits(status int, args ...string) {
-	b.Helper()
-	assert.Empty(b, b.exits(status, args...).Stderr)
-}
-
-// fails links, and checks that the link fails with a message that has all of the parts.
-func (b mipsBench) fails(args []string, parts ...string) {
-	b.Helper()
-	result := b.link(args...)
-	assert.Equal(b, 1, result.Status)
-	b.says(result.Stderr, parts...)
-}
-
-func (b mipsBench) says(text string, parts ...string) {
-	b.Helper()
-	for _, part := range parts {
-		assert.Contains(b, text, part)
-	}
-}
-
-func (b mipsBench) address(name string) uint64 {
-	file, err := elf.Open(b.program())
-	require.NoError(b, err)
-	defer file.Close()
-	symbols, err := file.Symbols()
-	require.NoError(b, err)
-	i := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == name })
-	require.GreaterOrEqual(b, i, 0, name)
-	return symbols[i].Value
-}
+func newMIPSBench(t *testing.T) mipsBench { return mipsBench{newWorkbench(t, judge.MIPS)} }
 
 func (b mipsBench) instructions(path string) (insts []isa.Inst) {
 	cpu, _, code, err := readMIPS(path)
