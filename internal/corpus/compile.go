@@ -142,8 +142,8 @@ var runtimeHeaders = sync.OnceValues(func() (headerSet, error) {
 	}
 	var parts []string
 	files := os.DirFS(dir)
-	err = fs.WalkDir(files, ".", func(name string, file fs.DirEntry, err error) error {
-		if err != nil || file.IsDir() {
+	err = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(name) != ".h" {
 			return err
 		}
 		text, err := fs.ReadFile(files, name)

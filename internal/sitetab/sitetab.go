@@ -24,6 +24,9 @@ const (
 	PositionIndependent
 	// SmallData allows references to be turned to the small-data base register.
 	SmallData
+	// Unlisted code holds only instructions, from which the linker reads the
+	// distances that the record does not list.
+	Unlisted
 )
 
 // Header starts a record.

@@ -19,7 +19,7 @@ type candidate struct {
 	want  uint16
 }
 
-var placeMasks = [...]uint16{low: 0x3f, high: 0xfc0, reg0: 7, reg9: 0xe00, quick: 0xe00, lowByte: 0xff, lowNibble: 0xf}
+var placeMasks = [...]uint16{low: 0x3f, high: 0xfc0, reg0: 7, reg9: 0xe00, displaced: 7, quick: 0xe00, lowByte: 0xff, lowNibble: 0xf}
 
 // candidates lists, for each top byte of an opcode word, what it may be.
 var candidates = sync.OnceValue(func() *[256][]candidate {
@@ -112,6 +112,8 @@ func (r *reader) operand(a arg) Operand {
 			return Reg(A0 + n)
 		}
 		return Operand{Mode: mode, Reg: A0 + n}
+	case displaced:
+		return At(A0+isa.Reg(r.word&7), r.next())
 	case quick:
 		return Imm(int32(r.word>>9-1)&7 + 1)
 	case lowByte:

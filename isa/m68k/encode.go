@@ -137,7 +137,7 @@ func (o *Operand) opcodeBits(p place) uint16 {
 	case high:
 		ea := o.effectiveAddress()
 		return ea&7<<9 | ea>>3<<6
-	case reg0:
+	case reg0, displaced:
 		return number(o.Reg)
 	case reg9:
 		return number(o.Reg) << 9
@@ -155,6 +155,7 @@ const longIndex = 1 << 11
 func (o *Operand) appendExtension(dst []byte, p place, size uint8) []byte {
 	word := uint16(o.Value)
 	switch {
+	case p == displaced:
 	case p > high, o.Mode <= Direct, o.Mode == PostInc, o.Mode == PreDec, o.Mode >= Status, o.isPlainPointer():
 		return dst
 	case o.Mode == AbsL, o.Mode <= Distance && size == L:

@@ -116,6 +116,9 @@ func refine(in *isa.Inst, b isa.Behavior) isa.Behavior {
 	r := &table[in.Op]
 	for i, role := range r.roles {
 		mode := modeOf(in, i)
+		if in.Op >= ASL && in.Op <= ROXR && mode.IsMemory() {
+			role = isa.UseDef
+		}
 		b.Roles[2*i], b.Roles[2*i+1] = mode.roles(role)
 		if mode.IsMemory() && role&isa.Use != 0 {
 			b.Traits |= isa.Loads

@@ -39,7 +39,7 @@ func TestEveryOpcodeWordAgreesWithGNUAs(t *testing.T) {
 		lines, encoded = append(lines, string(printInst(nil, &in, nil))), append(encoded, again)
 	}
 	for op := isa.FirstOp; op < opCount; op++ {
-		assert.True(t, seen[op] || op >= RTS, CPU.Ops[op].Name)
+		assert.True(t, seen[op], CPU.Ops[op].Name)
 	}
 	want := judge.M68k.Assemble(t, strings.Join(lines, "\n"))
 	for i, line := range lines {

@@ -26,6 +26,7 @@ const (
 	List           // the registers in Value, an [isa.RegSet]
 	Status         // the status register
 	Codes          // its lower byte, the condition codes
+	UserStack      // the user's stack pointer, as the supervisor sees it
 
 	// named marks, in Inst.Mode[1], that Target and Imm belong to the second
 	// operand and Imm2 to the first. It is the other way round without.

@@ -11,6 +11,8 @@ const (
 	MERGE
 	// MOVEM moves a [List] to or from memory. Its Effects name the registers.
 	MOVEM
+	// MOVEP moves a word or a long to or from every other byte of memory.
+	MOVEP
 	LEA
 	PEA
 	EXG
@@ -42,7 +44,14 @@ const (
 	DIVU
 	DIVS
 
-	// The shifts take a count from 1 to 8, or a register modulo 64.
+	// These work on two decimal digits in a byte.
+
+	ABCD
+	SBCD
+	NBCD
+
+	// The shifts take a count from 1 to 8, or a register modulo 64. With one
+	// operand they shift a word in memory by one bit.
 
 	ASL
 	ASR
@@ -72,9 +81,13 @@ const (
 	JSR
 	RTS
 	RTE
+	RTR
 	LINK
 	UNLK
 	TRAP
+	TRAPV
+	CHK
+	RESET
 	STOP
 	ILLEGAL
 	NOP

@@ -37,11 +37,18 @@ func printInst(dst []byte, in *isa.Inst, target []byte) []byte {
 	case Branch16:
 		dst = append(dst, ".w"...)
 	}
-	dst = first.print(append(dst, '\t'), target)
+	dst = first.printAs(e.args[0], append(dst, '\t'), target)
 	if second.Mode != None {
-		dst = second.print(append(dst, ','), target)
+		dst = second.printAs(e.args[1], append(dst, ','), target)
 	}
 	return dst
+}
+
+func (o *Operand) printAs(a arg, dst, target []byte) []byte {
+	if a.place == displaced && o.isPlainPointer() {
+		dst = append(dst, '0')
+	}
+	return o.print(dst, target)
 }
 
 func (o *Operand) print(dst, target []byte) []byte {
@@ -69,6 +76,8 @@ func (o *Operand) print(dst, target []byte) []byte {
 		return appendList(dst, isa.RegSet(uint16(o.Value)))
 	case Status:
 		return append(dst, "%sr"...)
+	case UserStack:
+		return append(dst, "%usp"...)
 	case Codes:
 		return append(dst, "%ccr"...)
 	}

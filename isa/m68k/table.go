@@ -62,6 +62,7 @@ const (
 	high                   // register and mode in bits 6 to 11
 	reg0                   // a register's number in bits 0 to 2
 	reg9                   // in bits 9 to 11
+	displaced              // as reg0, with a displacement even if that is zero
 	quick                  // 1 to 8 in bits 9 to 11
 	lowByte                // a signed byte in the opcode word
 	lowNibble              // 0 to 15 in the opcode word
@@ -91,6 +92,8 @@ var (
 	immediate          = arg{nowhere, imm}
 	list               = arg{nowhere, 1 << List}
 	status, codes      = arg{nowhere, 1 << Status}, arg{nowhere, 1 << Codes}
+	userStack          = arg{nowhere, 1 << UserStack}
+	peripheral         = arg{displaced, 1 << Based}
 	count              = arg{quick, 1 << Immediate}
 	branch8, branch16  = arg{lowByte, 1 << Branch8}, arg{nowhere, 1 << Branch16}
 	result             = arg{low, alterable}
@@ -114,6 +117,8 @@ var moves = []encoding{
 	{"move", 0x44c0, onlyWord, [2]arg{{low, data}, codes}},
 	{"move", 0x46c0, onlyWord, [2]arg{{low, data}, status}},
 	{"move", 0x0000, moveSize, [2]arg{{low, all}, {high, alterable}}},
+	{"move", 0x4e60, onlyLong, [2]arg{addrReg0, userStack}},
+	{"move", 0x4e68, onlyLong, [2]arg{userStack, addrReg0}},
 }
 
 var table = [opCount]row{
@@ -122,6 +127,10 @@ var table = [opCount]row{
 	MOVEM: {roles: copies, encodings: []encoding{
 		{"movem", 0x4880, wordOrLong6, [2]arg{list, {low, fixed | preDec}}},
 		{"movem", 0x4c80, wordOrLong6, [2]arg{{low, control | postInc}, list}},
+	}},
+	MOVEP: {roles: updates, encodings: []encoding{
+		{"movep", 0x0108, wordOrLong6, [2]arg{peripheral, dataReg9}},
+		{"movep", 0x0188, wordOrLong6, [2]arg{dataReg9, peripheral}},
 	}},
 	LEA: {roles: [2]isa.Role{0, isa.Def}, encodings: only("lea", 0x41c0, unsized, arg{low, control}, addrReg9)},
 	PEA: {traits: isa.Stores | isa.Ordered, encodings: only("pea", 0x4840, unsized, arg{low, control})},
@@ -145,8 +154,8 @@ var table = [opCount]row{
 	AND:  logic("and", 0x0200, encoding{"and", 0xc000, anySize, [2]arg{{low, data &^ imm}, dataReg9}}, fromReg("and", 0xc100, writable)),
 	OR:   logic("or", 0x0000, encoding{"or", 0x8000, anySize, [2]arg{{low, data &^ imm}, dataReg9}}, fromReg("or", 0x8100, writable)),
 	EOR:  logic("eor", 0x0a00, fromReg("eor", 0xb100, alterable)),
-	ADDX: extended("addx", 0xd100),
-	SUBX: extended("subx", 0x9100),
+	ADDX: extended("addx", 0xd100, anySize),
+	SUBX: extended("subx", 0x9100, anySize),
 	NEG:  {roles: modifies, writes: arithmetic, encodings: only("neg", 0x4400, anySize, result)},
 	NEGX: {roles: modifies, reads: arithmetic, writes: arithmetic, encodings: only("negx", 0x4000, anySize, result)},
 	NOT:  {roles: modifies, writes: Flags, encodings: only("not", 0x4600, anySize, result)},
@@ -156,6 +165,10 @@ var table = [opCount]row{
 	MULS: {roles: updates, writes: Flags, encodings: only("muls", 0xc1c0, onlyWord, arg{low, data}, dataReg9)},
 	DIVU: {roles: updates, writes: Flags, encodings: only("divu", 0x80c0, onlyWord, arg{low, data}, dataReg9)},
 	DIVS: {roles: updates, writes: Flags, encodings: only("divs", 0x81c0, onlyWord, arg{low, data}, dataReg9)},
+
+	ABCD: extended("abcd", 0xc100, unsized),
+	SBCD: extended("sbcd", 0x8100, unsized),
+	NBCD: {roles: modifies, reads: arithmetic, writes: arithmetic, encodings: only("nbcd", 0x4800, unsized, result)},
 
 	ASR: shift("asr", 0, 0, 0), ASL: shift("asl", 0, 1, 0),
 	LSR: shift("lsr", 1, 0, 0), LSL: shift("lsl", 1, 1, 0),
@@ -177,10 +190,14 @@ var table = [opCount]row{
 	JSR:  {traits: calls, writes: arithmetic, encodings: only("jsr", 0x4e80, unsized, arg{low, control})},
 	RTS:  {traits: leaves, encodings: only("rts", 0x4e75, unsized)},
 	RTE:  {traits: leaves, writes: arithmetic, encodings: only("rte", 0x4e73, unsized)},
+	RTR:  {traits: leaves, writes: arithmetic, encodings: only("rtr", 0x4e77, unsized)},
 
 	LINK:    {roles: modifies, traits: isa.Stores | isa.Ordered, encodings: only("link", 0x4e50, onlyWord, addrReg0, immediate)},
 	UNLK:    {roles: modifies, traits: isa.Loads | isa.Ordered, encodings: only("unlk", 0x4e58, unsized, addrReg0)},
 	TRAP:    {traits: isa.Ordered, writes: arithmetic, encodings: only("trap", 0x4e40, unsized, arg{lowNibble, 1 << Immediate})},
+	TRAPV:   {traits: isa.Ordered, reads: Flags, encodings: only("trapv", 0x4e76, unsized)},
+	CHK:     {roles: examines, traits: isa.Ordered, writes: Flags, encodings: only("chk", 0x4180, onlyWord, arg{low, data}, dataReg9)},
+	RESET:   {traits: isa.Ordered, encodings: only("reset", 0x4e70, unsized)},
 	STOP:    {traits: isa.Ordered, writes: arithmetic, encodings: only("stop", 0x4e72, unsized, immediate)},
 	ILLEGAL: {traits: isa.Ordered, encodings: only("illegal", 0x4afc, unsized)},
 	NOP:     {traits: isa.Ordered, encodings: only("nop", 0x4e71, unsized)},
@@ -214,16 +231,17 @@ func logic(name string, immediateBits uint16, others ...encoding) row {
 	}, others...)}
 }
 
-func extended(name string, bits uint16) row {
+func extended(name string, bits uint16, size sizing) row {
 	return row{roles: updates, reads: arithmetic, writes: arithmetic, encodings: []encoding{
-		{name, bits, anySize, [2]arg{dataReg0, dataReg9}},
-		{name, bits | 8, anySize, [2]arg{{reg0, preDec}, {reg9, preDec}}},
+		{name, bits, size, [2]arg{dataReg0, dataReg9}},
+		{name, bits | 8, size, [2]arg{{reg0, preDec}, {reg9, preDec}}},
 	}}
 }
 
 func shift(name string, kind, left uint16, reads isa.State) row {
 	return row{roles: updates, reads: reads, writes: arithmetic, encodings: []encoding{
 		{name, 0xe000 | left<<8 | kind<<3, anySize, [2]arg{count, dataReg0}},
+		{name, 0xe0c0 | left<<8 | kind<<9, onlyWord, [2]arg{{low, writable}}},
 		{name, 0xe020 | left<<8 | kind<<3, anySize, [2]arg{dataReg9, dataReg0}},
 	}}
 }

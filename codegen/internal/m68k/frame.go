@@ -60,6 +60,11 @@ func (b *Backend) callerFrame(v ir.Value, in *ir.Inst) {
 		b.Emit(move(inSlot(b.Incoming(at, slotBytes), 0), mc.Reg(b.Def(v))))
 		return
 	}
+	if in.A > 0 && b.F.Attrs&(ir.KeepFramePointer|ir.KeepFramePointerNonLeaf) == 0 {
+		// The callers have no records to follow.
+		b.Emit(constant(b.Def(v), 0, mc.L))
+		return
+	}
 	record := b.DefIn(v, addressRegs)
 	b.Emit(move(mc.Reg(mc.FP), mc.Reg(record)))
 	for range in.A {

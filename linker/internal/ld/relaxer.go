@@ -64,3 +64,13 @@ type FoundSite struct {
 	Symbol    uint32
 	Addend    int64
 }
+
+// Instruction is what [Target.Examine] finds. Offsets count from its start.
+type Instruction struct {
+	Size uint32
+	// Reloc, if not zero, is the type of a PC-relative field at the offset Field.
+	// It leads to the offset To, to which a relocation would add Bias.
+	Reloc    isa.Reloc
+	Field    uint32
+	To, Bias int32
+}

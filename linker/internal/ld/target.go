@@ -71,6 +71,9 @@ type Target struct {
 	// no site table, and so promises that they show every distance in it. It may
 	// change the section's relocations first. It runs in parallel.
 	Discover func(l *Link, s *Section) (Discovery, error)
+	// Examine describes the instruction that code starts with, for assembly whose
+	// author has promised that it holds nothing else.
+	Examine func(code []byte) (in Instruction, ok bool)
 	// Windows returns those that the linker may fill with data, best first. It is
 	// called once, when dead sections are dropped and none is placed yet.
 	Windows func(l *Link) []Window

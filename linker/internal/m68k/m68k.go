@@ -27,7 +27,11 @@ func Target() *ld.Target {
 
 		GOT:    ld.GOT{Reserved: 1, Reach: 1 << 15},
 		Loader: ld.LoaderRelocs{Word: mc.Rel32, Relative: mc.RelRelative},
-		Setup:  checkCPUs,
+
+		Setup:   checkCPUs,
+		Examine: examine,
+		Prepare: separateBiases,
+		Polish:  checkFields,
 	}
 }
 

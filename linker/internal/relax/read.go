@@ -49,6 +49,11 @@ func (e *Engine) readObject(o *ld.Object) ([]*section, error) {
 		if err := r.discover(); err != nil {
 			return nil, err
 		}
+		for _, d := range r.drafts {
+			if err := r.examine(d); err != nil {
+				return nil, err
+			}
+		}
 	}
 	var sections []*section
 	for _, d := range r.drafts {

@@ -1,0 +1,63 @@
+package relax
+
+// An assembler leaves no relocation on a branch within its section. Where the
+// author promises that code holds only instructions, decoding them finds those.
+
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/internal/sitetab"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+)
+
+// examine adds the distances of the unlisted code of a section.
+func (r *reader) examine(d *draft) error {
+	for i := range d.ranges {
+		if d.ranges[i].Flags&sitetab.Unlisted == 0 {
+			continue
+		}
+		if r.link.Target.Examine == nil {
+			return sitetab.ErrDamaged
+		}
+		slices.SortFunc(d.cuts, cutOrder)
+		if err := r.examineRange(d, int32(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) examineRange(d *draft, index int32) error {
+	start, cuts := d.ranges[index].start, d.cuts
+	end := start + d.ranges[index].Length
+	for at := start; at < end; {
+		for len(cuts) > 0 && cuts[0].at < at {
+			cuts = cuts[1:]
+		}
+		limit := end
+		if len(cuts) > 0 {
+			limit = min(end, cuts[0].at)
+		}
+		if at == limit {
+			at, cuts = at+cuts[0].size, cuts[1:]
+			continue
+		}
+		in, ok := r.link.Target.Examine(d.data[at:limit])
+		if !ok {
+			return brokenPromise(d.input, at, "this is no instruction of the CPU")
+		}
+		if _, relocated := d.findReloc(at + in.Field); in.Reloc != 0 && !relocated {
+			to := int64(at) + int64(in.To)
+			if to < int64(start) || to > int64(end) {
+				return brokenPromise(d.input, at, "this instruction counts bytes to a place outside it")
+			}
+			d.distances = append(d.distances, distance{at: at + in.Field, to: uint32(to), bias: in.Bias, span: index, kind: in.Reloc})
+		}
+		at += in.Size
+	}
+	return nil
+}
+
+func brokenPromise(s *ld.Section, at uint32, fault string) error {
+	return s.Errorf(at, "the section is marked shrinkable, but %s; move it to another section, or remove the mark", fault)
+}
