@@ -9,11 +9,13 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/h8300"
 	"github.com/cmodelgen/cmodel/codegen/internal/m68k"
 	"github.com/cmodelgen/cmodel/codegen/internal/mips"
+	"github.com/cmodelgen/cmodel/codegen/internal/powerpc"
 )
 
 // cpus is keyed by the names of [models.Targets].
 var cpus = map[string]backend.CPU{
 	"aarch64": aarch64.CPU,
+	"powerpc": powerpc.CPU,
 	"m68k":    m68k.CPU,
 	"mips":    mips.CPU,
 	"mipsel":  mips.CPUEL,

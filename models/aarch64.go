@@ -63,7 +63,11 @@ func a64TakesGOTSlot(sym *isa.Symbol) bool {
 
 func a64Choose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bool) {
 	if sym.Kind == isa.ThreadData {
-		return a64ChooseThreadLocal(m, sym, ref), kind == Address && ref.Imm == 0
+		site := isa.Site{Reference: aimed(a64Inst(a64.ADR, ref.R[0]), ref, 0), Ladder: threadLocalLadder(m, sym, a64LocalExec)}
+		if site.Ladder == a64LocalExec && m.Options.Size != Small {
+			site.Rung = 1 // Any variable may lie behind a large one.
+		}
+		return site, kind == Address && ref.Imm == 0
 	}
 	large := isLargeData(m, sym)
 	far := large || m.Options.Size == Large
@@ -114,19 +118,6 @@ func a64WithBase(ref isa.Inst) isa.Inst {
 		ref.R[1] = ref.R[0]
 	}
 	return ref
-}
-
-func a64ChooseThreadLocal(m *Model, sym *isa.Symbol, ref isa.Inst) isa.Site {
-	site := isa.Site{Reference: aimed(a64Inst(a64.ADR, ref.R[0]), ref, 0), Ladder: a64LocalExec}
-	switch {
-	case m.Options.Position == PIC:
-		site.Ladder = a64Descriptor
-	case mayBeForeign(sym):
-		site.Ladder = a64InitialExec
-	case m.Options.Size != Small: // Any variable may lie behind a large one.
-		site.Rung = 1
-	}
-	return site
 }
 
 func a64BranchSite(_ *Model, in isa.Inst) (isa.Site, bool) {

@@ -34,10 +34,10 @@ var (
 	a64AccessExample  = isa.Inst{Op: a64.LDR, Mode: [2]uint8{a64.W}, R: [4]isa.Reg{a64.X0, a64.X0}}
 	a64CallExample    = isa.Inst{Op: a64.BL}
 
-	a64NearAddress = Form{Name: "adr", Build: a64Alone(a64Last)}
+	a64NearAddress = Form{Name: "adr", Build: alone(a64Last)}
 	a64PageAddress = Form{Name: "adrp", Build: a64Page, Flag: "-mcmodel=small"}
 	a64PageAccess  = Form{Name: "adrp", Build: a64PageAndAccess, Flag: "-mcmodel=small"}
-	a64NearCall    = Form{Name: "direct", Build: a64Alone(a64Jump), Flag: "-mcmodel=small"}
+	a64NearCall    = Form{Name: "direct", Build: alone(a64Jump), Flag: "-mcmodel=small"}
 	a64PageCall    = Form{Name: "adrp", Build: a64CallThrough(a64Page)}
 )
 
@@ -63,7 +63,7 @@ var a64Ladders = []*Ladder{
 		a64NearCall, a64PageCall, {Name: "got", Via: Slot, Build: a64CallThrough(a64GOT)},
 	}},
 	a64Branch: {Name: "conditional branch", Example: isa.Inst{Op: a64.BCOND}, Forms: []Form{
-		{Name: "direct", Build: a64Alone(a64First)}, {Name: "skip", Build: a64Skip},
+		{Name: "direct", Build: alone(a64First)}, {Name: "skip", Build: a64Skip},
 	}},
 	a64LocalExec: {Name: "thread-local address in the program", Example: a64AddressExample, Forms: []Form{
 		{Name: "local-exec", Via: Slot, Build: a64ThreadOffset, Flag: "-mcmodel=small"},
@@ -83,10 +83,6 @@ func a64Inst(op isa.Op, regs ...isa.Reg) isa.Inst {
 	in := isa.Inst{Op: op, Mode: [2]uint8{a64.X}}
 	copy(in.R[:], regs)
 	return in
-}
-
-func a64Alone(n int) builder {
-	return func(dst []isa.Inst, ref isa.Inst) []isa.Inst { return append(dst, part(n, ref)) }
 }
 
 func a64Page(dst []isa.Inst, ref isa.Inst) []isa.Inst {

@@ -157,3 +157,8 @@ func (t *Target) Reference(l *Ladder, code []byte) (ref isa.Inst, ok bool) {
 	ref.Target, ref.Imm = target, 0
 	return ref, true
 }
+
+// alone builds the form that is the reference itself, as part n.
+func alone(n int) builder {
+	return func(dst []isa.Inst, ref isa.Inst) []isa.Inst { return append(dst, part(n, ref)) }
+}

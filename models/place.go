@@ -131,3 +131,15 @@ func isZero(sym *isa.Symbol) bool {
 		return len(bytes.TrimLeft(run.Bytes, "\x00")) > 0
 	})
 }
+
+// threadLocalLadder picks among three ladders in a row: local exec, initial
+// exec, and the one for a shared library.
+func threadLocalLadder(m *Model, sym *isa.Symbol, localExec uint8) uint8 {
+	switch {
+	case m.Options.Position == PIC:
+		return localExec + 2
+	case mayBeForeign(sym):
+		return localExec + 1
+	}
+	return localExec
+}

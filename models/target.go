@@ -21,6 +21,7 @@ import (
 
 var targets = []*Target{
 	aarch64Target,
+	powerpcTarget,
 	m68kTarget,
 	mipsTarget, mipselTarget,
 	h8300hTarget, h8300sTarget,

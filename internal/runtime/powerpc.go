@@ -1,7 +1,89 @@
 package runtime
 
+import (
+	"github.com/cmodelgen/cmodel/isa"
+	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
+	"github.com/cmodelgen/cmodel/models"
+)
+
 var powerpcPlatform = Platform{
 	Name:       "powerpc",
 	Header:     "powerpc.h",
 	ClangFlags: []string{"--target=powerpc-linux-gnu", "-msecure-plt"},
+	entry:      "_start",
+	routines: map[string]func(*routine){
+		"_start":                      ppcStart,
+		"__cmodel_syscall":            ppcSyscall,
+		"__cmodel_set_thread_pointer": ppcSetThreadPointer,
+		"setjmp":                      ppcSetjmp,
+		"_setjmp":                     ppcSetjmp,
+		"longjmp":                     ppcLongjmp,
+		"_longjmp":                    ppcLongjmp,
+	},
+}
+
+func ppcInst(op isa.Op, imm int64, regs ...isa.Reg) isa.Inst {
+	in := isa.Inst{Op: op, Imm: imm}
+	copy(in.R[:], regs)
+	return in
+}
+
+// ppcLocate finds a symbol from the program counter, before there is a GOT to ask.
+func ppcLocate(r *routine, to isa.Reg, name string) {
+	r.refer(models.Base, isa.Inst{R: [4]isa.Reg{to}, Target: r.symbol(name, isa.Data)})
+}
+
+func ppcStart(r *routine) {
+	const frame = 16
+	r.emit(ppcInst(ppc.MR, 0, ppc.R31, ppc.SP), ppcInst(ppc.LI, 0, ppc.R0), ppcInst(ppc.STWU, -frame, ppc.R0, ppc.SP))
+	call := func(name string) { r.emit(isa.Inst{Op: ppc.BL, Target: r.symbol(name, isa.Code)}) }
+	if r.moves() {
+		ppcLocate(r, ppc.R3, "__cmodel_image")
+		call("__cmodel_relocate")
+	} else {
+		base := r.symbol("_SDA_BASE_", isa.Data)
+		r.emit(
+			isa.Inst{Op: ppc.LIS, R: [4]isa.Reg{ppc.SmallData}, Target: base, Reloc: ppc.RelAbsHa},
+			isa.Inst{Op: ppc.ADDI, R: [4]isa.Reg{ppc.SmallData, ppc.SmallData}, Target: base, Reloc: ppc.RelAbsLo})
+	}
+	r.emit(ppcInst(ppc.MR, 0, ppc.R3, ppc.R31))
+	call("__cmodel_start")
+}
+
+// ppcSyscall negates the result if Linux marks it as an error number.
+func ppcSyscall(r *routine) {
+	r.emit(ppcInst(ppc.MR, 0, ppc.R0, ppc.R9), isa.Inst{Op: ppc.SC}, isa.Inst{Op: ppc.BCLR, Cond: ppc.NU},
+		ppcInst(ppc.NEG, 0, ppc.R3, ppc.R3), isa.Inst{Op: ppc.BLR})
+}
+
+func ppcSetThreadPointer(r *routine) {
+	r.emit(ppcInst(ppc.MR, 0, ppc.TP, ppc.R3), isa.Inst{Op: ppc.BLR})
+}
+
+// ppcMoveState stores or loads, at r3, the registers that a call preserves.
+// r11 and r12 stand for the link and the condition register.
+func ppcMoveState(r *routine, word, double isa.Op) {
+	var offset int64
+	for reg := range isa.RegRange(ppc.F14, ppc.F31).All {
+		r.emit(ppcInst(double, offset, reg, ppc.R3))
+		offset += 8
+	}
+	for reg := range (isa.Regs(ppc.SP, ppc.R11, ppc.R12) | isa.RegRange(ppc.R14, ppc.R31)).All {
+		r.emit(ppcInst(word, offset, reg, ppc.R3))
+		offset += 4
+	}
+}
+
+func ppcSetjmp(r *routine) {
+	r.emit(ppcInst(ppc.MFLR, 0, ppc.R11), ppcInst(ppc.MFCR, 0, ppc.R12))
+	ppcMoveState(r, ppc.STW, ppc.STFD)
+	r.emit(ppcInst(ppc.LI, 0, ppc.R3), isa.Inst{Op: ppc.BLR})
+}
+
+func ppcLongjmp(r *routine) {
+	const allFields = 0xff
+	ppcMoveState(r, ppc.LWZ, ppc.LFD)
+	r.emit(ppcInst(ppc.MTLR, 0, ppc.R11), ppcInst(ppc.MTCRF, allFields, ppc.R12),
+		isa.Inst{Op: ppc.MR, R: [4]isa.Reg{ppc.R3, ppc.R4}, Mode: [2]uint8{0, ppc.Record}}, isa.Inst{Op: ppc.BCLR, Cond: ppc.NE},
+		ppcInst(ppc.LI, 1, ppc.R3), isa.Inst{Op: ppc.BLR})
 }

@@ -21,7 +21,7 @@ func (b *Backend) logic(v ir.Value, in *ir.Inst) {
 	switch {
 	case in.Type == ir.I1 && b.combinesFlags(in):
 		b.setIf(v, b.combine(in))
-	case in.Op == ir.Xor && in.Type != ir.I1 && b.isInt(in.B, -1):
+	case in.Op == ir.Xor && in.Type != ir.I1 && b.IsInt(in.B, -1):
 		b.emitOperand(a64.ORN, sizeOf(in.Type), b.Def(v), a64.ZR, b.shifted(in.A))
 	case in.Op == ir.And && b.maskedField(v, in):
 	case in.Op == ir.Or && (b.insertField(v, in.A, in.B) || b.insertField(v, in.B, in.A)):
@@ -53,7 +53,7 @@ func (b *Backend) bitwise(forms *logicForms, dst isa.Reg, x, y ir.Value) {
 
 // inverted returns the value whose bits v inverts, or zero.
 func (b *Backend) inverted(v ir.Value) ir.Value {
-	if in := b.free(v, ir.Xor); in != nil && in.Type != ir.I1 && b.isInt(in.B, -1) {
+	if in := b.Free(v, ir.Xor); in != nil && in.Type != ir.I1 && b.IsInt(in.B, -1) {
 		return in.A
 	}
 	return 0
@@ -67,7 +67,7 @@ func run(mask uint64) (position, length int, ok bool) {
 
 // masked returns x and its mask if v is a free And with a constant.
 func (b *Backend) masked(v ir.Value) (x ir.Value, mask uint64, ok bool) {
-	if in := b.free(v, ir.And); in != nil && b.Inst(in.B).Op == ir.Const {
+	if in := b.Free(v, ir.And); in != nil && b.Inst(in.B).Op == ir.Const {
 		return in.A, b.Inst(in.B).Uint(), true
 	}
 	return 0, 0, false
@@ -98,11 +98,11 @@ func (b *Backend) maskedField(v ir.Value, and *ir.Inst) bool {
 		return false
 	}
 	source := b.truncated(and.A)
-	if x, count, ok := b.constantShift(source, ir.LShr); ok && position == 0 {
+	if x, count, ok := b.ConstantShift(source, ir.LShr); ok && position == 0 {
 		b.Emit(extract(a64.UBFM, sizeOf(b.Type(x)), b.Def(v), b.Reg(x), count, length))
 		return true
 	}
-	if x, count, ok := b.constantShift(and.A, ir.Shl); ok && count == position {
+	if x, count, ok := b.ConstantShift(and.A, ir.Shl); ok && count == position {
 		b.Emit(deposit(a64.UBFM, sizeOf(and.Type), b.Def(v), b.Reg(x), position, length))
 		return true
 	}
@@ -111,7 +111,7 @@ func (b *Backend) maskedField(v ir.Value, and *ir.Inst) bool {
 
 // truncated returns the wider value whose lower bits v is, or v.
 func (b *Backend) truncated(v ir.Value) ir.Value {
-	if in := b.free(v, ir.Trunc); in != nil {
+	if in := b.Free(v, ir.Trunc); in != nil {
 		return in.A
 	}
 	return v
@@ -121,7 +121,7 @@ func (b *Backend) truncated(v ir.Value) ir.Value {
 // rest has no bits there.
 func (b *Backend) insertField(v, rest, field ir.Value) bool {
 	t := b.Type(v)
-	x, position, shifted := b.constantShift(field, ir.Shl)
+	x, position, shifted := b.ConstantShift(field, ir.Shl)
 	if !shifted {
 		x = field
 	}
@@ -164,7 +164,7 @@ func (b *Backend) shift(v ir.Value, in *ir.Inst) {
 	if in.Op == ir.AShr {
 		op = a64.SBFM
 	}
-	switch x, left, ok := b.constantShift(in.A, ir.Shl); {
+	switch x, left, ok := b.ConstantShift(in.A, ir.Shl); {
 	case ok && left <= count:
 		b.Emit(extract(op, size, b.Def(v), b.Reg(x), count-left, width-count))
 	case ok:
@@ -180,10 +180,10 @@ func (b *Backend) shift(v ir.Value, in *ir.Inst) {
 
 // lowField describes v as the lowest length bits of x, extended by SBFM or UBFM.
 func (b *Backend) lowField(v ir.Value) (op isa.Op, x ir.Value, length int) {
-	if in := b.free(v, ir.SExt); in != nil {
+	if in := b.Free(v, ir.SExt); in != nil {
 		return a64.SBFM, in.A, b.Type(in.A).Bits()
 	}
-	if in := b.free(v, ir.ZExt); in != nil && !b.isClean(in.A) {
+	if in := b.Free(v, ir.ZExt); in != nil && !b.isClean(in.A) {
 		return a64.UBFM, in.A, b.Type(in.A).Bits()
 	}
 	if x, mask, ok := b.masked(v); ok && mask != 0 && mask&(mask+1) == 0 {
@@ -194,7 +194,7 @@ func (b *Backend) lowField(v ir.Value) (op isa.Op, x ir.Value, length int) {
 
 // count returns the count of a shift, of which the CPU reads only the lowest bits.
 func (b *Backend) count(v ir.Value, size uint8) isa.Reg {
-	if in := b.free(v, ir.ZExt); in != nil {
+	if in := b.Free(v, ir.ZExt); in != nil {
 		v = in.A
 	}
 	read := uint64(widthOf(size) - 1)
@@ -251,7 +251,7 @@ func (b *Backend) zeroExtend(v ir.Value, in *ir.Inst) {
 	from := b.Type(in.A)
 	if b.isClean(in.A) {
 		b.Alias(v, b.Reg(in.A))
-	} else if x, count, ok := b.constantShift(b.truncated(in.A), ir.LShr); ok {
+	} else if x, count, ok := b.ConstantShift(b.truncated(in.A), ir.LShr); ok {
 		b.Emit(extract(a64.UBFM, sizeOf(b.Type(x)), b.Def(v), b.Reg(x), count, from.Bits()))
 	} else if from == ir.I32 {
 		b.Emit(inst(a64.MOV, a64.W, b.Def(v), b.Reg(in.A)))
@@ -264,7 +264,7 @@ func (b *Backend) signExtend(v ir.Value, in *ir.Inst) {
 	size, from := sizeOf(in.Type), b.Type(in.A)
 	if load := b.Folds(in.A, ir.Load); load != nil {
 		b.access(a64.LDRS32+isa.Op(size-a64.W), from, b.Def(v), load.A, 0)
-	} else if x, count, ok := b.constantShift(in.A, ir.AShr); ok {
+	} else if x, count, ok := b.ConstantShift(in.A, ir.AShr); ok {
 		b.Emit(extract(a64.SBFM, size, b.Def(v), b.Reg(x), count, from.Bits()-count))
 	} else {
 		b.Emit(extract(a64.SBFM, size, b.Def(v), b.Reg(in.A), 0, from.Bits()))

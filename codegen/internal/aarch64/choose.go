@@ -61,11 +61,11 @@ func (b *Backend) alternative(v, other ir.Value) (op isa.Op, from ir.Value) {
 	case isConst && otherConst && n == m+1 && n != 0:
 		return a64.CSINC, other
 	case b.Folds(v, in.Op) == nil || in.Type == ir.I1:
-	case in.Op == ir.Add && b.isInt(in.B, 1):
+	case in.Op == ir.Add && b.IsInt(in.B, 1):
 		return a64.CSINC, in.A
-	case in.Op == ir.Xor && b.isInt(in.B, -1):
+	case in.Op == ir.Xor && b.IsInt(in.B, -1):
 		return a64.CSINV, in.A
-	case in.Op == ir.Sub && b.isInt(in.A, 0):
+	case in.Op == ir.Sub && b.IsInt(in.A, 0):
 		return a64.CSNEG, in.B
 	}
 	return a64.CSEL, v
@@ -79,7 +79,7 @@ func (b *Backend) extreme(v ir.Value, in *ir.Inst) {
 	case in.Op == ir.Abs:
 		b.Emit(immediate(a64.SUBSI, size, a64.ZR, x, 0))
 		b.Emit(conditional(a64.CSNEG, size, a64.PL, b.Def(v), x, x))
-	case in.Op <= ir.SMax && b.isInt(in.B, 0):
+	case in.Op <= ir.SMax && b.IsInt(in.B, 0):
 		// The sign, spread over the register, is the mask that keeps or clears it.
 		op := [...]isa.Op{a64.AND, a64.BIC}[in.Op-ir.SMin]
 		b.emitOperand(op, size, b.Def(v), x, operand{value: in.A, mode: a64.ASR, amount: widthOf(size) - 1})

@@ -48,29 +48,13 @@ func stepOf(in *isa.Inst) int64 {
 	return in.Imm
 }
 
-// touches returns the registers that in reads and writes, and its traits.
-func (b *Backend) touches(in *isa.Inst) (uses, defs isa.RegSet, behavior isa.Behavior) {
-	behavior = a64.CPU.Behavior(in)
-	effects := b.Out.EffectsOf(in)
-	uses, defs = effects.Uses, effects.Defs
-	for k, role := range behavior.Roles {
-		if role&isa.Use != 0 {
-			uses |= in.R[k].Set()
-		}
-		if role&isa.Def != 0 {
-			defs |= in.R[k].Set()
-		}
-	}
-	return uses &^ a64.ZR.Set(), defs &^ a64.ZR.Set(), behavior
-}
-
 // canCross reports whether moved may pass all of others.
 func (b *Backend) canCross(moved *isa.Inst, others []isa.Inst) bool {
-	uses, defs, behavior := b.touches(moved)
+	uses, defs, behavior := b.Out.Touches(moved)
 	for i := range others {
 		other := &others[i]
-		otherUses, otherDefs, its := b.touches(other)
-		if its.Traits&(isa.Ordered|isa.Calls|isa.Branches) != 0 || defs&(otherUses|otherDefs) != 0 || uses&otherDefs != 0 {
+		otherUses, otherDefs, its := b.Out.Touches(other)
+		if its.Traits&(isa.Ordered|isa.Calls|isa.Branches) != 0 || (defs&(otherUses|otherDefs)|uses&otherDefs)&^a64.ZR.Set() != 0 {
 			return false
 		}
 		const memory = isa.Loads | isa.Stores
@@ -181,11 +165,11 @@ func (b *Backend) stepBefore(insts []isa.Inst) bool {
 
 // dropRepeats deletes the repeats of the comparison insts[0] whose flags still stand.
 func (b *Backend) dropRepeats(insts []isa.Inst) (dropped bool) {
-	operands, _, _ := b.touches(&insts[0])
+	operands, _, _ := b.Out.Touches(&insts[0])
 	for j := 1; j < len(insts); j++ {
 		if insts[j] == insts[0] {
 			insts[j], dropped = isa.Inst{}, true
-		} else if _, defs, behavior := b.touches(&insts[j]); defs&operands != 0 || behavior.Writes != 0 {
+		} else if _, defs, behavior := b.Out.Touches(&insts[j]); defs&operands&^a64.ZR.Set() != 0 || behavior.Writes != 0 {
 			break
 		}
 	}

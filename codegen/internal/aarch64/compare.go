@@ -27,15 +27,6 @@ var floatConds = [...]uint8{
 // satisfying has, for each condition, a value of NZCV under which it holds.
 var satisfying = [a64.AL]int32{a64.EQ: 4, a64.HS: 2, a64.MI: 8, a64.VS: 1, a64.HI: 2, a64.LT: 8, a64.LE: 4}
 
-// neighbours has, for each order, the one that says the same of the next constant.
-var neighbours = [...]struct {
-	cond ir.Cond
-	step int64
-}{
-	ir.SLT: {ir.SLE, -1}, ir.SGE: {ir.SGT, -1}, ir.SGT: {ir.SGE, 1}, ir.SLE: {ir.SLT, 1},
-	ir.ULT: {ir.ULE, -1}, ir.UGE: {ir.UGT, -1}, ir.UGT: {ir.UGE, 1}, ir.ULE: {ir.ULT, 1},
-}
-
 // isComparison reports whether v is a comparison that is best made again here.
 func (b *Backend) isComparison(v ir.Value) bool {
 	switch in := b.Inst(v); in.Op {
@@ -55,9 +46,9 @@ func (b *Backend) junction(in *ir.Inst) (x, y ir.Value, isOr, ok bool) {
 	switch {
 	case in.Op == ir.And, in.Op == ir.Or:
 		return in.A, in.B, in.Op == ir.Or, true
-	case in.Op == ir.Select && b.isInt(in.C, 0):
+	case in.Op == ir.Select && b.IsInt(in.C, 0):
 		return in.A, in.B, false, true
-	case in.Op == ir.Select && b.isInt(in.B, -1):
+	case in.Op == ir.Select && b.IsInt(in.B, -1):
 		return in.A, in.C, true, true
 	}
 	return 0, 0, false, false
@@ -66,7 +57,7 @@ func (b *Backend) junction(in *ir.Inst) (x, y ir.Value, isOr, ok bool) {
 // combinesFlags reports whether the logic in is worth doing in the flags.
 func (b *Backend) combinesFlags(in *ir.Inst) bool {
 	if in.Op == ir.Xor {
-		return b.isInt(in.B, -1) && b.isComparison(in.A)
+		return b.IsInt(in.B, -1) && b.isComparison(in.A)
 	}
 	x, y, _, ok := b.junction(in)
 	return ok && (b.chains(x) || b.chains(y))
@@ -175,7 +166,7 @@ func (b *Backend) compareInts(cond ir.Cond, x, y ir.Value) uint8 {
 	}
 	if isConst && !cond.IsEquality() && !a64.IsAddImmediate(n) {
 		// x < 0x1001 is x <= 0x1000, and x > 0x1fff is x >= 0x2000.
-		step, other := neighbours[cond].step, neighbours[cond].cond
+		step, other := cond.Step(), cond.Neighbour()
 		if n > 0 && a64.IsAddImmediate(n+step) {
 			b.Emit(immediate(a64.SUBSI, size, a64.ZR, b.Reg(x), n+step))
 			return intConds[other]
@@ -188,7 +179,7 @@ func (b *Backend) compareInts(cond ir.Cond, x, y ir.Value) uint8 {
 func (b *Backend) compareFloats(cond ir.FloatCond, x, y ir.Value) uint8 {
 	size, left := sizeOf(b.Type(x)), b.Reg(x)
 	if floatConds[cond] != a64.AL {
-		if b.isInt(y, 0) {
+		if b.IsInt(y, 0) {
 			b.Emit(inst(a64.FCMPZ, size, left))
 		} else {
 			b.Emit(inst(a64.FCMP, size, left, b.Reg(y)))
@@ -222,7 +213,7 @@ func (b *Backend) branch(v ir.Value) {
 	b.tests = b.tests[:0]
 	for {
 		in := b.Inst(v)
-		if not := b.Folds(v, ir.Xor); not != nil && b.isInt(not.B, -1) {
+		if not := b.Folds(v, ir.Xor); not != nil && b.IsInt(not.B, -1) {
 			v, yes, no = not.A, no, yes
 			continue
 		}
@@ -264,9 +255,9 @@ func (b *Backend) isTest(v ir.Value) bool {
 	}
 	switch ir.Cond(in.Aux) {
 	case ir.EQ, ir.NE, ir.SLT, ir.SGE:
-		return b.isInt(in.B, 0)
+		return b.IsInt(in.B, 0)
 	case ir.SGT, ir.SLE:
-		return b.isInt(in.B, -1)
+		return b.IsInt(in.B, -1)
 	}
 	return false
 }
@@ -279,7 +270,7 @@ func (b *Backend) test(v ir.Value) isa.Inst {
 	in := b.Inst(v)
 	cond, x, bit := ir.Cond(in.Aux), in.A, -1
 	if !cond.IsEquality() {
-		if ext := b.free(x, ir.SExt); ext != nil && b.Uses(x) == 1 {
+		if ext := b.Free(x, ir.SExt); ext != nil && b.Uses(x) == 1 {
 			x = ext.A
 		}
 		bit = b.Type(x).Bits() - 1
@@ -297,7 +288,7 @@ func (b *Backend) test(v ir.Value) isa.Inst {
 }
 
 func (b *Backend) maskedBit(v ir.Value) (x ir.Value, mask uint64, ok bool) {
-	if ext := b.free(v, ir.ZExt); ext != nil {
+	if ext := b.Free(v, ir.ZExt); ext != nil {
 		v = ext.A
 	}
 	x, mask, ok = b.masked(v)

@@ -49,7 +49,7 @@ func (b *Backend) fuse(v ir.Value, product *ir.Inst, addend ir.Value, minusProdu
 
 // unsigned returns v without a negation, which it adds to minus.
 func (b *Backend) unsigned(v ir.Value, minus *bool) isa.Reg {
-	if in := b.free(v, ir.FNeg); in != nil {
+	if in := b.Free(v, ir.FNeg); in != nil {
 		v, *minus = in.A, !*minus
 	}
 	return b.Reg(v)

@@ -138,7 +138,7 @@ func (b *Backend) prologue() {
 		if i == 0 && fr.movesWithSave() {
 			store.Mode[1], store.Imm = a64.PreIndex, -step
 			b.Out.Emit(store)
-			b.unwind(isa.DefineCFA, a64.SP, step)
+			b.Out.Unwinds(isa.DefineCFA, a64.SP, step)
 		} else {
 			b.Out.Emit(store)
 		}
@@ -148,12 +148,12 @@ func (b *Backend) prologue() {
 	}
 	for i, pair := range fr.saves {
 		for k, r := range pair {
-			b.unwind(isa.SavedAt, r, fr.savesAt+pairBytes*int64(i)+8*int64(k)-fr.total)
+			b.Out.Unwinds(isa.SavedAt, r, fr.savesAt+pairBytes*int64(i)+8*int64(k)-fr.total)
 		}
 	}
 	b.moveStack(-fr.late, fr.total)
 	if fr.dynamic {
-		b.unwind(isa.DefineCFA, a64.FP, fr.total-fr.savesAt)
+		b.Out.Unwinds(isa.DefineCFA, a64.FP, fr.total-fr.savesAt)
 	}
 }
 
@@ -161,7 +161,7 @@ func (b *Backend) epilogue() {
 	fr, step := &b.frame, b.frame.total-b.frame.late
 	if fr.dynamic {
 		b.addOffset(a64.SP, a64.FP, fr.late-fr.savesAt)
-		b.unwind(isa.DefineCFA, a64.SP, step)
+		b.Out.Unwinds(isa.DefineCFA, a64.SP, step)
 	} else {
 		b.moveStack(fr.late, step)
 	}
@@ -170,7 +170,7 @@ func (b *Backend) epilogue() {
 		if i == 0 && fr.movesWithSave() {
 			load.Mode[1], load.Imm = a64.PostIndex, step
 			b.Out.Emit(load)
-			b.unwind(isa.DefineCFA, a64.SP, 0)
+			b.Out.Unwinds(isa.DefineCFA, a64.SP, 0)
 		} else {
 			b.Out.Emit(load)
 		}
@@ -179,8 +179,8 @@ func (b *Backend) epilogue() {
 		b.moveStack(step, 0)
 	}
 	for _, pair := range fr.saves {
-		b.unwind(isa.Restored, pair[0], 0)
-		b.unwind(isa.Restored, pair[1], 0)
+		b.Out.Unwinds(isa.Restored, pair[0], 0)
+		b.Out.Unwinds(isa.Restored, pair[1], 0)
 	}
 }
 
@@ -188,13 +188,7 @@ func (b *Backend) epilogue() {
 func (b *Backend) moveStack(distance, depth int64) {
 	if distance != 0 {
 		b.addOffset(a64.SP, a64.SP, distance)
-		b.unwind(isa.DefineCFA, a64.SP, depth)
-	}
-}
-
-func (b *Backend) unwind(op isa.Op, r isa.Reg, offset int64) {
-	if r != 0 {
-		b.Out.Emit(isa.Inst{Op: op, R: [4]isa.Reg{r}, Imm: offset})
+		b.Out.Unwinds(isa.DefineCFA, a64.SP, depth)
 	}
 }
 

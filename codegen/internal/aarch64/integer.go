@@ -31,7 +31,7 @@ var (
 // shifted returns v as a shifted operand.
 func (b *Backend) shifted(v ir.Value) operand {
 	if op := b.Inst(v).Op; op >= ir.Shl && op <= ir.AShr {
-		if x, count, ok := b.constantShift(v, op); ok {
+		if x, count, ok := b.ConstantShift(v, op); ok {
 			return operand{value: x, mode: a64.LSL + uint8(op-ir.Shl), amount: count}
 		}
 	}
@@ -54,7 +54,7 @@ func (b *Backend) extended(v ir.Value) operand {
 // extension returns the value that v extends, if that takes an instruction.
 func (b *Backend) extension(v ir.Value) (x ir.Value, mode uint8, ok bool) {
 	in := b.Inst(v)
-	if in.Op != ir.SExt && in.Op != ir.ZExt && in.Op != ir.And || b.free(v, in.Op) == nil {
+	if in.Op != ir.SExt && in.Op != ir.ZExt && in.Op != ir.And || b.Free(v, in.Op) == nil {
 		return 0, 0, false
 	}
 	from := b.Type(in.A)
@@ -65,7 +65,7 @@ func (b *Backend) extension(v ir.Value) (x ir.Value, mode uint8, ok bool) {
 		return in.A, a64.UXTB + accessSize(from), !b.isClean(in.A)
 	}
 	for size := range uint8(a64.X) {
-		if b.isInt(in.B, 1<<(8<<size)-1) {
+		if b.IsInt(in.B, 1<<(8<<size)-1) {
 			return in.A, a64.UXTB + size, true
 		}
 	}
@@ -85,7 +85,7 @@ func (b *Backend) sum(forms *sums, dst isa.Reg, x, y ir.Value) {
 		b.Emit(immediate(forms.immediate, size, dst, b.Reg(x), n))
 	} else if ok && a64.IsAddImmediate(-n) {
 		b.Emit(immediate(forms.negated, size, dst, b.Reg(x), -n))
-	} else if right := b.extended(y); right.extended && !b.isInt(x, 0) {
+	} else if right := b.extended(y); right.extended && !b.IsInt(x, 0) {
 		b.emitOperand(forms.extended, size, dst, b.Reg(x), right)
 	} else {
 		b.emitOperand(forms.shifted, size, dst, b.regOrZero(x), b.shifted(y))
@@ -121,7 +121,7 @@ func (b *Backend) add(v ir.Value, in *ir.Inst) {
 func (b *Backend) subtract(v ir.Value, in *ir.Inst) {
 	if product := b.Folds(in.B, ir.Mul); product != nil {
 		b.multiplyAdd(v, product, a64.MSUB, b.regOrZero(in.A))
-	} else if one := b.Folds(in.B, ir.ZExt); one != nil && b.isInt(in.A, 0) && b.inFlags(one.A) {
+	} else if one := b.Folds(in.B, ir.ZExt); one != nil && b.IsInt(in.A, 0) && b.inFlags(one.A) {
 		b.Emit(conditional(a64.CSINV, sizeOf(in.Type), b.flags(one.A)^1, b.Def(v), a64.ZR, a64.ZR))
 	} else {
 		b.sum(&subtracting, b.Def(v), in.A, in.B)
@@ -166,7 +166,7 @@ func (b *Backend) half(v ir.Value, extend ir.Op) ir.Value {
 	if n, ok := b.F.IntValue(v); ok && (extend == ir.SExt && n == int64(int32(n)) || extend == ir.ZExt && n == int64(uint32(n))) {
 		return v
 	}
-	if in := b.free(v, extend); in != nil && b.Type(in.A) == ir.I32 {
+	if in := b.Free(v, extend); in != nil && b.Type(in.A) == ir.I32 {
 		return in.A
 	}
 	return 0

@@ -62,8 +62,8 @@ var machine = mach.Machine{
 	},
 	// Argument registers come late, so that they are free when a call wants them.
 	Order: slices.Concat(
-		span(a64.X8, a64.X15), []isa.Reg{a64.X18, a64.X7, a64.X6, a64.X5, a64.X4, a64.X3, a64.X2, a64.X1, a64.X0},
-		span(a64.X19, a64.X29), span(a64.V16, a64.V31), span(a64.V0, a64.V15),
+		mach.Span(a64.X8, a64.X15), []isa.Reg{a64.X18, a64.X7, a64.X6, a64.X5, a64.X4, a64.X3, a64.X2, a64.X1, a64.X0},
+		mach.Span(a64.X19, a64.X29), mach.Span(a64.V16, a64.V31), mach.Span(a64.V0, a64.V15),
 	),
 	CallerSaved: callerSaved,
 	StackAlign:  stackAlign,
@@ -76,8 +76,6 @@ var machine = mach.Machine{
 	Absorb: absorb,
 	Invert: invert,
 }
-
-func span(first, last isa.Reg) []isa.Reg { return slices.Collect(isa.RegRange(first, last).All) }
 
 func classSize(class mach.Class) uint8 {
 	if class == wide {

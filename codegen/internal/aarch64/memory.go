@@ -28,7 +28,7 @@ func (b *Backend) store(in *ir.Inst) {
 	}
 	var data isa.Reg
 	switch c := b.Inst(value); {
-	case c.Op == ir.ExtractLane && b.isInt(c.B, 0):
+	case c.Op == ir.ExtractLane && b.IsInt(c.B, 0):
 		data = b.vector(c.A)
 	case c.Op != ir.Const || t.Bits() > 64:
 		data = b.Reg(value)
@@ -82,7 +82,7 @@ func (b *Backend) indexed(in *isa.Inst, address ir.Value) bool {
 	if b.wantsRight(base, index) {
 		base, index = index, base
 	}
-	if x, count, ok := b.constantShift(index, ir.Shl); ok && count == int(in.Mode[0]) {
+	if x, count, ok := b.ConstantShift(index, ir.Shl); ok && count == int(in.Mode[0]) {
 		index, in.Imm = x, int64(count)
 	} else if b.Uses(index) == 1 && (ok || b.Folds(index, ir.Mul) != nil) {
 		// The sum takes this operand for free, and the access would not.

@@ -144,33 +144,8 @@ func (b *Backend) selectRare(v ir.Value, in *ir.Inst) {
 
 // regOrZero is Reg for an operand that may be the zero register.
 func (b *Backend) regOrZero(v ir.Value) isa.Reg {
-	if b.isInt(v, 0) && b.Type(v).IsInt() {
+	if b.IsInt(v, 0) && b.Type(v).IsInt() {
 		return a64.ZR
 	}
 	return b.Reg(v)
-}
-
-func (b *Backend) isInt(v ir.Value, x int64) bool {
-	in := b.Inst(v)
-	return in.Op == ir.Const && in.Int() == x
-}
-
-// free returns the instruction v if its operation is op, which an operand can
-// repeat at no cost, and doing so keeps nothing live for much longer.
-func (b *Backend) free(v ir.Value, op ir.Op) *ir.Inst {
-	if in := b.Inst(v); in.Op == op && (b.Local(v) || b.Uses(v) == 1 && !b.Invariant(v)) {
-		return in
-	}
-	return nil
-}
-
-// constantShift returns the operand and count of v if free allows it and it is
-// a shift by a constant.
-func (b *Backend) constantShift(v ir.Value, op ir.Op) (x ir.Value, count int, ok bool) {
-	if in := b.free(v, op); in != nil {
-		if n, isConst := b.F.IntValue(in.B); isConst && n >= 0 && n < int64(in.Type.Bits()) {
-			return in.A, int(n), true
-		}
-	}
-	return 0, 0, false
 }

@@ -71,25 +71,12 @@ func nextArgument(f *ir.Func, emit func(ir.Inst) ir.Value, list ir.Value, t ir.T
 	if !t.IsInt() {
 		topField, offsetField, step = vaFloatTop, vaFloatOffset, 16
 	}
-	compute := func(op ir.Op, x ir.Value, n int64) ir.Value {
-		t := f.Insts[x].Type
-		return emit(ir.Inst{Op: op, Type: t, A: x, B: f.Const(t, n)})
-	}
-	aligned := func(x ir.Value) ir.Value { return compute(ir.And, compute(ir.Add, x, align-1), -align) }
-	load := func(t ir.Type, field int64) ir.Value {
-		return emit(ir.Inst{Op: ir.Load, Type: t, Aux: accessSize(t), A: compute(ir.Add, list, field)})
-	}
-	store := func(field int64, x ir.Value) {
-		emit(ir.Inst{Op: ir.Store, Aux: accessSize(f.Insts[x].Type), A: compute(ir.Add, list, field), B: x})
-	}
-	offset, stack := aligned(load(ir.I32, offsetField)), load(ir.I64, vaStack)
-	next, zero, onStack := compute(ir.Add, offset, step), f.Const(ir.I32, 0), aligned(stack)
+	code := ir.Expression{F: f, Emit: emit}
+	offset, stack := code.AlignUp(code.Load(ir.I32, list, offsetField), align), code.Load(ir.I64, list, vaStack)
+	next, zero, onStack := code.With(ir.Add, offset, step), f.Const(ir.I32, 0), code.AlignUp(stack, align)
 	saved := emit(ir.Inst{Op: ir.ICmp, Type: ir.I1, Aux: uint8(ir.SLE), A: next, B: zero})
-	choose := func(x, y ir.Value) ir.Value {
-		return emit(ir.Inst{Op: ir.Select, Type: f.Insts[x].Type, A: saved, B: x, C: y})
-	}
-	store(offsetField, choose(next, zero))
-	store(vaStack, choose(stack, compute(ir.Add, onStack, size)))
+	code.Store(list, offsetField, code.Select(saved, next, zero))
+	code.Store(list, vaStack, code.Select(saved, stack, code.With(ir.Add, onStack, size)))
 	distance := emit(ir.Inst{Op: ir.SExt, Type: ir.I64, A: offset})
-	return choose(emit(ir.Inst{Op: ir.Add, Type: ir.I64, A: load(ir.I64, topField), B: distance}), onStack)
+	return code.Select(saved, emit(ir.Inst{Op: ir.Add, Type: ir.I64, A: code.Load(ir.I64, list, topField), B: distance}), onStack)
 }

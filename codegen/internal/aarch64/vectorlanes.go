@@ -68,7 +68,7 @@ func (b *Backend) splatted(v ir.Value) (only ir.Value) {
 	return only
 }
 
-func (b *Backend) isSplat(v ir.Value, x int64) bool { return b.isInt(b.splatted(v), x) }
+func (b *Backend) isSplat(v ir.Value, x int64) bool { return b.IsInt(b.splatted(v), x) }
 
 // constantVector returns zero unless all the lanes are known.
 func (b *Backend) constantVector(t ir.Type, lanes []ir.Value) isa.Reg {

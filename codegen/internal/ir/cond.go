@@ -39,6 +39,20 @@ func (c Cond) Unsigned() Cond {
 	return c
 }
 
+// Neighbour returns the order that says of n + c.Step() what the order c says
+// of n, unless that sum overflows.
+func (c Cond) Neighbour() Cond {
+	return [...]Cond{SLT: SLE, SGE: SGT, SGT: SGE, SLE: SLT, ULT: ULE, UGE: UGT, UGT: UGE, ULE: ULT}[c]
+}
+
+// Step is 1 or -1: see Neighbour.
+func (c Cond) Step() int64 {
+	if order := c.Unsigned(); order == ULT || order == UGE {
+		return -1
+	}
+	return 1
+}
+
 func (c Cond) String() string {
 	return [...]string{"eq", "ne", "slt", "sge", "sgt", "sle", "ult", "uge", "ugt", "ule"}[c]
 }

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/cmodelgen/cmodel/isa"
+import (
+	"strings"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
 
 // Module is a translation unit whose function bodies have not been built yet.
 // It is never changed once read, so any number of compilations may share it.
@@ -39,6 +43,11 @@ type Module struct {
 	Warnings []string
 
 	Source Source
+}
+
+// HasFeature reports whether Features has an entry such as "+soft-float".
+func (m *Module) HasFeature(entry string) bool {
+	return strings.Contains(","+m.Features+",", ","+entry+",")
 }
 
 // FuncDecl is a function that has a body.

@@ -53,3 +53,10 @@ func (f *Func) NeedsFrame() bool {
 	return f.HasCalls || f.Written&^f.Machine.CallerSaved != 0 ||
 		slices.ContainsFunc(f.Slots, func(s Slot) bool { return s.Used && !s.Incoming })
 }
+
+// Unwinds emits a row of the unwind table about r, unless that is zero.
+func (f *Func) Unwinds(op isa.Op, r isa.Reg, offset int64) {
+	if r != 0 {
+		f.Emit(isa.Inst{Op: op, R: [4]isa.Reg{r}, Imm: offset})
+	}
+}

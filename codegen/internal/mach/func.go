@@ -137,6 +137,22 @@ func (f *Func) Writes(in *isa.Inst) isa.RegSet {
 	return regs
 }
 
+// Touches returns the physical registers that in reads and writes, and its behaviour.
+func (f *Func) Touches(in *isa.Inst) (uses, defs isa.RegSet, behavior isa.Behavior) {
+	behavior = f.Machine.Behavior(in)
+	effects := f.EffectsOf(in)
+	uses, defs = effects.Uses, effects.Defs
+	for k, role := range behavior.Roles {
+		if role&isa.Use != 0 {
+			uses |= in.R[k].Set()
+		}
+		if role&isa.Def != 0 {
+			defs |= in.R[k].Set()
+		}
+	}
+	return uses, defs, behavior
+}
+
 // Rewrite replaces each block with what expand emits for it. It is for the
 // last pass, which may split blocks with StartBlock.
 func (f *Func) Rewrite(expand func(index int, insts []isa.Inst)) {

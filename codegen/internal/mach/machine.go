@@ -14,7 +14,11 @@
 //     block's last glued group writes must not be live beyond it.
 package mach
 
-import "github.com/cmodelgen/cmodel/isa"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
 
 // Machine is what the shared passes know of a CPU.
 type Machine struct {
@@ -104,6 +108,9 @@ func (m *Machine) BranchStart(insts []isa.Inst) int {
 	}
 	return i
 }
+
+// Span returns the registers from first to last, for Machine.Order.
+func Span(first, last isa.Reg) []isa.Reg { return slices.Collect(isa.RegRange(first, last).All) }
 
 // Copy returns the instruction dst = src.
 func Copy(dst, src isa.Reg, class Class) isa.Inst {

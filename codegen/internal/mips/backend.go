@@ -23,12 +23,8 @@ func entry(byteOrder string) backend.CPU {
 	}
 }
 
-func hasFeature(m *ir.Module, name string) bool {
-	return strings.Contains(","+m.Features+",", ",+"+name+",")
-}
-
 func readOptions(m *ir.Module, o *models.Options) {
-	o.SoftFloat = hasFeature(m, "soft-float")
+	o.SoftFloat = m.HasFeature("+soft-float")
 	if strings.HasPrefix(m.CPU, models.MIPS32) {
 		o.CPU = models.MIPS32
 	}
@@ -62,7 +58,7 @@ func newBackend(s *isel.Selector, model *models.Model) backend.Backend {
 	o, cpu := &model.Options, model.Target.CPU
 	b := &Backend{
 		Selector: s, model: model, mips32: o.CPU == models.MIPS32, moves: o.Position != models.Fixed,
-		bigEndian: cpu.BigEndian, longCalls: hasFeature(s.Module, "long-calls"),
+		bigEndian: cpu.BigEndian, longCalls: s.Module.HasFeature("+long-calls"),
 	}
 	b.describeMachine(cpu)
 	b.describeCaps(o.SoftFloat)

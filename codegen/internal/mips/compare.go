@@ -19,7 +19,7 @@ func (b *Backend) isComparison(v ir.Value) bool {
 	if b.Uses(v) == 1 && !b.Invariant(v) {
 		return true
 	}
-	return in.Op == ir.ICmp && (b.signBranch(in) != 0 || ir.Cond(in.Aux).IsEquality() && (b.Local(v) || b.isInt(in.B, 0)))
+	return in.Op == ir.ICmp && (b.signBranch(in) != 0 || ir.Cond(in.Aux).IsEquality() && (b.Local(v) || b.IsInt(in.B, 0)))
 }
 
 // signBranch returns the branch that tests the ICmp in by the sign of its first operand, if any.
@@ -50,7 +50,7 @@ func (b *Backend) branch(v ir.Value) {
 func (b *Backend) branchOn(v ir.Value) isa.Inst {
 	in := b.Inst(v)
 	switch cond := ir.Cond(in.Aux); {
-	case in.Op == ir.Xor && b.isInt(in.B, -1) && b.Uses(v) == 1:
+	case in.Op == ir.Xor && b.IsInt(in.B, -1) && b.Uses(v) == 1:
 		code := b.branchOn(in.A)
 		invert(&code)
 		return code
@@ -225,7 +225,7 @@ func (b *Backend) choose(v ir.Value, in *ir.Inst) {
 // keepIf emits dst = x if cond holds, or with negate if it does not; else zero.
 func (b *Backend) keepIf(dst isa.Reg, cond ir.Value, negate bool, x ir.Value) {
 	mask := dst
-	if !b.isInt(x, -1) {
+	if !b.IsInt(x, -1) {
 		mask = b.word()
 	}
 	// Either a truth value or its negation makes the mask in one instruction.
@@ -246,7 +246,7 @@ func (b *Backend) keepIf(dst isa.Reg, cond ir.Value, negate bool, x ir.Value) {
 func (b *Backend) moveIf(dst isa.Reg, in *ir.Inst) {
 	op, test := mips.MOVN, isa.Reg(0)
 	switch cond := b.Inst(in.A); {
-	case cond.Op != ir.ICmp || !b.isComparison(in.A) || b.Uses(in.A) > 1 && !b.isInt(cond.B, 0):
+	case cond.Op != ir.ICmp || !b.isComparison(in.A) || b.Uses(in.A) > 1 && !b.IsInt(cond.B, 0):
 		test = b.Reg(in.A)
 	case ir.Cond(cond.Aux).IsEquality():
 		op, test = mips.MOVZ+isa.Op(cond.Aux), b.difference(cond.A, cond.B)

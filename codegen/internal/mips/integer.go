@@ -22,7 +22,7 @@ var logicOps = [...]struct{ plain, immediate isa.Op }{{mips.AND, mips.ANDI}, {mi
 
 func (b *Backend) logic(v ir.Value, in *ir.Inst) {
 	ops, mask := logicOps[in.Op-ir.And], b.Inst(in.B)
-	switch isNot := in.Op == ir.Xor && b.isInt(in.B, -1); {
+	switch isNot := in.Op == ir.Xor && b.IsInt(in.B, -1); {
 	case isNot && in.Type == ir.I1 && b.isComparison(in.A) && b.Uses(in.A) == 1:
 		b.setIf(b.Def(v), b.Inst(in.A), true)
 	case isNot && in.Type != ir.I1 && b.Folds(in.A, ir.Or) != nil:
@@ -63,7 +63,7 @@ func (b *Backend) shift(v ir.Value, in *ir.Inst) {
 		b.Emit(immediate(mips.SLL+kind, b.Def(v), b.shiftedOperand(in, n), n&countMask))
 		return
 	}
-	if masked := b.Folds(count, ir.And); masked != nil && b.isInt(masked.B, countMask) {
+	if masked := b.Folds(count, ir.And); masked != nil && b.IsInt(masked.B, countMask) {
 		count = masked.A
 	}
 	b.Emit(inst(mips.SLLV+kind, b.Def(v), b.operand(in.A), b.Reg(count)))
@@ -99,53 +99,11 @@ func (b *Backend) multiplyOrDivide(v ir.Value, in *ir.Inst) {
 }
 
 func (b *Backend) zeroExtend(v ir.Value, in *ir.Inst) {
-	if b.hasCleanTop(in.A, cleanDepth) {
+	if b.HasCleanTop(in.A) {
 		b.Alias(v, b.Reg(in.A))
 	} else {
 		b.Emit(immediate(mips.ANDI, b.Def(v), b.Reg(in.A), int64(ir.Mask(b.Type(in.A).Bits()))))
 	}
-}
-
-// cleanDepth bounds how far hasCleanTop looks behind a value.
-const cleanDepth = 3
-
-// hasCleanTop reports whether the register of v holds zeros above v's width.
-func (b *Backend) hasCleanTop(v ir.Value, depth int) bool {
-	in := b.Inst(v)
-	switch {
-	case in.Type == ir.I1, in.Type == ir.I32, in.Op == ir.Const, in.Op == ir.Load, in.Op == ir.ZExt:
-		return true
-	case depth == 0:
-		return false
-	}
-	switch depth--; in.Op {
-	case ir.Trunc:
-		return b.F.PossibleBits(in.A)>>in.Type.Bits() == 0 && b.hasCleanTop(in.A, depth)
-	case ir.And:
-		return b.hasCleanTop(in.B, depth) || b.hasCleanTop(in.A, depth)
-	case ir.Or:
-		return b.hasCleanTop(in.B, depth) && b.hasCleanTop(in.A, depth)
-	case ir.Phi:
-		edges := b.F.Edges(in)
-		for _, edge := range edges {
-			if len(edges) > 4 || !b.hasCleanTop(edge.Value, depth) {
-				return false
-			}
-		}
-		return true
-	}
-	return b.passedWith(in, ir.ZeroExt)
-}
-
-// passedWith reports whether in is a parameter or a call's result that has been extended so.
-func (b *Backend) passedWith(in *ir.Inst, extension ir.PartFlags) bool {
-	switch {
-	case in.Op == ir.Param:
-		return b.F.Signature.Params[in.A].Flags&extension != 0
-	case in.Op == ir.Result && b.Inst(in.A).Op == ir.Call:
-		return b.F.Signatures[b.Inst(in.A).C].Results[in.B].Flags&extension != 0
-	}
-	return false
 }
 
 func (b *Backend) signExtend(v ir.Value, in *ir.Inst) {
@@ -153,7 +111,7 @@ func (b *Backend) signExtend(v ir.Value, in *ir.Inst) {
 	switch load := b.Folds(in.A, ir.Load); {
 	case load != nil:
 		b.load(b.Def(v), load, true)
-	case b.passedWith(x, ir.SignExt), x.Op == ir.Trunc && b.Type(x.A) == ir.I32 && b.F.SignedWidth(x.A) <= width:
+	case b.PassedWith(x, ir.SignExt), x.Op == ir.Trunc && b.Type(x.A) == ir.I32 && b.F.SignedWidth(x.A) <= width:
 		b.Alias(v, b.Reg(in.A))
 	default:
 		up := b.word()

@@ -56,9 +56,9 @@ var pseudos = []isa.Behavior{
 
 // order has the argument registers late, so that they are free when a call wants them.
 var order = slices.Concat(
-	span(mips.V0, mips.V1), span(mips.T0, mips.T7), []isa.Reg{mips.T8, mips.T9, mips.A3, mips.A2, mips.A1, mips.A0},
-	span(mips.S0, mips.S7), []isa.Reg{mips.FP},
-	span(mips.F0, mips.F10), []isa.Reg{mips.F16, mips.F18, mips.F14, mips.F12}, span(mips.F20, mips.F30),
+	mach.Span(mips.V0, mips.V1), mach.Span(mips.T0, mips.T7), []isa.Reg{mips.T8, mips.T9, mips.A3, mips.A2, mips.A1, mips.A0},
+	mach.Span(mips.S0, mips.S7), []isa.Reg{mips.FP},
+	mach.Span(mips.F0, mips.F10), []isa.Reg{mips.F16, mips.F18, mips.F14, mips.F12}, mach.Span(mips.F20, mips.F30),
 )
 
 var (
@@ -88,8 +88,6 @@ func (b *Backend) describeMachine(cpu *isa.CPU) {
 		Invert: invert,
 	}
 }
-
-func span(first, last isa.Reg) []isa.Reg { return slices.Collect(isa.RegRange(first, last).All) }
 
 func slotAccess(op isa.Op, r isa.Reg, slot isa.Target, flags isa.Flags) isa.Inst {
 	return isa.Inst{Op: op, R: [4]isa.Reg{r, mips.Zero}, Target: slot, Flags: flags}

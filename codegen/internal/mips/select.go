@@ -99,13 +99,8 @@ func (b *Backend) word() isa.Reg { return b.Out.NewReg(general) }
 
 // operand is Reg for an integer, which may be $zero.
 func (b *Backend) operand(v ir.Value) isa.Reg {
-	if b.isInt(v, 0) {
+	if b.IsInt(v, 0) {
 		return mips.Zero
 	}
 	return b.Reg(v)
-}
-
-func (b *Backend) isInt(v ir.Value, x int64) bool {
-	in := b.Inst(v)
-	return in.Op == ir.Const && in.Int() == x
 }
