@@ -43,8 +43,8 @@ func mipsLadders(cpu *isa.CPU) []*Ladder {
 	}
 	near, far := inWindow(mipsFromGP), anywhere(mipsFromUpper)
 	nearHalves, farHalves := inWindow(mipsInHalves(cpu, mipsFromGP)), anywhere(mipsInHalves(cpu, mipsFromUpper))
-	jump := Form{Name: "jal", Via: Absolute, Build: mipsAlone(mipsLast), Flag: "-mcmodel=medium"}
-	branch := Form{Name: "direct", Build: mipsAlone(0)}
+	jump := Form{Name: "jal", Via: Absolute, Build: alone(mipsLast), Flag: "-mcmodel=medium"}
+	branch := Form{Name: "direct", Build: alone(0)}
 	return []*Ladder{
 		mipsAddress:      {Name: "address", Example: address, Forms: []Form{near, far}},
 		mipsAccess:       {Name: "load or store", Example: access, Forms: []Form{near, far}},
@@ -79,10 +79,6 @@ func mipsInst(op isa.Op, regs ...isa.Reg) isa.Inst {
 	in := isa.Inst{Op: op}
 	copy(in.R[:], regs)
 	return in
-}
-
-func mipsAlone(n int) builder {
-	return func(dst []isa.Inst, ref isa.Inst) []isa.Inst { return append(dst, part(n, ref)) }
 }
 
 // mipsBase returns the register that holds the upper part of an address: where
