@@ -78,7 +78,11 @@ func (l *Link) gatherLoaderRelocs() {
 		if sym.Preemptible {
 			r.symbol, r.kind = sym, kinds.JumpSlot
 		}
-		l.forPLT = append(l.forPLT, r)
+		if !sym.Preemptible && l.isDynamic && l.Target.PLT.OnlyLazy {
+			l.byName = append(l.byName, r)
+		} else {
+			l.forPLT = append(l.forPLT, r)
+		}
 		l.needByName(r.symbol)
 	}
 	if s := l.loaderRelocs; s != nil {

@@ -28,10 +28,10 @@ func (l *Link) provideVisible(at func() Place, names ...string) {
 	}
 }
 
-const (
-	gotSymbol  = "_GLOBAL_OFFSET_TABLE_"
-	relrSymbol = "__relr_start"
-)
+// GOTSymbol names the GOT pointer.
+const GOTSymbol = "_GLOBAL_OFFSET_TABLE_"
+
+const relrSymbol = "__relr_start"
 
 func (l *Link) provideUsualSymbols() {
 	headers := func() Place { return Place{Section: &l.headers} }
@@ -42,7 +42,7 @@ func (l *Link) provideUsualSymbols() {
 	l.provideVisible(l.endOf(func(o *Output) bool { return !o.zeroed() }), "edata", "_edata")
 	l.provideVisible(l.endOf(func(*Output) bool { return true }), "end", "_end", "__end__", "_bss_end__", "__bss_end__")
 	l.provideVisible(l.startOfZeros, "__bss_start", "__bss_start__")
-	l.Provide(gotSymbol, func() Place { return Place{l.got, l.gotPointer} })
+	l.Provide(GOTSymbol, l.GOTPlace)
 	l.Provide("_TLS_MODULE_BASE_", func() Place {
 		if l.tls == nil {
 			return headers()

@@ -59,7 +59,7 @@ func (l *Link) grant(n need) {
 			l.dynsymFits = false
 		}
 	case isa.ToSymbol:
-		l.addCopy(n.symbol)
+		l.CopyTo(nil, n.symbol)
 	default:
 		l.addSlot(n.slotKey, n.short)
 	}
@@ -195,7 +195,7 @@ func (sc *scanner) address(r *Reloc, row *relocRow, sym *Symbol) error {
 		case sym.Kind == Undefined:
 		case sym.isFunction():
 			sc.needs = append(sc.needs, need{slotKey{symbol: sym, kind: isa.ToCallee}, true})
-		case c.NoCopyRelocs || sym.has(protectedInLib) || sym.Size == 0 || sym.Size > maxSectionSize:
+		case !sc.mayCopy(sym):
 			return sc.refuse(r, "it cannot be copied from %s; compile %s with -fPIC", sym.Object, sc.s.Object)
 		default:
 			sc.needs = append(sc.needs, need{slotKey: slotKey{symbol: sym, kind: isa.ToSymbol}})

@@ -86,10 +86,13 @@ func (l *Link) slotAddress(k slotKey) uint64 {
 // GOTPointer returns the address of _GLOBAL_OFFSET_TABLE_.
 func (l *Link) GOTPointer() uint64 { return l.got.Addr + l.gotPointer }
 
+// GOTPlace returns where that is in the table.
+func (l *Link) GOTPlace() Place { return Place{l.got, l.gotPointer} }
+
 // arrangeGOT gives the nearest slots to short references.
 func (l *Link) arrangeGOT() {
 	word, spec := l.WordSize(), l.Target.GOT
-	if pointer := l.Lookup(gotSymbol); len(l.slots) == 0 && !(l.isDynamic && l.Target.PLT != nil) && (pointer == nil || !pointer.has(mentioned)) {
+	if pointer := l.Lookup(GOTSymbol); len(l.slots) == 0 && !(l.isDynamic && l.Target.PLT != nil) && (pointer == nil || !pointer.has(mentioned)) {
 		return
 	}
 	above, below := uint64(spec.Reserved)*word, uint64(0)
@@ -212,6 +215,9 @@ func (l *Link) PLTSections() (code, slots *Section) { return l.plt, l.pltSlots }
 // HasPLT reports whether the symbol has a PLT entry so far.
 func (s *Symbol) HasPLT() bool { return s.plt != 0 }
 
+// IsKnownByPLT reports whether the symbol's address is that of its PLT entry.
+func (s *Symbol) IsKnownByPLT() bool { return s.has(viaPLT) }
+
 // pltIndex guesses the next entry for a symbol that has none yet.
 func (l *Link) pltIndex(sym *Symbol) int {
 	if sym.plt == 0 {
@@ -253,10 +259,16 @@ func (l *Link) writePLT() error {
 	return nil
 }
 
-// addCopy gives a library's variable a place in the executable, for code that
-// addresses it directly. Its other names move with it.
-func (l *Link) addCopy(sym *Symbol) {
-	if sym.Section != nil {
+func (l *Link) mayCopy(sym *Symbol) bool {
+	return sym.Kind == Shared && !sym.isFunction() && !l.Config.NoCopyRelocs && !sym.has(protectedInLib) &&
+		sym.Size > 0 && sym.Size <= maxSectionSize
+}
+
+// CopyTo gives a library's variable a place in the executable, for code that
+// addresses it directly: in the usual section, if that is nil. Its other names
+// move with it. Any other symbol is left alone.
+func (l *Link) CopyTo(section *Section, sym *Symbol) {
+	if sym.Section != nil || !l.mayCopy(sym) {
 		return
 	}
 	o := sym.Object
@@ -271,6 +283,7 @@ func (l *Link) addCopy(sym *Symbol) {
 	if def.Value != 0 {
 		align = min(align, def.Value&-def.Value)
 	}
+	into = cmp.Or(section, into)
 	offset := alignUp(into.Size, align)
 	into.Size, into.Align = offset+sym.Size, max(into.Align, align)
 	sym.Section, sym.Value, l.copied = into, offset, append(l.copied, sym)

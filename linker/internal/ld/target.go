@@ -100,6 +100,9 @@ type GOT struct {
 type PLT struct {
 	CodeName, SlotsName string // of the sections
 	Reserved            int    // words before the first slot
+	// OnlyLazy says that the loader takes all of the PLT's relocations to be lazy
+	// ones, so that those of indirect functions must go with the others.
+	OnlyLazy bool
 	// Size is that of the code for so many entries.
 	Size func(l *Link, entries int) uint64
 	// Entry is the offset of entry i in the code.

@@ -84,10 +84,7 @@ func (e *Engine) reaches(s *section, site *site, address uint64, margin int64) b
 		value, known := e.value(s, site, f, address)
 		if !known {
 			r := s.reloc(s.newAt(site, f.position), f.kind, site.target, site.span, s.bias(site, t, f))
-			if !e.link.Reaches(s.input, &r) {
-				return false
-			}
-			continue
+			value = e.link.Value(s.input, &r)
 		}
 		if !t.Fits(&f.info.Field, value) {
 			return false
