@@ -16,11 +16,17 @@ import (
 // The command goes by the name ld too, for gcc -B.
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"cmodelld": main, "ld": main}) }
 
-func TestScripts(t *testing.T) {
-	cpu := judge.AArch64
+func TestScripts(t *testing.T)        { runScripts(t, judge.AArch64, "testdata") }
+func TestPowerPCScripts(t *testing.T) { runScripts(t, judge.PowerPC, "testdata/powerpc") }
+
+// runScripts runs those in a folder, with the CPU's tools.
+func runScripts(t *testing.T, cpu *judge.CPU, dir string) {
 	linker := judge.Tool(t, "cmodelld")
 	driver := []string{"-O2", "-B", filepath.Dir(linker)}
-	commands := map[string]func(*testscript.TestScript, bool, []string){"wellformed": wellFormed, "samelayout": sameLayout}
+	commands := map[string]func(*testscript.TestScript, bool, []string){
+		"samelayout": sameLayout,
+		"wellformed": func(ts *testscript.TestScript, _ bool, files []string) { wellFormed(ts, cpu, files) },
+	}
 	for name, args := range map[string][]string{
 		"gcc":     slices.Concat(cpu.GCC, driver),
 		"g++":     append([]string{cpu.Prefix + "g++"}, driver...),
@@ -34,24 +40,26 @@ func TestScripts(t *testing.T) {
 		"objdump": {cpu.Prefix + "objdump", "--no-show-raw-insn"},
 		"readelf": {cpu.Prefix + "readelf", "-W"},
 	} {
-		judge.Tool(t, args[0])
+		if name != "g++" || cpu == judge.AArch64 { // The only one that scripts/install-judges brings.
+			judge.Tool(t, args[0])
+		}
 		commands[name] = func(ts *testscript.TestScript, fails bool, more []string) {
 			if err := ts.Exec(args[0], slices.Concat(args[1:], more)...); (err != nil) != fails {
 				ts.Fatalf("%s: unexpected outcome: %v", name, err)
 			}
 		}
 	}
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: commands, Setup: func(env *testscript.Env) error {
+	testscript.Run(t, testscript.Params{Dir: dir, Cmds: commands, Setup: func(env *testscript.Env) error {
 		env.Setenv("QEMU_SET_ENV", "LD_LIBRARY_PATH=.")
 		return nil
 	}})
 }
 
 // wellFormed checks that GNU's tools find no fault in files.
-func wellFormed(ts *testscript.TestScript, _ bool, files []string) {
+func wellFormed(ts *testscript.TestScript, cpu *judge.CPU, files []string) {
 	for _, file := range files {
 		for _, tool := range [][]string{{"readelf", "-a"}, {"objdump", "-d", "--stop-address=0x1000"}} {
-			result, err := judge.Cmd([]string{judge.AArch64.Prefix + tool[0]}, tool[1:], []string{ts.MkAbs(file)}).Run()
+			result, err := judge.Cmd([]string{cpu.Prefix + tool[0]}, tool[1:], []string{ts.MkAbs(file)}).Run()
 			if ts.Check(err); result.Status != 0 || result.Stderr != "" {
 				ts.Fatalf("%s %s: %s", tool[0], file, result.Stderr)
 			}
