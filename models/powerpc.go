@@ -52,7 +52,10 @@ func ppcChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bo
 	site := isa.Site{Reference: aimed(ppcInst(ppc.LI, ref.R[0]), ref, 0)}
 	switch o := &m.Options; {
 	case kind == Base:
-		site.Ladder, site.Rung = ppcBase, 1
+		// No form reads another register, so the linker must not take that for unused.
+		if site.Ladder, site.Rung = ppcBase, 1; ref.R[0] != ppc.GOT {
+			site.Ladder = ppcAddressWithoutGOT
+		}
 	case sym.Kind == isa.ThreadData:
 		site.Ladder = threadLocalLadder(m, sym, ppcLocalExec)
 		return site, kind == Address && ref.Imm == 0

@@ -20,6 +20,7 @@ const (
 	ppcLocalExec
 	ppcInitialExec
 	ppcGeneralDynamic
+	ppcAddressWithoutGOT
 )
 
 // The parts of a site.
@@ -80,6 +81,10 @@ var ppcLadders = []*Ladder{
 	}},
 	ppcGeneralDynamic: {Name: "thread-local address from a library", Example: ppcAddressExample, Forms: []Form{
 		{Name: "general-dynamic", Via: Slot, NeedsBase: true, Build: ppcThreadIndex},
+	}},
+	ppcAddressWithoutGOT: {Name: "address without GOT", Example: ppcAddressExample, Forms: []Form{
+		{Name: "absolute", Via: Absolute, Build: ppcAbsolute},
+		{Name: "relative", Build: ppcRelative},
 	}},
 }
 
