@@ -117,7 +117,7 @@ func (e *Encoder) dispatch(in *isa.Inst) {
 	}
 
 	e.place(table.label, 0)
-	start, align := e.here(), int(e.w.target.Object.CodeAlign)
+	start, align := e.here(), int(e.w.dialect.CodeAlign)
 	size := len(table.labels) * int(forms[form].Entry.Size)
 	e.code = append(e.code, make([]byte, (size+align-1)/align*align)...)
 	e.marks = append(e.marks, mark{at: start}, mark{at: e.here()})

@@ -74,9 +74,9 @@ func (f *file) checkRef(ref *isa.Ref, s *section) error {
 	if ref.Size > 8 || integerDirectives[ref.Size] == "" {
 		return fmt.Errorf("it holds an address in %d bytes", ref.Size)
 	}
-	relocs := &f.target.Object.Absolute
+	relocs := &f.dialect.Absolute
 	if ref.Minus != 0 {
-		relocs = &f.target.Object.Relative
+		relocs = &f.dialect.Relative
 		to, from := f.home(ref.Target), f.home(ref.Minus)
 		if to != nil && to.flags&elf.SHF_EXECINSTR != 0 {
 			to.rigid = true

@@ -70,7 +70,7 @@ func (o *objectFile) number() (groups []*group, next uint32) {
 }
 
 func (o *objectFile) signature(s *objectSection) uint32 {
-	if t := o.byName()[s.group]; t != 0 && o.symbol(t).Defined && o.target.Object.SymbolPrefix == "" {
+	if t := o.byName()[s.group]; t != 0 && o.symbol(t).Defined && o.target.SymbolPrefix == "" {
 		return uint32(t.Index())
 	}
 	return o.addSymbol(objectSymbol{name: s.group, section: s})
@@ -141,7 +141,7 @@ func (o *objectFile) symbolTable() (symbols, sections elffile.Writer, names stri
 }
 
 func (o *objectFile) relocSection(s *objectSection, names *stringTable, symtab uint32) elfSection {
-	addends := !o.target.Object.ImplicitAddends
+	addends := !o.dialect.ImplicitAddends
 	prefix, kind := ".rela", elf.SHT_RELA
 	if !addends {
 		prefix, kind = ".rel", elf.SHT_REL
@@ -195,7 +195,7 @@ func (o *objectFile) writeELF() error {
 // header returns the file header. Counts that it has no room for go in the first section's.
 func (o *objectFile) header(all []elfSection) elffile.Header {
 	h := elffile.Header{
-		Format: o.elf, Type: elf.ET_REL, Machine: o.target.Object.Machine, Flags: o.model.Header().Flags,
+		Format: o.elf, Type: elf.ET_REL, Machine: o.dialect.Machine, Flags: o.dialect.Header(o.model).Flags,
 		Sections: uint16(len(all)), NamesIn: uint16(len(all) - 1),
 	}
 	if len(all) >= int(elf.SHN_LORESERVE) {

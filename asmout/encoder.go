@@ -156,7 +156,7 @@ func (e *Encoder) layOut() {
 		tables: e.tables[:0], marks: e.marks[:0], lines: e.lines[:0], unwind: e.unwind,
 	}
 	e.waiting = e.waiting[:0]
-	e.unwind.reset(e.w.target)
+	e.unwind.reset(e.w.dialect.Unwind)
 	for i := range e.f.Sites {
 		e.addSite(&e.f.Sites[i])
 	}
@@ -264,7 +264,7 @@ func (e *Encoder) finish() *Fragment {
 	fragment := &Fragment{
 		writer: e.w, symbol: f.Symbol, size: e.here(), opaque: e.opaque,
 		marks: cloned(e.marks), externs: cloned(f.Externs), constants: cloned(f.Constants),
-		hasUnwind: f.Unwind && e.w.target.Object.Unwind != nil,
+		hasUnwind: f.Unwind && e.w.dialect.Unwind != nil,
 	}
 	for i := range fragment.constants {
 		fragment.constants[i].Bytes = slices.Clone(f.Constants[i].Bytes)
@@ -286,7 +286,7 @@ func (e *Encoder) finish() *Fragment {
 }
 
 func (e *Encoder) relocations() []reloc {
-	if e.w.target.Object.ImplicitAddends {
+	if e.w.dialect.ImplicitAddends {
 		// An upper half finds the rest of its addend in the relocation that follows it.
 		slices.SortStableFunc(e.fixups, func(a, b fixup) int { return a.member.Site() - b.member.Site() })
 	}

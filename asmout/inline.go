@@ -23,7 +23,7 @@ func (w *Writer) readAsm(text string) (nops, otherBytes int) {
 	repeats := 1
 	for line := range strings.Lines(text) {
 		if !strings.Contains(line, `"`) {
-			line, _, _ = strings.Cut(line, w.target.Object.Comment)
+			line, _, _ = strings.Cut(line, w.dialect.Comment)
 		}
 		if strings.HasPrefix(strings.TrimSpace(line), "#") {
 			continue
@@ -86,12 +86,12 @@ func (e *Encoder) inlineAsm(in *isa.Inst) {
 	switch {
 	case otherBytes == 0:
 		for range nops {
-			e.emit(&e.w.target.Object.Nop)
+			e.emit(&e.w.dialect.Nop)
 		}
 	case e.w.format == Object:
 		e.fail(&AsmError{Index: int(in.Imm)})
 	default:
-		align := int(e.w.target.Object.CodeAlign)
+		align := int(e.w.dialect.CodeAlign)
 		e.code = append(e.code, make([]byte, (otherBytes+align-1)/align*align)...)
 		e.lines = append(e.lines, line{kind: asmLine, Inst: *in})
 		e.opaque = true

@@ -19,7 +19,7 @@ func (w *Writer) fileName(index int) string {
 	case sym.Binding == isa.Private:
 		return ".L_" + sym.Name
 	default:
-		return w.target.Object.SymbolPrefix + sym.Name
+		return w.target.SymbolPrefix + sym.Name
 	}
 }
 
@@ -35,7 +35,7 @@ func (w *Writer) appendName(dst []byte, f *Fragment, t isa.Target) []byte {
 		}
 		return append(dst, w.names[t.Index()]...)
 	case isa.ExternTarget:
-		return append(dst, quoted(w.target.Object.SymbolPrefix+f.externs[t.Index()])...)
+		return append(dst, quoted(w.target.SymbolPrefix+f.externs[t.Index()])...)
 	case isa.NoTarget:
 		return strconv.AppendInt(append(dst, ".LF"...), int64(f.symbol.Index()), 10)
 	}

@@ -83,9 +83,9 @@ func newObjectFile(f *file, out io.Writer) *objectFile {
 	o := &objectFile{file: f, w: out, table: make([]objectSymbol, len(f.symbols)), externs: map[string]uint32{}}
 	for _, name := range []string{".text", ".data", ".bss"} { // GNU as starts with these.
 		o.enter(f.get(sectionKey{name: name}, 0))
-		o.align(max(uint64(f.target.Object.SectionAlign), 1))
+		o.align(max(uint64(f.dialect.SectionAlign), 1))
 	}
-	for _, extra := range f.model.Header().Sections {
+	for _, extra := range f.dialect.Header(f.model).Sections {
 		s := f.get(sectionKey{name: extra.Name}, extra.Flags)
 		s.kind, s.entrySize = extra.Type, extra.EntrySize
 		o.enter(s)
@@ -112,7 +112,7 @@ func (o *objectFile) align(n uint64) {
 	s.align = max(s.align, n)
 	padding := -s.size & (n - 1)
 	if padding > 0 && s.flags&elf.SHF_EXECINSTR != 0 {
-		nop, _, _ := o.target.CPU.Encode(nil, &o.target.Object.Nop)
+		nop, _, _ := o.target.CPU.Encode(nil, &o.dialect.Nop)
 		for o.zeros(padding % uint64(len(nop))); s.size&(n-1) != 0; {
 			o.bytes(nop)
 		}
@@ -195,7 +195,7 @@ func (o *objectFile) extern(name string) uint32 {
 		if t := o.byName()[name]; t != 0 {
 			index = uint32(t.Index())
 		} else {
-			index = o.addSymbol(objectSymbol{name: o.target.Object.SymbolPrefix + name, global: true})
+			index = o.addSymbol(objectSymbol{name: o.target.SymbolPrefix + name, global: true})
 		}
 		o.externs[name] = index
 	}
@@ -205,7 +205,7 @@ func (o *objectFile) extern(name string) uint32 {
 // relocate adds a relocation for the field at the given offsets in a section and in its data.
 func (o *objectFile) relocate(s *objectSection, at uint64, dataAt int, kind isa.Reloc, to address) {
 	o.table[to.symbol].used = true
-	if field := &o.target.CPU.Relocs[kind].Field; o.target.Object.ImplicitAddends && field.Size > 0 {
+	if field := &o.target.CPU.Relocs[kind].Field; o.dialect.ImplicitAddends && field.Size > 0 {
 		field.Put(s.data[dataAt:], o.elf.Order(), to.addend)
 	}
 	s.relocs = append(s.relocs, objectReloc{to, at, kind})
@@ -219,7 +219,7 @@ func (o *objectFile) field(size uint8, kind isa.Reloc, to address) {
 }
 
 func (o *objectFile) pointer(size uint8, f *function, t isa.Target, offset int64) {
-	o.field(size, o.target.Object.Absolute[size], o.address(f, t, offset))
+	o.field(size, o.dialect.Absolute[size], o.address(f, t, offset))
 }
 
 func (o *objectFile) difference(ref *isa.Ref, relative bool) {
@@ -228,7 +228,7 @@ func (o *objectFile) difference(ref *isa.Ref, relative bool) {
 }
 
 func (o *objectFile) code(f *function) {
-	s, conventions := o.current, &o.target.Object
+	s, conventions := o.current, o.dialect
 	o.align(f.align)
 	o.define(f, f.symbol, uint64(f.size))
 	f.firstLocal = uint32(len(o.table))
@@ -273,7 +273,7 @@ func (o *objectFile) finish(functions []*function) error {
 		ref := d.ref
 		addend := ref.Addend - o.value(ref.Minus)
 		if d.relative {
-			o.relocate(d.section, d.at, d.dataAt, o.target.Object.Relative[ref.Size], o.address(nil, ref.Target, addend+int64(d.at)))
+			o.relocate(d.section, d.at, d.dataAt, o.dialect.Relative[ref.Size], o.address(nil, ref.Target, addend+int64(d.at)))
 		} else {
 			o.putInteger(d.section.data[d.dataAt:], ref.Size, o.value(ref.Target)+addend)
 		}
@@ -284,7 +284,7 @@ func (o *objectFile) finish(functions []*function) error {
 
 // closeSections does what GNU as does to the sections of some CPUs.
 func (o *objectFile) closeSections() {
-	conventions := &o.target.Object
+	conventions := o.dialect
 	for _, s := range o.sections {
 		if o.current = s; conventions.SectionAlign != 0 {
 			o.align(min(s.align, uint64(conventions.SectionAlign)))

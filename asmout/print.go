@@ -52,7 +52,7 @@ func (e *Encoder) print(fragment *Fragment) []byte {
 		case tableLine:
 			text = e.printTable(text, fragment, &e.tables[l.fixup])
 		case asmLine:
-			conventions := &e.w.target.Object
+			conventions := e.w.dialect
 			text = fmt.Appendf(text, "%s\t%s\n%s", conventions.AsmStart, e.f.Asm[l.Imm], conventions.AsmEnd)
 		case unwindLine:
 			text = l.row.print(text)
@@ -97,7 +97,7 @@ func (e *Encoder) printInst(dst []byte, fragment *Fragment, l *line) []byte {
 	if l.Member != 0 {
 		if s := &e.sites[l.Member.Site()]; s.insts > 1 {
 			s.insts = 0
-			dst = append(append(append(dst, '\t'), e.w.target.Object.Comment...), ' ')
+			dst = append(append(append(dst, '\t'), e.w.dialect.Comment...), ' ')
 			dst = append(append(append(dst, e.w.target.Ladders[s.Ladder].Name...), ": "...), e.formOf(l.Member).Name...)
 		}
 	}
@@ -114,7 +114,7 @@ func (e *Encoder) printTable(dst []byte, fragment *Fragment, table *inlineTable)
 		}
 		dst = append(dst, '\n')
 	}
-	if padding := -(len(table.labels) * int(entry.Size)) & int(e.w.target.Object.CodeAlign-1); padding > 0 {
+	if padding := -(len(table.labels) * int(entry.Size)) & int(e.w.dialect.CodeAlign-1); padding > 0 {
 		dst = fmt.Appendf(dst, "\t.zero\t%d\n", padding)
 	}
 	return dst

@@ -32,12 +32,12 @@ const outputBufferSize = 1 << 16
 
 func newTextFile(f *file, out io.Writer) *textFile {
 	t := &textFile{file: f, w: bufio.NewWriterSize(out, outputBufferSize)}
-	t.w.WriteString(f.model.Header().Directives)
+	t.w.WriteString(f.dialect.Header(f.model).Directives)
 	if f.module.Name != "" {
 		t.line(appendString(t.start("\t.file\t"), []byte(f.module.Name)))
 	}
 	if f.hasAsm {
-		fmt.Fprintf(t.w, "%s%s\n%s", f.target.Object.AsmStart, f.module.Asm, f.target.Object.AsmEnd)
+		fmt.Fprintf(t.w, "%s%s\n%s", f.dialect.AsmStart, f.module.Asm, f.dialect.AsmEnd)
 	}
 	return t
 }

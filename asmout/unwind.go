@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"github.com/cmodelgen/cmodel/internal/cfi"
+	"github.com/cmodelgen/cmodel/internal/dialect"
 	"github.com/cmodelgen/cmodel/internal/leb128"
 	"github.com/cmodelgen/cmodel/isa"
-	"github.com/cmodelgen/cmodel/models"
 )
 
 type unwinder struct {
@@ -32,15 +32,15 @@ type row struct {
 	offset int64
 }
 
-func (u *unwinder) reset(t *models.Target) {
+func (u *unwinder) reset(entry *dialect.Unwind) {
 	*u = unwinder{program: u.program[:0], remembered: u.remembered[:0]}
-	if entry := t.Object.Unwind; entry != nil {
+	if entry != nil {
 		u.cfa = frameAddress{entry.StackPointer, int64(entry.Pushed)}
 	}
 }
 
 func (e *Encoder) unwindRow(in *isa.Inst) {
-	entry, u := e.w.target.Object.Unwind, &e.unwind
+	entry, u := e.w.dialect.Unwind, &e.unwind
 	if entry == nil || !e.f.Unwind {
 		return
 	}
@@ -87,7 +87,7 @@ func (u *unwinder) step(op isa.Op, reg uint8, offset int64) row {
 	return row{cfi.DefCFA, reg, offset}
 }
 
-func (r row) append(dst []byte, entry *models.Unwind) []byte {
+func (r row) append(dst []byte, entry *dialect.Unwind) []byte {
 	reg, factored := uint64(r.reg), r.offset/int64(entry.DataFactor)
 	switch {
 	case r.op == cfi.DefCFA:
@@ -135,7 +135,7 @@ func (r row) print(dst []byte) []byte {
 }
 
 // appendCommonEntry appends the CIE that all functions share, less its length.
-func appendCommonEntry(dst []byte, entry *models.Unwind) []byte {
+func appendCommonEntry(dst []byte, entry *dialect.Unwind) []byte {
 	const version, pcRelative32 = 1, 0x1b
 	dst = append(dst, 0, 0, 0, 0, version, 'z', 'R', 0, entry.CodeFactor)
 	dst = append(leb128.AppendSigned(dst, int64(entry.DataFactor)), entry.ReturnColumn, 1, pcRelative32)
@@ -168,7 +168,7 @@ func (o *objectFile) unwindTables(functions []*function) {
 		o.zeros(-s.size & (align - 1))
 		o.elf.Order().PutUint32(s.data[start:], uint32(len(s.data)-start-wordSize))
 	}
-	entry(wordSize, func() { o.bytes(appendCommonEntry(nil, o.target.Object.Unwind)) })
+	entry(wordSize, func() { o.bytes(appendCommonEntry(nil, o.dialect.Unwind)) })
 	for i, f := range functions[:last+1] {
 		align := uint64(wordSize)
 		if i == last {
@@ -177,7 +177,7 @@ func (o *objectFile) unwindTables(functions []*function) {
 		if f.hasUnwind {
 			entry(align, func() {
 				o.integer(wordSize, s.size)
-				o.field(wordSize, o.target.Object.Relative[wordSize], o.start(f))
+				o.field(wordSize, o.dialect.Relative[wordSize], o.start(f))
 				o.integer(wordSize, uint64(f.size))
 				o.integer(1, 0)
 				o.bytes(f.unwind)

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cmodelgen/cmodel/internal/dialect"
 	"github.com/cmodelgen/cmodel/internal/elffile"
 	"github.com/cmodelgen/cmodel/internal/sitetab"
 	"github.com/cmodelgen/cmodel/isa"
@@ -23,6 +24,7 @@ import (
 type Writer struct {
 	model   *models.Model
 	target  *models.Target
+	dialect *dialect.Dialect
 	symbols []isa.Symbol
 	format  Format
 	module  Module
@@ -40,7 +42,7 @@ type Writer struct {
 func NewWriter(model *models.Model, format Format, module Module) (*Writer, error) {
 	cpu := model.Target.CPU
 	w := &Writer{
-		model: model, target: model.Target, symbols: model.Symbols, format: format, module: module,
+		model: model, target: model.Target, dialect: dialect.Of(model.Target), symbols: model.Symbols, format: format, module: module,
 		elf: elffile.Format{Is64: cpu.PointerSize == 8, BigEndian: cpu.BigEndian}, names: make([]string, len(model.Symbols)),
 	}
 	w.used = make([]atomic.Bool, len(w.symbols))
@@ -94,7 +96,7 @@ func (w *Writer) checkSymbol(sym *isa.Symbol) error {
 			}
 		}
 	}
-	if w.format == Text && sym.Binding != isa.Private && namesSection(w.target.Object.SymbolPrefix+sym.Name) {
+	if w.format == Text && sym.Binding != isa.Private && namesSection(w.target.SymbolPrefix+sym.Name) {
 		return errNotText(sym.Name)
 	}
 	if sym.Align&(sym.Align-1) != 0 {
@@ -178,7 +180,7 @@ func (w *Writer) Write(out io.Writer, fragments []*Fragment) error {
 	f.structors(".fini_array", w.module.Destructors)
 	f.siteTable()
 	f.out.enter(f.get(sectionKey{name: sitetab.OptionsSection}, elffile.FlagExclude))
-	f.out.bytes(append([]byte(w.model.Record()), 0))
+	f.out.bytes(append([]byte(sitetab.FormatOptions(w.model)), 0))
 	stack := f.get(sectionKey{name: ".note.GNU-stack"}, 0)
 	stack.kind = elf.SHT_PROGBITS
 	f.out.enter(stack)
@@ -208,7 +210,7 @@ func (f *file) plan(fragments []*Fragment) error {
 		if s.kind == elf.SHT_NOBITS {
 			return fmt.Errorf("%s: section %s cannot hold code", sym.Name, s.name)
 		}
-		functions[i] = function{Fragment: fragment, section: s, align: max(sym.Align, uint64(f.target.Object.CodeAlign))}
+		functions[i] = function{Fragment: fragment, section: s, align: max(sym.Align, uint64(f.dialect.CodeAlign))}
 		f.functions = append(f.functions, &functions[i])
 		s.codeLeft, s.relocsLeft = s.codeLeft+len(fragment.contents), s.relocsLeft+len(fragment.relocs)
 		f.sectionOf[fragment.symbol.Index()] = s

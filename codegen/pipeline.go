@@ -47,7 +47,6 @@ var pipeline = []pass{
 	{"arrange", (*worker).arrange, machineForm},
 	{"frame", (*worker).frame, machineForm},
 	{"schedule", (*worker).schedule, machineForm},
-	{"fill", (*worker).fill, machineForm},
 	{"encode", (*worker).encode, encodedForm},
 }
 
@@ -73,7 +72,6 @@ type worker struct {
 	allocator regalloc.Allocator
 	arranger  flow.Arranger
 	scheduler *sched.Scheduler
-	filler    *sched.Filler
 	encoder   *asmout.Encoder
 }
 
@@ -86,7 +84,6 @@ func newWorker(c *compilation) *worker {
 	}
 	w.backend = cpus[c.target.Name].New(&w.selector, c.model)
 	w.scheduler = sched.New(c.model)
-	w.filler = sched.NewFiller(c.model)
 	w.allocator.Check = c.opts.Check
 	return w
 }
@@ -206,14 +203,8 @@ func (w *worker) frame() error {
 func (w *worker) schedule() error {
 	if w.optimizing && w.opts.Level != O1 && !w.opts.NoSchedule {
 		w.scheduler.Run(&w.out.Func)
-	}
-	return nil
-}
-
-// fill sees to delay slots and hazards, on a CPU that has them.
-func (w *worker) fill() error {
-	if w.filler != nil {
-		w.filler.Run(&w.out.Func, w.optimizing && w.opts.Level != O1 && !w.opts.NoSchedule)
+	} else {
+		w.scheduler.Pad(&w.out.Func)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/isa"
 	mipsisa "github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/sched"
@@ -29,8 +30,8 @@ func readMIPS(path string) (cpu *isa.CPU, processor string, code []sched.Code, e
 	if file.Data == elf.ELFDATA2MSB {
 		cpu = mipsisa.CPU
 	}
-	var abi mipsisa.ABIFlags
-	if s := file.SectionByType(mipsisa.SectionABIFlags); s != nil && binary.Read(s.Open(), file.ByteOrder, &abi) == nil && abi.Level > 1 {
+	var abi mipsabi.ABIFlags
+	if s := file.SectionByType(mipsabi.SectionABIFlags); s != nil && binary.Read(s.Open(), file.ByteOrder, &abi) == nil && abi.Level > 1 {
 		processor = "mips32"
 	}
 	return cpu, processor, code, err

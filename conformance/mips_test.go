@@ -13,6 +13,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/corpus"
 	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/isa"
 	mipsisa "github.com/cmodelgen/cmodel/isa/mips"
 )
@@ -134,7 +135,7 @@ func TestMIPSNotesAreMerged(t *testing.T) {
 	abi, err := judge.Section(b.program(), ".MIPS.abiflags")
 	require.NoError(t, err)
 	assert.Equal(t, []byte{0, 0, 32, 1, 1, 1, 0, 1}, abi[:8])
-	assert.Len(t, abi, mipsisa.NoteSize)
+	assert.Len(t, abi, mipsabi.NoteSize)
 	registers, err := judge.Section(b.program(), ".reginfo")
 	require.NoError(t, err)
 	assert.Equal(t, fmt.Sprintf("%08x", b.address("_gp")), fmt.Sprintf("%x", registers[20:]))

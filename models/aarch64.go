@@ -6,8 +6,6 @@ package models
 // from that anchor. x16 and x17 are scratch: a compiler must not allocate them.
 
 import (
-	"debug/elf"
-
 	"github.com/cmodelgen/cmodel/isa"
 	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
 )
@@ -23,21 +21,10 @@ var aarch64Target = &Target{
 		{Entry: isa.RelocField{Size: 2, Bits: 16, Shift: 2, Check: isa.CheckSigned, Exact: true}, Build: a64Dispatch(a64.H)},
 		{Entry: isa.RelocField{Size: 4, Bits: 32, Shift: 2, Check: isa.CheckSigned, Exact: true}, Build: a64Dispatch(a64.W)},
 	},
-	Object: Conventions{
-		Machine:     elf.EM_AARCH64,
-		AddressBits: 64,
-		CodeAlign:   4,
-		Nop:         isa.Inst{Op: a64.NOP},
-		Absolute:    [9]isa.Reloc{2: a64.RelAbs16, 4: a64.RelAbs32, 8: a64.RelAbs64},
-		Relative:    [9]isa.Reloc{2: a64.RelPrel16, 4: a64.RelPrel32, 8: a64.RelPrel64},
-		Comment:     "//",
-		CodeMark:    "$x",
-		DataMark:    "$d",
-		Unwind:      &Unwind{CodeFactor: 4, DataFactor: -8, ReturnColumn: 30, StackPointer: 31},
-	},
-	section: a64Section,
-	choose:  a64Choose,
-	branch:  a64BranchSite,
+	AddressBits: 64,
+	section:     a64Section,
+	choose:      a64Choose,
+	branch:      a64BranchSite,
 }
 
 // isLargeData reports whether a symbol may lie beyond the reach of ADRP on

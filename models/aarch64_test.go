@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/cmodelgen/cmodel/internal/sitetab"
 	"github.com/cmodelgen/cmodel/isa"
 	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
 	"github.com/cmodelgen/cmodel/models"
@@ -104,7 +105,7 @@ func TestOptionsSurviveTheirRecord(t *testing.T) {
 	model := aarch64Model(t, models.Medium, func(o *models.Options) {
 		o.Position, o.SmallData, o.SoftFloat = models.Fixed, models.AutoSmallData, true
 	}, variable(1))
-	target, o := models.ParseRecord(model.Record() + " -mfuture")
+	target, o := sitetab.ParseOptions(sitetab.FormatOptions(model) + " -mfuture")
 	assert.Equal(t, "aarch64", target)
 	assert.Equal(t, models.Options{Size: models.Medium, CPU: "generic", SmallData: models.AutoSmallData, SoftFloat: true}, o)
 }

@@ -5,34 +5,25 @@ package models
 // A call reaches everywhere, so the models differ in their data alone.
 
 import (
-	"debug/elf"
-
 	"github.com/cmodelgen/cmodel/isa"
 	h8 "github.com/cmodelgen/cmodel/isa/h8300"
 )
 
 var (
-	h8300hTarget = h8Target(h8.H8300H, 24, 0x810000)
-	h8300sTarget = h8Target(h8.H8S, 32, 0x820000)
+	h8300hTarget = h8Target(h8.H8300H, 24)
+	h8300sTarget = h8Target(h8.H8S, 32)
 )
 
-func h8Target(cpu *isa.CPU, addressBits uint8, flags uint32) *Target {
+func h8Target(cpu *isa.CPU, addressBits uint8) *Target {
 	return &Target{
-		Name:        cpu.Name,
-		CPU:         cpu,
-		cpus:        []string{cpu.Name},
-		defaultSize: Large,
-		fixedOnly:   true,
-		Ladders:     h8Ladders,
-		Object: Conventions{
-			Machine:      elf.EM_H8_300,
-			AddressBits:  addressBits,
-			CodeAlign:    2,
-			Nop:          isa.Inst{Op: h8.NOP},
-			Absolute:     [9]isa.Reloc{1: h8.RelByte, 2: h8.RelWord, 4: h8.Rel32},
-			SymbolPrefix: "_",
-			Comment:      ";",
-		},
+		Name:         cpu.Name,
+		CPU:          cpu,
+		cpus:         []string{cpu.Name},
+		defaultSize:  Large,
+		fixedOnly:    true,
+		Ladders:      h8Ladders,
+		AddressBits:  addressBits,
+		SymbolPrefix: "_",
 		defaults: func(o *Options) {
 			if o.Size == Medium {
 				o.SmallData = 8
@@ -41,7 +32,6 @@ func h8Target(cpu *isa.CPU, addressBits uint8, flags uint32) *Target {
 		section: h8Section,
 		choose:  h8Choose,
 		branch:  h8ChooseBranch,
-		header:  func(*Options) Header { return Header{Flags: flags, Directives: "\t." + cpu.Name + "\n"} },
 	}
 }
 

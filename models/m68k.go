@@ -8,8 +8,6 @@ package models
 // Position-independent code can only move it to a register, or push its address.
 
 import (
-	"debug/elf"
-
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/m68k"
 )
@@ -24,19 +22,9 @@ var m68kTarget = &Target{
 		{Entry: isa.RelocField{Size: 2, Bits: 16, Check: isa.CheckSigned}, Build: m68kDispatch(m68k.W, m68k.PCIndexW)},
 		{Entry: isa.RelocField{Size: 4, Bits: 32, Check: isa.CheckSigned}, Build: m68kDispatch(m68k.L, m68k.PCIndexL)},
 	},
-	Object: Conventions{
-		Machine:     elf.EM_68K,
-		AddressBits: 32,
-		CodeAlign:   2,
-		Nop:         m68k.New(m68k.NOP, 0),
-		Absolute:    [9]isa.Reloc{1: m68k.Rel8, 2: m68k.Rel16, 4: m68k.Rel32},
-		Relative:    [9]isa.Reloc{2: m68k.RelPC16, 4: m68k.RelPC32},
-		Comment:     "|",
-		Unwind:      &Unwind{CodeFactor: 2, DataFactor: -4, ReturnColumn: 24, StackPointer: 15, Pushed: 4},
-	},
-	choose: m68kChoose,
-	branch: m68kBranchSite,
-	header: func(*Options) Header { return Header{Flags: m68k.Plain68000, Directives: "\t.cpu\t68000\n"} },
+	AddressBits: 32,
+	choose:      m68kChoose,
+	branch:      m68kBranchSite,
 }
 
 func m68kChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bool) {

@@ -6,10 +6,6 @@ package models
 // instruction in the delay slot of a call is no part of its form.
 
 import (
-	"debug/elf"
-	"encoding/binary"
-	"fmt"
-
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 )
@@ -29,27 +25,12 @@ func newMIPS(cpu *isa.CPU) *Target {
 		cpus:        []string{"mips1", "r3000", MIPS32},
 		defaultSize: Medium,
 		Ladders:     mipsLadders(cpu),
-		Object: Conventions{
-			Machine:         elf.EM_MIPS,
-			ImplicitAddends: true,
-			AddressBits:     32,
-			CodeAlign:       4,
-			SectionAlign:    16,
-			SmallDataFlag:   mips.FlagSectionSmall,
-			Nop:             isa.Inst{Op: mips.NOP},
-			Absolute:        [9]isa.Reloc{2: mips.RelAbs16, 4: mips.RelAbs32},
-			Relative:        [9]isa.Reloc{4: mips.RelPrel32},
-			Comment:         "#",
-			AsmStart:        "\t.set\tpush\n\t.set\treorder\n\t.set\tmacro\n\t.set\tat\n",
-			AsmEnd:          "\t.set\tpop\n",
-			Unwind:          &Unwind{CodeFactor: 1, DataFactor: -4, ReturnColumn: 31, StackPointer: 29},
-		},
-		allSmall: true,
-		defaults: func(o *Options) { o.SmallData = [...]int64{Small: mipsWindow, Medium: 8, Large: 0}[min(o.Size, Large)] },
-		section:  smallDataSection,
-		choose:   mipsChoose,
-		branch:   mipsBranchSite,
-		header:   func(o *Options) Header { return mipsHeader(cpu, o) },
+		AddressBits: 32,
+		allSmall:    true,
+		defaults:    func(o *Options) { o.SmallData = [...]int64{Small: mipsWindow, Medium: 8, Large: 0}[min(o.Size, Large)] },
+		section:     smallDataSection,
+		choose:      mipsChoose,
+		branch:      mipsBranchSite,
 	}
 }
 
@@ -120,28 +101,4 @@ func mipsBranchSite(m *Model, in isa.Inst) (isa.Site, bool) {
 		site.Ladder = mipsMovingBranch
 	}
 	return site, in.Op == mips.B || mips.Opposite(in.Op) != 0
-}
-
-func mipsHeader(cpu *isa.CPU, o *Options) Header {
-	flags, abi := mips.FlagNoReorder|mips.FlagO32, mips.ABIFlags{Level: 1, GeneralSize: 1, FloatSize: 1, FloatABI: mips.HardFloat}
-	architecture, float := "mips1", "hardfloat"
-	if o.CPU == MIPS32 {
-		architecture, flags, abi.Level, abi.Revision = MIPS32, flags|mips.FlagMIPS32, 32, 1
-	}
-	if o.SoftFloat {
-		float, abi.FloatSize, abi.FloatABI = "softfloat", 0, mips.SoftFloat
-	}
-	var order binary.ByteOrder = binary.LittleEndian
-	if cpu.BigEndian {
-		order = binary.BigEndian
-	}
-	return Header{
-		Flags: flags,
-		Directives: fmt.Sprintf("\t.module\tarch=%s\n\t.module\tfp=32\n\t.module\tnooddspreg\n\t.module\t%s\n"+
-			"\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tnoat\n", architecture, float),
-		Sections: []HeaderSection{
-			{".reginfo", mips.SectionRegInfo, elf.SHF_ALLOC, 4, mips.NoteSize, make([]byte, mips.NoteSize)},
-			{".MIPS.abiflags", mips.SectionABIFlags, elf.SHF_ALLOC, 8, mips.NoteSize, abi.Bytes(order)},
-		},
-	}
 }

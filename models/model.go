@@ -45,14 +45,6 @@ func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
 	return m, nil
 }
 
-// Header returns what an object says of the model's options.
-func (m *Model) Header() Header {
-	if m.Target.header == nil {
-		return Header{}
-	}
-	return m.Target.header(&m.Options)
-}
-
 // Kind is what a reference does with its target. An [isa.Inst] gives the rest:
 // Target, the offset in Imm, and registers.
 type Kind uint8

@@ -3,8 +3,6 @@ package models
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // Size names a code model. The zero Size stands for the target's default.
@@ -42,8 +40,6 @@ const (
 	// PIC code runs anywhere, and may be part of a shared library.
 	PIC
 )
-
-var positionFlags = []string{Fixed: "-fno-pic", PIE: "-fPIE", PIC: "-fPIC"}
 
 // AutoSmallData, as [Options.SmallData], lets the linker choose.
 const AutoSmallData = -1
@@ -92,43 +88,4 @@ func (t *Target) Defaults(size Size) Options {
 		t.defaults(&o)
 	}
 	return o
-}
-
-// Record returns what an object keeps of its options, spelled as flags.
-func (m *Model) Record() string {
-	o := &m.Options
-	flags := []string{"--target=" + m.Target.Name, "-mcpu=" + o.CPU, "-mcmodel=" + o.Size.String(), positionFlags[o.Position]}
-	if o.SmallData == AutoSmallData {
-		flags = append(flags, "-Gauto")
-	} else {
-		flags = append(flags, "-G"+strconv.FormatInt(o.SmallData, 10))
-	}
-	if o.SoftFloat {
-		flags = append(flags, "-msoft-float")
-	}
-	return strings.Join(flags, " ")
-}
-
-// ParseRecord undoes [Model.Record]. It passes over flags that it does not know.
-func ParseRecord(record string) (target string, o Options) {
-	for flag := range strings.FieldsSeq(record) {
-		name, value, _ := strings.Cut(flag, "=")
-		switch {
-		case name == "--target":
-			target = value
-		case name == "-mcpu":
-			o.CPU = value
-		case name == "-mcmodel":
-			o.Size, _ = ParseSize(value)
-		case name == "-msoft-float":
-			o.SoftFloat = true
-		case name == "-Gauto":
-			o.SmallData = AutoSmallData
-		case strings.HasPrefix(name, "-G"):
-			o.SmallData, _ = strconv.ParseInt(name[len("-G"):], 10, 64)
-		case slices.Contains(positionFlags, name):
-			o.Position = Position(slices.Index(positionFlags, name))
-		}
-	}
-	return target, o
 }

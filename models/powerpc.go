@@ -5,8 +5,6 @@ package models
 // scratch: a compiler must not allocate them.
 
 import (
-	"debug/elf"
-
 	"github.com/cmodelgen/cmodel/isa"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
 )
@@ -18,18 +16,9 @@ var powerpcTarget = &Target{
 	cpus:          []string{"powerpc", "ppc", "generic"},
 	defaultSize:   Medium,
 	Ladders:       ppcLadders,
-	Object: Conventions{
-		Machine:     elf.EM_PPC,
-		AddressBits: 32,
-		CodeAlign:   4,
-		Nop:         isa.Inst{Op: ppc.NOP},
-		Absolute:    [9]isa.Reloc{2: ppc.RelAbs16, 4: ppc.RelAbs32},
-		Relative:    [9]isa.Reloc{4: ppc.RelPrel32},
-		Comment:     "#",
-		Unwind:      &Unwind{CodeFactor: 4, DataFactor: -4, ReturnColumn: 65, StackPointer: 1},
-	},
-	section: ppcSection,
-	choose:  ppcChoose,
+	AddressBits:   32,
+	section:       ppcSection,
+	choose:        ppcChoose,
 	branch: func(_ *Model, in isa.Inst) (isa.Site, bool) {
 		return isa.Site{Reference: in, Ladder: ppcBranch}, in.Op == ppc.BC
 	},

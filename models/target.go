@@ -11,7 +11,6 @@
 package models
 
 import (
-	"debug/elf"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,7 +35,10 @@ type Target struct {
 	Ladders []*Ladder
 	// Tables are the forms of a jump table, narrowest first.
 	Tables []TableForm
-	Object Conventions
+	// AddressBits is the width at which addresses wrap round.
+	AddressBits uint8
+	// SymbolPrefix goes before every name in an object.
+	SymbolPrefix string
 
 	// architectures are the first words of the triples that mean this target.
 	architectures []string
@@ -56,68 +58,6 @@ type Target struct {
 	choose func(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (site isa.Site, ok bool)
 	// branch returns the site that a branch to a label is a form of, if any.
 	branch func(m *Model, in isa.Inst) (site isa.Site, ok bool)
-	// header, if set, describes what depends on the options.
-	header func(o *Options) Header
-}
-
-// Conventions are what a CPU's objects and assembler text look like.
-type Conventions struct {
-	Machine elf.Machine
-	// ImplicitAddends says that relocations keep their addends in the field.
-	ImplicitAddends bool
-	// AddressBits is the width at which addresses wrap round.
-	AddressBits uint8
-	// CodeAlign is the alignment of every instruction.
-	CodeAlign uint8
-	// SectionAlign, if not zero, is the alignment that GNU as gives .text, .data
-	// and .bss. It then pads each section to its own alignment, up to that.
-	SectionAlign uint8
-	// SmallDataFlag marks .sdata and .sbss.
-	SmallDataFlag elf.SectionFlag
-	// Nop is the instruction that fills a gap.
-	Nop isa.Inst
-	// Absolute and Relative are the relocations of data, by its size in bytes.
-	Absolute, Relative [9]isa.Reloc
-	// SymbolPrefix goes before every name.
-	SymbolPrefix string
-	// Comment starts a comment that runs to the end of the line.
-	Comment string
-	// AsmStart and AsmEnd are lines that go round inline assembly.
-	AsmStart, AsmEnd string
-	// CodeMark and DataMark, if set, are local symbols that tell a disassembler
-	// where instructions and jump tables start.
-	CodeMark, DataMark string
-	// Unwind is nil for a CPU without unwind tables.
-	Unwind *Unwind
-}
-
-// Unwind describes the call frame on entry to a function.
-type Unwind struct {
-	CodeFactor uint8
-	DataFactor int8
-	// ReturnColumn and StackPointer are DWARF register numbers.
-	ReturnColumn, StackPointer uint8
-	// Pushed is the size of the return address, if a call puts it on the stack.
-	Pushed uint8
-}
-
-// Header is what an object says of the options that it was made with.
-type Header struct {
-	// Flags goes in the ELF header.
-	Flags uint32
-	// Directives start the assembler text, and have the same effect.
-	Directives string
-	// Sections are those that the assembler would add.
-	Sections []HeaderSection
-}
-
-// HeaderSection is a section with fixed contents.
-type HeaderSection struct {
-	Name             string
-	Type             elf.SectionType
-	Flags            elf.SectionFlag
-	Align, EntrySize uint64
-	Contents         []byte
 }
 
 // Targets returns all targets.

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"github.com/cmodelgen/cmodel/internal/unit"
 	"github.com/cmodelgen/cmodel/isa"
 	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
 )
@@ -18,15 +19,15 @@ var cortexA55 = func() timing {
 	)
 	return timing{
 		width: 2,
-		units: []unit{
-			a64.UnitInteger:     {1, 1, integer0 | integer1},
-			a64.UnitMultiply:    {4, 1, integer1},
-			a64.UnitDivide:      {12, 8, integer1},
-			a64.UnitLoad:        {3, 1, load},
-			a64.UnitStore:       {1, 1, store},
-			a64.UnitBranch:      {1, 1, branch},
-			a64.UnitFloat:       {4, 1, float0 | float1},
-			a64.UnitFloatDivide: {22, 19, float1},
+		units: []cost{
+			unit.Integer:     {1, 1, integer0 | integer1},
+			unit.Multiply:    {4, 1, integer1},
+			unit.Divide:      {12, 8, integer1},
+			unit.Load:        {3, 1, load},
+			unit.Store:       {1, 1, store},
+			unit.Branch:      {1, 1, branch},
+			unit.Float:       {4, 1, float0 | float1},
+			unit.FloatDivide: {22, 19, float1},
 		},
 		stack:  a64.SP.Set(),
 		frame:  isa.Regs(a64.SP, a64.FP, a64.X16, a64.X17),

@@ -13,9 +13,9 @@ import (
 	"github.com/cmodelgen/cmodel/models"
 )
 
-// Filler gives each delayed branch its slot, and keeps instructions clear of
+// filler gives each delayed branch its slot, and keeps instructions clear of
 // hazards. It is a workspace for one goroutine.
-type Filler struct {
+type filler struct {
 	*exposed
 	model *models.Model
 	f     *isa.Func
@@ -61,21 +61,17 @@ type run struct {
 	padded bool
 }
 
-// NewFiller returns a filler for a model's processor, or nil if that needs none.
-func NewFiller(model *models.Model) *Filler {
+// newFiller returns a filler for a model's processor, or nil if that needs none.
+func newFiller(model *models.Model) *filler {
 	p := exposedPipeline(model.Target.CPU, model.Options.CPU)
 	if p == nil {
 		return nil
 	}
-	return &Filler{exposed: p, model: model}
+	return &filler{exposed: p, model: model}
 }
 
-// Run finishes f, whose branches have no slots yet unless they are glued to
-// one. With reorder it moves instructions into the gaps; nops fill the rest.
-//
-// The Effects of an instruction that leaves the function must name every
-// register that the caller relies on. The blocks last until the next Run.
-func (w *Filler) Run(f *isa.Func, reorder bool) {
+// finish, with reorder, moves instructions into the gaps; nops fill the rest.
+func (w *filler) finish(f *isa.Func, reorder bool) {
 	w.f = f
 	w.takeApart()
 	if len(w.runs) == 0 {
@@ -93,7 +89,7 @@ func (w *Filler) Run(f *isa.Func, reorder bool) {
 	w.putTogether()
 }
 
-func (w *Filler) takeApart() {
+func (w *filler) takeApart() {
 	w.insts, w.runs, w.pool, w.sure, w.runOf = w.insts[:0], w.runs[:0], w.pool[:0], w.sure[:0], w.runOf[:0]
 	for i := range w.f.Sites {
 		w.sure = append(w.sure, w.model.LastingParts(&w.f.Sites[i]))
@@ -123,7 +119,7 @@ func (w *Filler) takeApart() {
 }
 
 // addRun makes a run of the instructions from at to the next branch, and returns its end.
-func (w *Filler) addRun(block isa.Block, at int32) int32 {
+func (w *filler) addRun(block isa.Block, at int32) int32 {
 	first := len(w.pool)
 	for int(at) < len(w.insts) {
 		s := w.stepAt(at)
@@ -135,11 +131,11 @@ func (w *Filler) addRun(block isa.Block, at int32) int32 {
 	return at
 }
 
-func (w *Filler) isDeletable(in *isa.Inst) bool {
+func (w *filler) isDeletable(in *isa.Inst) bool {
 	return in.Member != 0 && w.sure[in.Member.Site()]>>in.Member.Part()&1 == 0
 }
 
-func (w *Filler) stepAt(at int32) step {
+func (w *filler) stepAt(at int32) step {
 	s := step{start: at, main: at}
 	for s.end = at; ; {
 		in := &w.insts[s.end]
@@ -159,7 +155,7 @@ func (w *Filler) stepAt(at int32) step {
 }
 
 // join adds an instruction to the end of a step.
-func (w *Filler) join(s *step, in *isa.Inst) {
+func (w *filler) join(s *step, in *isa.Inst) {
 	f := w.footprintOf(in)
 	if in.Op == isa.Asm && w.f.Asm[in.Imm] != "" {
 		// The assembler pads behind the text, but misses some loads.
@@ -175,7 +171,7 @@ func (w *Filler) join(s *step, in *isa.Inst) {
 }
 
 // last returns the instruction that ends a step.
-func (w *Filler) last(s *step) *isa.Inst { return &w.insts[s.end-1] }
+func (w *filler) last(s *step) *isa.Inst { return &w.insts[s.end-1] }
 
 // branchOf returns the step that ends r by branching, or nil.
 func (r *run) branchOf() *step {
@@ -186,7 +182,7 @@ func (r *run) branchOf() *step {
 }
 
 // successors returns the run that r's branch names, and the one that r runs on into, or -1.
-func (w *Filler) successors(r *run) (taken, onward int32) {
+func (w *filler) successors(r *run) (taken, onward int32) {
 	branch := r.branchOf()
 	if taken, onward = -1, r.next; branch == nil {
 		return taken, onward
@@ -201,7 +197,7 @@ func (w *Filler) successors(r *run) (taken, onward int32) {
 }
 
 // upsetsFrom reports whether f must not run just ahead of step i of run r.
-func (w *Filler) upsetsFrom(f *footprint, r int32, i int) bool {
+func (w *filler) upsetsFrom(f *footprint, r int32, i int) bool {
 	if f.hazard.gap == 0 {
 		return false
 	}
@@ -216,7 +212,7 @@ func (w *Filler) upsetsFrom(f *footprint, r int32, i int) bool {
 }
 
 // guardDestinations pads the runs that follow too soon on a load in a slot.
-func (w *Filler) guardDestinations() {
+func (w *filler) guardDestinations() {
 	for i := range w.runs {
 		r := &w.runs[i]
 		if taken, _ := w.successors(r); taken >= 0 && r.branchOf().slot != 0 {
@@ -226,7 +222,7 @@ func (w *Filler) guardDestinations() {
 	}
 }
 
-func (w *Filler) putTogether() {
+func (w *filler) putTogether() {
 	blocks, out := w.f.Blocks[:0], w.out[:0]
 	w.recent, w.starts = [maxGap]*footprint{}, w.starts[:0]
 	for index := int32(0); index >= 0; index = w.runs[index].next {
@@ -252,15 +248,15 @@ func (w *Filler) putTogether() {
 }
 
 // passed notes that an instruction has gone by.
-func (w *Filler) passed(f *footprint) { w.recent[0], w.recent[1] = f, w.recent[0] }
+func (w *filler) passed(f *footprint) { w.recent[0], w.recent[1] = f, w.recent[0] }
 
-func (w *Filler) pad(out []isa.Inst) []isa.Inst {
+func (w *filler) pad(out []isa.Inst) []isa.Inst {
 	w.passed(nil)
 	return append(out, w.nop)
 }
 
 // tooSoon reports whether f cannot come after so many more instructions.
-func (w *Filler) tooSoon(f *footprint, after int) bool {
+func (w *filler) tooSoon(f *footprint, after int) bool {
 	for between, earlier := range w.recent {
 		if earlier != nil && between+after < earlier.hazard.gap && earlier.upsets(f) {
 			return true
@@ -269,7 +265,7 @@ func (w *Filler) tooSoon(f *footprint, after int) bool {
 	return false
 }
 
-func (w *Filler) put(out []isa.Inst, s *step) []isa.Inst {
+func (w *filler) put(out []isa.Inst, s *step) []isa.Inst {
 	var slot *step
 	if s.slot != 0 {
 		slot = &w.pool[s.slot-1]
@@ -307,7 +303,7 @@ func (w *Filler) put(out []isa.Inst, s *step) []isa.Inst {
 }
 
 // passedStep is passed, for a step that may be inline assembly of any length.
-func (w *Filler) passedStep(s *step) {
+func (w *filler) passedStep(s *step) {
 	if s.empty {
 		w.recent[0] = &s.footprint
 	} else {
@@ -316,7 +312,7 @@ func (w *Filler) passedStep(s *step) {
 }
 
 // isHarmless reports whether in may stand in any gap.
-func (w *Filler) isHarmless(in *isa.Inst) bool {
+func (w *filler) isHarmless(in *isa.Inst) bool {
 	f := w.footprintOf(in)
 	return f.uses == 0 && f.reads|f.writes == 0 && f.hazard.gap == 0
 }

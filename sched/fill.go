@@ -13,7 +13,7 @@ import (
 const reach = 12
 
 // fill serves load delays first: a slot can also be filled from other runs.
-func (w *Filler) fill() {
+func (w *filler) fill() {
 	w.survey()
 	for r := range int32(len(w.runs)) {
 		steps := w.runs[r].steps
@@ -37,7 +37,7 @@ func (w *Filler) fill() {
 }
 
 // commute reports whether two steps may change places.
-func (w *Filler) commute(a, b *step) bool {
+func (w *filler) commute(a, b *step) bool {
 	if a.defs&(b.uses|b.defs) != 0 || a.uses&b.defs != 0 || a.writes&(b.reads|b.writes) != 0 || a.reads&b.writes != 0 {
 		return false
 	}
@@ -63,7 +63,7 @@ func (w *Filler) commute(a, b *step) bool {
 func (s *step) isSingle() bool { return s.end == s.main+1 && !s.empty }
 
 // passes reports whether s may move across all of others.
-func (w *Filler) passes(s *step, others []step) bool {
+func (w *filler) passes(s *step, others []step) bool {
 	if s.fixed || s.empty {
 		return false
 	}
@@ -85,7 +85,7 @@ func fitsBetween(s *step, steps []step, i int) bool {
 	return !steps[i].upsets(&s.footprint) && !s.upsets(&steps[i+1].footprint)
 }
 
-func (w *Filler) hoistBetween(steps []step, i int) bool {
+func (w *filler) hoistBetween(steps []step, i int) bool {
 	for k := i + 2; k < min(len(steps), i+reach) && !steps[k-1].fixed; k++ {
 		if s := &steps[k]; w.passes(s, steps[i+1:k]) && fitsBetween(s, steps, i) && !separates(steps, k) {
 			moved := *s
@@ -97,7 +97,7 @@ func (w *Filler) hoistBetween(steps []step, i int) bool {
 	return false
 }
 
-func (w *Filler) sinkBetween(steps []step, i int) {
+func (w *filler) sinkBetween(steps []step, i int) {
 	for k := i - 1; k >= max(0, i-reach) && !steps[k+1].fixed; k-- {
 		if s := &steps[k]; w.passes(s, steps[k+1:i+1]) && fitsBetween(s, steps, i) && !separates(steps, k) {
 			moved := *s
@@ -109,7 +109,7 @@ func (w *Filler) sinkBetween(steps []step, i int) {
 }
 
 // fillFromAbove moves an earlier step into the slot of step i, if one is free to go.
-func (w *Filler) fillFromAbove(r int32, i int) bool {
+func (w *filler) fillFromAbove(r int32, i int) bool {
 	steps := w.runs[r].steps
 	for k := i - 1; k >= max(0, i-reach) && !steps[k].fixed; k-- {
 		if s := &steps[k]; s.isSingle() && w.passes(s, steps[k+1:i+1]) && !separates(steps, k) && w.isOverInTime(s, r, i) {
@@ -122,7 +122,7 @@ func (w *Filler) fillFromAbove(r int32, i int) bool {
 }
 
 // isOverInTime reports whether s, in the slot of step i, upsets nothing that may follow.
-func (w *Filler) isOverInTime(s *step, r int32, i int) bool {
+func (w *filler) isOverInTime(s *step, r int32, i int) bool {
 	if w.runs[r].steps[i].traits&isa.Branches != 0 && w.needsScratch(s) {
 		return false
 	}
@@ -135,18 +135,18 @@ func (w *Filler) isOverInTime(s *step, r int32, i int) bool {
 }
 
 // needsScratch reports whether a branch that is lengthened would get in the way of s.
-func (w *Filler) needsScratch(s *step) bool {
+func (w *filler) needsScratch(s *step) bool {
 	return w.model.Options.Position != models.Fixed && (s.uses | s.defs).Has(w.scratch)
 }
 
-func (w *Filler) setSlot(branch *step, s step) {
+func (w *filler) setSlot(branch *step, s step) {
 	w.pool = append(w.pool, s)
 	branch.slot = int32(len(w.pool))
 }
 
 // fillFromBelow moves a step up from where the branch of r leads. Failing that
 // it copies one, which saves time but no room.
-func (w *Filler) fillFromBelow(r int32) {
+func (w *filler) fillFromBelow(r int32) {
 	taken, onward := w.successors(&w.runs[r])
 	if taken < 0 || taken == onward {
 		return
@@ -161,7 +161,7 @@ func (w *Filler) fillFromBelow(r int32) {
 }
 
 // mayRunEarly reports whether s may run in a slot that also leads to the run other.
-func (w *Filler) mayRunEarly(s, branch *step, other int32) bool {
+func (w *filler) mayRunEarly(s, branch *step, other int32) bool {
 	// Deletable members go ahead of the branch.
 	if !s.isSingle() || s.fixed || s.hazard.gap > 1 || s.main > s.start && s.defs&branch.uses != 0 || w.needsScratch(s) {
 		return false
@@ -173,7 +173,7 @@ func (w *Filler) mayRunEarly(s, branch *step, other int32) bool {
 	return safe && s.traits&isa.Stores == 0 && s.reads|s.writes == 0 && s.defs&(w.runs[other].live|w.kept) == 0
 }
 
-func (w *Filler) moveUp(r, from, other int32) bool {
+func (w *filler) moveUp(r, from, other int32) bool {
 	source, branch := &w.runs[from], w.runs[r].branchOf()
 	if source.entries != 1 || from == r {
 		return false
@@ -196,7 +196,7 @@ func (w *Filler) moveUp(r, from, other int32) bool {
 }
 
 // copyUp copies the first step of a run with other ways in, and branches past it.
-func (w *Filler) copyUp(r, from, other int32) bool {
+func (w *filler) copyUp(r, from, other int32) bool {
 	steps := w.runs[from].steps
 	if len(steps) == 0 || w.last(&steps[0]).Member != 0 ||
 		!w.mayRunEarly(&steps[0], w.runs[r].branchOf(), other) || w.upsetsFrom(&steps[0].footprint, from, 1) {
@@ -222,7 +222,7 @@ func (w *Filler) copyUp(r, from, other int32) bool {
 }
 
 // split ends a run behind its first step.
-func (w *Filler) split(index int32) {
+func (w *filler) split(index int32) {
 	r := &w.runs[index]
 	rest := run{steps: r.steps[1:], next: r.next, entries: 1, live: r.live | r.steps[0].defs}
 	rest.block.LoopDepth = r.block.LoopDepth

@@ -8,7 +8,7 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-func (w *Filler) survey() {
+func (w *filler) survey() {
 	w.countEntries()
 	w.flows = w.flows[:0]
 	for i := range w.runs {
@@ -45,7 +45,7 @@ type flow struct {
 	indirect   bool
 }
 
-func (w *Filler) flowOf(r *run) (f flow) {
+func (w *filler) flowOf(r *run) (f flow) {
 	f.successors[0], f.successors[1] = w.successors(r)
 	for i := range slices.Backward(r.steps) {
 		s := &r.steps[i]
@@ -58,7 +58,7 @@ func (w *Filler) flowOf(r *run) (f flow) {
 }
 
 // countEntries counts a way in that is no branch twice, so that it is never the only one.
-func (w *Filler) countEntries() {
+func (w *filler) countEntries() {
 	w.indirect = w.indirect[:0]
 	for _, table := range w.f.Tables {
 		for _, label := range table.Labels {

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"github.com/cmodelgen/cmodel/internal/unit"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/models"
@@ -21,16 +22,16 @@ func exposedPipeline(cpu *isa.CPU, processor string) *exposed {
 		lacks:       func(op isa.Op) bool { return op >= mips.FirstMIPS32 && processor != models.MIPS32 },
 	}
 	if p.hazards, p.interlocked = r3000Hazards, processor == models.MIPS32; p.interlocked {
-		p.hazards = r3000Hazards[:mips.UnitLoad+1]
+		p.hazards = r3000Hazards[:unit.Load+1]
 	}
 	return p
 }
 
 var r3000Hazards = []hazard{
-	mips.UnitLoad:     {gap: 1, result: true},
-	mips.UnitFromHiLo: {gap: 2, writes: mips.HiLo},
-	mips.UnitCompare:  {gap: 1, reads: mips.Condition},
-	mips.UnitControl:  {gap: 1, reads: mips.Condition | mips.Rounding},
+	unit.Load:     {gap: 1, result: true},
+	unit.FromHiLo: {gap: 2, writes: mips.HiLo},
+	unit.Compare:  {gap: 1, reads: mips.Condition},
+	unit.Control:  {gap: 1, reads: mips.Condition | mips.Rounding},
 }
 
 // mipsSpan returns the offsets that an access may touch.

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"github.com/cmodelgen/cmodel/internal/unit"
 	"github.com/cmodelgen/cmodel/isa"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
 )
@@ -17,17 +18,17 @@ var powerPC750 = func() timing {
 	)
 	return timing{
 		width: 2,
-		units: []unit{
-			ppc.UnitInteger:     {1, 1, integer0 | integer1},
-			ppc.UnitMultiply:    {4, 2, integer1},
-			ppc.UnitDivide:      {19, 19, integer1},
-			ppc.UnitCompare:     {2, 1, integer0 | integer1},
-			ppc.UnitLoad:        {2, 1, memory},
-			ppc.UnitStore:       {1, 1, memory},
-			ppc.UnitFloat:       {3, 1, float},
-			ppc.UnitFloatDivide: {31, 31, float},
-			ppc.UnitBranch:      {1, 1, branch},
-			ppc.UnitSpecial:     {2, 1, system},
+		units: []cost{
+			unit.Integer:     {1, 1, integer0 | integer1},
+			unit.Multiply:    {4, 2, integer1},
+			unit.Divide:      {19, 19, integer1},
+			unit.Compare:     {2, 1, integer0 | integer1},
+			unit.Load:        {2, 1, memory},
+			unit.Store:       {1, 1, memory},
+			unit.Float:       {3, 1, float},
+			unit.FloatDivide: {31, 31, float},
+			unit.Branch:      {1, 1, branch},
+			unit.Control:     {2, 1, system},
 		},
 		stack:  ppc.SP.Set(),
 		frame:  isa.Regs(ppc.SP, ppc.R31),

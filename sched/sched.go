@@ -17,6 +17,8 @@ import (
 type Scheduler struct {
 	cpu    *isa.CPU
 	timing *timing
+	// filler is nil if the processor hides its timing.
+	filler *filler
 
 	f     *isa.Func
 	insts []isa.Inst
@@ -47,16 +49,35 @@ type node struct {
 
 // New returns a scheduler for the processor of a model.
 func New(model *models.Model) *Scheduler {
-	s := &Scheduler{cpu: model.Target.CPU, timing: timings[model.Target.Name], nodes: make([]node, 0, maxRegion)}
+	s := &Scheduler{cpu: model.Target.CPU, timing: timings[model.Target.Name], filler: newFiller(model), nodes: make([]node, 0, maxRegion)}
 	if s.timing == nil {
 		s.timing = &oneByOne
 	}
 	return s
 }
 
-// Run reorders each block of f in place. Calls, branches and instructions that
-// are [isa.Ordered] stay where they are, and nothing moves past them.
+// Run finishes f for the pipeline: it reorders each block, fills delay slots
+// and keeps instructions clear of hazards. Nothing moves past an instruction
+// that is [isa.Ordered].
+//
+// On a CPU with delay slots, every function must pass once through Run or
+// [Scheduler.Pad]. Its branches come without slots, unless they are glued to one,
+// and the Effects of an instruction that leaves it must name every register that
+// the caller relies on. Its blocks then last until the scheduler's next use.
 func (s *Scheduler) Run(f *isa.Func) {
+	if s.reorder(f); s.filler != nil {
+		s.filler.finish(f, true)
+	}
+}
+
+// Pad is [Scheduler.Run] for code that must keep its order: it only adds nops.
+func (s *Scheduler) Pad(f *isa.Func) {
+	if s.filler != nil {
+		s.filler.finish(f, false)
+	}
+}
+
+func (s *Scheduler) reorder(f *isa.Func) {
 	if s.timing.access == nil {
 		return
 	}

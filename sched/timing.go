@@ -15,14 +15,14 @@ var timings = map[string]*timing{
 	"h8300s":  {wordCycles: 1},
 }
 
-var oneByOne = timing{width: 1, units: []unit{{latency: 1, busy: 1, ports: 1}}}
+var oneByOne = timing{width: 1, units: []cost{{latency: 1, busy: 1, ports: 1}}}
 
 // timing describes a processor that issues instructions in order.
 type timing struct {
 	// width is how many it issues in a cycle.
 	width int
 	// units is indexed by [isa.Behavior.Unit].
-	units []unit
+	units []cost
 	// stack holds the stack pointer, and frame all that may point to a spill slot.
 	stack, frame isa.RegSet
 	// access returns the base and the size of a load or store at the base plus
@@ -32,11 +32,11 @@ type timing struct {
 	wordCycles int
 }
 
-// unit is a class of instructions. Each takes one of a set of ports for busy
+// cost is that of a class of instructions. Each takes one of a set of ports for busy
 // cycles, and has its result after latency cycles.
-type unit struct{ latency, busy, ports uint8 }
+type cost struct{ latency, busy, ports uint8 }
 
-func (t *timing) unit(n *node) unit { return t.units[min(int(n.unit), len(t.units)-1)] }
+func (t *timing) unit(n *node) cost { return t.units[min(int(n.unit), len(t.units)-1)] }
 
 // scoreboard follows instructions as they issue.
 type scoreboard struct {

@@ -57,14 +57,11 @@ func build(source, targetName string) ([]byte, error) {
 		return nil, err
 	}
 	sched.New(model).Run(f)
-	if filler := sched.NewFiller(model); filler != nil {
-		filler.Run(f, true) // MIPS I must not use a value just after loading it
-	}
 	object, err := assemble(f, model)
 	if err != nil {
 		return nil, err
 	}
-	entry := []string{"--entry", target.Object.SymbolPrefix + entryName}
+	entry := []string{"--entry", target.SymbolPrefix + entryName}
 	program, err := linker.Link(context.Background(), []linker.Input{{Name: "source", Data: object}}, linker.Options{Args: entry})
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 
+	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/models"
@@ -31,9 +32,9 @@ func mipsNamed(name string) Platform {
 }
 
 func mipsSuit(o *models.Options, foreign *elf.File) {
-	var flags mips.ABIFlags
-	if s := foreign.SectionByType(mips.SectionABIFlags); s != nil && binary.Read(s.Open(), foreign.ByteOrder, &flags) == nil {
-		o.SoftFloat = o.SoftFloat || flags.FloatABI == mips.SoftFloat
+	var flags mipsabi.ABIFlags
+	if s := foreign.SectionByType(mipsabi.SectionABIFlags); s != nil && binary.Read(s.Open(), foreign.ByteOrder, &flags) == nil {
+		o.SoftFloat = o.SoftFloat || flags.FloatABI == mipsabi.SoftFloat
 	}
 }
 

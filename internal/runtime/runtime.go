@@ -95,14 +95,14 @@ func (s *supplier) preparation(wanted *linker.Wanted, program *survey) string {
 			text += "  call void @" + name + "()\n"
 		}
 	}
-	step("__cmodel_load_data", wanted.Defined(s.target.Object.SymbolPrefix+"__data_load"))
+	step("__cmodel_load_data", wanted.Defined(s.target.SymbolPrefix+"__data_load"))
 	step("__cmodel_clear_bss", s.platform.bare || wanted.Format != linker.ELF)
 	step("__cmodel_start_thread", program.threadLocal && s.platform.routines["__cmodel_set_thread_pointer"] != nil)
 	return text + "  ret void\n}\n"
 }
 
 func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects []linker.Input, err error) {
-	prefix := s.target.Object.SymbolPrefix
+	prefix := s.target.SymbolPrefix
 	machine := &assembly{target: s.target, options: s.options}
 	var names []string
 	for _, symbol := range wanted.Symbols {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/sitetab"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -42,7 +43,7 @@ func surveyOf(objects []linker.Input) (s survey) {
 			s.foreign = append(s.foreign, f)
 		}
 		for record := range strings.FieldsFuncSeq(string(records), func(c rune) bool { return c == 0 }) {
-			_, options := models.ParseRecord(record)
+			_, options := sitetab.ParseOptions(record)
 			s.recorded = append(s.recorded, options)
 		}
 	}

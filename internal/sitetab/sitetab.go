@@ -7,7 +7,7 @@ import "github.com/cmodelgen/cmodel/isa"
 const (
 	// Section is the name of a site table.
 	Section = ".cmodel.sites"
-	// OptionsSection holds what models.ParseRecord reads, ended by a zero byte.
+	// OptionsSection holds what ParseOptions reads, ended by a zero byte.
 	OptionsSection = ".cmodel.options"
 	// Version is the newest format.
 	Version = 1

@@ -310,15 +310,3 @@ const (
 
 	opCount
 )
-
-// The units that execute instructions, as [isa.Behavior] names them.
-const (
-	UnitInteger uint8 = iota
-	UnitMultiply
-	UnitDivide
-	UnitLoad
-	UnitStore
-	UnitBranch
-	UnitFloat
-	UnitFloatDivide
-)

@@ -106,22 +106,6 @@ const (
 	Less
 )
 
-// The rows of a table of latencies, for [isa.Behavior.Unit].
-const (
-	UnitInteger uint8 = iota
-	UnitLoad          // and moves between the processor and a coprocessor
-	UnitStore
-	UnitMultiply
-	UnitDivide
-	UnitFromHiLo
-	UnitFloat
-	UnitFloatDivide
-	UnitCompare
-	UnitControl
-	UnitBranch
-	UnitCount
-)
-
 var (
 	// CPU describes big-endian MIPS.
 	CPU = describe("mips", binary.BigEndian)

@@ -23,6 +23,7 @@ import (
 	"encoding/binary"
 	"strconv"
 
+	"github.com/cmodelgen/cmodel/internal/unit"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/internal/word"
 )
@@ -149,21 +150,6 @@ func Bit(field, cond uint8) uint8 { return field<<2 | cond>>1 }
 // Record, in Mode[1], sets field 0 from the result.
 const Record uint8 = 1
 
-// The rows of a table of latencies, for [isa.Behavior.Unit].
-const (
-	UnitInteger uint8 = iota
-	UnitMultiply
-	UnitDivide
-	UnitCompare
-	UnitLoad
-	UnitStore
-	UnitFloat
-	UnitFloatDivide
-	UnitBranch
-	UnitSpecial // moves to and from LR, CTR and CR, and logic on CR
-	UnitCount
-)
-
 var set = word.Set{Name: "PowerPC", Order: binary.BigEndian, Rows: table[:], Separator: ","}
 
 // CPU describes PowerPC.
@@ -197,9 +183,9 @@ func refine(in *isa.Inst, row isa.Behavior) isa.Behavior {
 	case in.Op >= CRAND && in.Op <= CRORC:
 		written := Field(in.Mode[0] >> 2)
 		row.Reads, row.Writes = written|Field(in.Mode[1]>>2)|Field(in.Cond>>2), written
-	case row.Unit == UnitBranch:
+	case row.Unit == unit.Branch:
 		row.Reads |= Field(in.Mode[0])
-	case row.Unit == UnitCompare:
+	case row.Unit == unit.Compare:
 		row.Writes = Field(in.Mode[0])
 		row.Reads = row.Writes & otherFields // The three that it leaves alone live on.
 	case in.Mode[1] == Record:

@@ -63,7 +63,7 @@ func Targets() []*ld.Target {
 func (m mode) target() *ld.Target {
 	compiled, _ := models.Lookup("h8300h")
 	model := *compiled
-	model.Name, model.CPU, model.Object.AddressBits = m.name, m.cpu, m.addressBits
+	model.Name, model.CPU, model.AddressBits = m.name, m.cpu, m.addressBits
 	k := &link{mode: m, model: &model}
 	return &ld.Target{
 		Name:       m.name,

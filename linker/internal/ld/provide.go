@@ -62,7 +62,7 @@ func (l *Link) provideUsualSymbols() {
 	}
 	prefix := ""
 	if l.Target.Model != nil {
-		prefix = l.Target.Model.Object.SymbolPrefix
+		prefix = l.Target.Model.SymbolPrefix
 	}
 	for _, kind := range []elf.SectionType{elf.SHT_PREINIT_ARRAY, elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY} {
 		stem := prefix + "__" + arrayName(kind)[1:]

@@ -73,6 +73,6 @@ func (o *Object) Options() (options models.Options, recorded bool) {
 		return options, false
 	}
 	record, _, _ := strings.Cut(string(s.Data), "\x00")
-	_, options = models.ParseRecord(record)
+	_, options = sitetab.ParseOptions(record)
 	return options, true
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
@@ -20,7 +21,7 @@ import (
 type link struct {
 	*ld.Link
 	cpu *isa.CPU
-	abi mips.ABIFlags
+	abi mipsabi.ABIFlags
 	smallData
 
 	mu sync.Mutex
@@ -59,7 +60,7 @@ func target(cpu *isa.CPU) *ld.Target {
 		Windows:  m.windows,
 		Advice:   m.advice,
 		Finish:   m.finish,
-		Segments: map[elf.SectionType]elf.ProgType{mips.SectionRegInfo: elf.PT_MIPS_REGINFO, mips.SectionABIFlags: elf.PT_MIPS_ABIFLAGS},
+		Segments: map[elf.SectionType]elf.ProgType{mipsabi.SectionRegInfo: elf.PT_MIPS_REGINFO, mipsabi.SectionABIFlags: elf.PT_MIPS_ABIFLAGS},
 	}
 	if cpu.BigEndian {
 		t.Emulations, t.BFDNames = []string{"elf32btsmip", "elf32ebmip"}, []string{"elf32-tradbigmips", "elf32-bigmips"}
@@ -104,7 +105,7 @@ func (m *link) checkHazards() error {
 		}
 	}
 	processor := "mips1"
-	if m.Flags&mips.FlagsProcessor != 0 {
+	if m.Flags&mipsabi.FlagsProcessor != 0 {
 		processor = models.MIPS32
 	}
 	var errs []error

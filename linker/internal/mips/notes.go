@@ -8,7 +8,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/cmodelgen/cmodel/isa/mips"
+	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
 )
 
@@ -20,7 +20,7 @@ type regInfo struct {
 }
 
 // readNote leaves note as it is if the object has none.
-func readNote[T regInfo | mips.ABIFlags](o *ld.Object, kind elf.SectionType) (note T) {
+func readNote[T regInfo | mipsabi.ABIFlags](o *ld.Object, kind elf.SectionType) (note T) {
 	for _, s := range o.Sections {
 		if s.Type == kind {
 			_, _ = binary.Decode(s.Data, o.File.Order(), &note) // A short one says nothing.
@@ -30,7 +30,7 @@ func readNote[T regInfo | mips.ABIFlags](o *ld.Object, kind elf.SectionType) (no
 	return note
 }
 
-func readRegInfo(o *ld.Object) regInfo { return readNote[regInfo](o, mips.SectionRegInfo) }
+func readRegInfo(o *ld.Object) regInfo { return readNote[regInfo](o, mipsabi.SectionRegInfo) }
 
 // usedRegisters takes cmodel's objects to use all, since only those that went
 // through GNU as say which.
@@ -47,7 +47,7 @@ func usedRegisters(o *ld.Object) regInfo {
 func (m *link) mergeNotes() error {
 	var registers regInfo
 	var first, floats *ld.Object
-	m.Flags, m.abi = mips.FlagO32, mips.ABIFlags{Level: 1, GeneralSize: 1}
+	m.Flags, m.abi = mipsabi.FlagO32, mipsabi.ABIFlags{Level: 1, GeneralSize: 1}
 	for _, o := range m.Objects {
 		if o.File.Data == nil || o.Find(".text") == nil && readRegInfo(o) == (regInfo{}) && o.File.Flags == 0 {
 			continue // Plain data suits any processor.
@@ -58,8 +58,8 @@ func (m *link) mergeNotes() error {
 		if err := m.mergeFlags(o, first); err != nil {
 			return err
 		}
-		abi, used := readNote[mips.ABIFlags](o, mips.SectionABIFlags), usedRegisters(o)
-		if floats == nil || floatABI(floats) == mips.AnyFloat || isIndifferent(floats) && !isIndifferent(o) {
+		abi, used := readNote[mipsabi.ABIFlags](o, mipsabi.SectionABIFlags), usedRegisters(o)
+		if floats == nil || floatABI(floats) == mipsabi.AnyFloat || isIndifferent(floats) && !isIndifferent(o) {
 			floats = o
 		}
 		m.mergeABI(&abi)
@@ -68,17 +68,17 @@ func (m *link) mergeNotes() error {
 			registers.Coprocessor[i] |= mask
 		}
 		for _, s := range o.Sections {
-			s.Live = s.Live && s.Type != mips.SectionRegInfo && s.Type != mips.SectionABIFlags && s.Name != ".pdr" && s.Name != ".mdebug.abi32"
+			s.Live = s.Live && s.Type != mipsabi.SectionRegInfo && s.Type != mipsabi.SectionABIFlags && s.Name != ".pdr" && s.Name != ".mdebug.abi32"
 		}
 	}
 	if !m.IsImage() {
-		m.AddSection(".MIPS.abiflags", mips.SectionABIFlags, elf.SHF_ALLOC, 8, func(out []byte) {
+		m.AddSection(".MIPS.abiflags", mipsabi.SectionABIFlags, elf.SHF_ALLOC, 8, func(out []byte) {
 			copy(out, m.abi.Bytes(m.Order()))
-		}).Size = mips.NoteSize
-		m.AddSection(".reginfo", mips.SectionRegInfo, elf.SHF_ALLOC, 4, func(out []byte) {
+		}).Size = mipsabi.NoteSize
+		m.AddSection(".reginfo", mipsabi.SectionRegInfo, elf.SHF_ALLOC, 4, func(out []byte) {
 			registers.Base = uint32(m.Base())
 			_, _ = binary.Encode(out, m.Order(), &registers) // It has the size that it needs.
-		}).Size = mips.NoteSize
+		}).Size = mipsabi.NoteSize
 	}
 	return m.mergeFloatABIs(floats)
 }
@@ -86,20 +86,20 @@ func (m *link) mergeNotes() error {
 func (m *link) mergeFlags(o, first *ld.Object) error {
 	const release6 = 0x90000000
 	switch flags := o.File.Flags; {
-	case flags&mips.FlagN32 != 0 || flags&mips.FlagsABI&^mips.FlagO32 != 0:
+	case flags&mipsabi.FlagN32 != 0 || flags&mipsabi.FlagsABI&^mipsabi.FlagO32 != 0:
 		return ld.Errorf(o, "it does not follow the o32 ABI, which is the only one supported; compile it with -mabi=32")
-	case flags&mips.FlagsCompressed != 0 || flags&mips.FlagsProcessor >= release6:
+	case flags&mipsabi.FlagsCompressed != 0 || flags&mipsabi.FlagsProcessor >= release6:
 		return ld.Errorf(o, "MIPS16, microMIPS and release 6 are not supported; compile it with -march=mips1 or -march=mips32")
-	case (flags^first.File.Flags)&mips.FlagNaN2008 != 0:
+	case (flags^first.File.Flags)&mipsabi.FlagNaN2008 != 0:
 		return ld.Errorf(o, "it encodes NaNs in another way than %s; compile both with -mnan=legacy", first)
 	default:
-		processor := max(m.Flags&mips.FlagsProcessor, flags&mips.FlagsProcessor)
-		m.Flags = m.Flags&^mips.FlagsProcessor | processor | flags&(mips.FlagNoReorder|mips.FlagNaN2008)
+		processor := max(m.Flags&mipsabi.FlagsProcessor, flags&mipsabi.FlagsProcessor)
+		m.Flags = m.Flags&^mipsabi.FlagsProcessor | processor | flags&(mipsabi.FlagNoReorder|mipsabi.FlagNaN2008)
 	}
 	return nil
 }
 
-func (m *link) mergeABI(abi *mips.ABIFlags) {
+func (m *link) mergeABI(abi *mipsabi.ABIFlags) {
 	all := &m.abi
 	if abi.Level > all.Level || abi.Level == all.Level && abi.Revision > all.Revision {
 		all.Level, all.Revision = abi.Level, abi.Revision
@@ -108,23 +108,23 @@ func (m *link) mergeABI(abi *mips.ABIFlags) {
 	all.Extensions, all.Flags = all.Extensions|abi.Extensions, all.Flags|abi.Flags
 }
 
-func floatABI(o *ld.Object) mips.FloatABI {
-	return readNote[mips.ABIFlags](o, mips.SectionABIFlags).FloatABI
+func floatABI(o *ld.Object) mipsabi.FloatABI {
+	return readNote[mipsabi.ABIFlags](o, mipsabi.SectionABIFlags).FloatABI
 }
 
 // isIndifferent reports whether an object claims hard float, as GNU as makes all
 // do, but touches no floating-point register.
 func isIndifferent(o *ld.Object) bool {
-	return floatABI(o) != mips.SoftFloat && usedRegisters(o).Coprocessor[1] == 0
+	return floatABI(o) != mipsabi.SoftFloat && usedRegisters(o).Coprocessor[1] == 0
 }
 
-func describeFloats(abi mips.FloatABI) string {
+func describeFloats(abi mipsabi.FloatABI) string {
 	switch abi {
-	case mips.HardFloat, mips.EitherWidth:
+	case mipsabi.HardFloat, mipsabi.EitherWidth:
 		return "hard float"
-	case mips.SoftFloat:
+	case mipsabi.SoftFloat:
 		return "soft float"
-	case mips.SingleFloat:
+	case mipsabi.SingleFloat:
 		return "hard float for singles alone"
 	}
 	return "hard float with 64-bit registers"
@@ -139,7 +139,7 @@ func (m *link) mergeFloatABIs(first *ld.Object) error {
 	for _, o := range m.Objects {
 		abi, all := floatABI(o), &m.abi.FloatABI
 		switch {
-		case abi == mips.AnyFloat || abi == *all:
+		case abi == mipsabi.AnyFloat || abi == *all:
 		case describeFloats(abi) == describeFloats(*all):
 			*all = min(*all, abi)
 		case isIndifferent(o):
@@ -150,7 +150,7 @@ func (m *link) mergeFloatABIs(first *ld.Object) error {
 				describeFloats(abi), first, describeFloats(*all))
 		}
 	}
-	if m.abi.FloatABI == mips.SoftFloat {
+	if m.abi.FloatABI == mipsabi.SoftFloat {
 		m.abi.FloatSize = 0
 	}
 	return nil

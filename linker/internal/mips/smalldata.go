@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 	"fmt"
 
+	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
@@ -91,7 +92,7 @@ func (m *link) bounds() (first, last *ld.Section) {
 }
 
 func (m *link) isSmall(s *ld.Section) bool {
-	return m.window.Holds(s) || s.Allocated() && s.Flags&mips.FlagSectionSmall != 0
+	return m.window.Holds(s) || s.Allocated() && s.Flags&mipsabi.FlagSectionSmall != 0
 }
 
 // windows is called when dead sections are gone, and references are still as compiled.

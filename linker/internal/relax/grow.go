@@ -114,7 +114,7 @@ func (e *Engine) value(s *section, site *site, f *field, address uint64) (value 
 		address -= e.base.value
 	}
 	value = f.info.Value(address, s.input.Addr+uint64(s.newAt(site, f.position)))
-	unused := 64 - e.target.Object.AddressBits
+	unused := 64 - e.target.AddressBits
 	return value << unused >> unused, true
 }
 

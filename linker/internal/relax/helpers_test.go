@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/internal/dialect"
 	"github.com/cmodelgen/cmodel/internal/judge"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker"
@@ -77,7 +78,7 @@ func (f *function) emit(insts ...isa.Inst) {
 
 func (f *function) nops(n int) {
 	for range n {
-		f.emit(f.target.Object.Nop)
+		f.emit(dialect.Of(f.target).Nop)
 	}
 }
 

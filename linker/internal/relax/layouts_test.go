@@ -137,7 +137,7 @@ func TestRandomLayouts(t *testing.T) {
 		t.Run(target.Name, func(t *testing.T) {
 			shortened := 0
 			for seed := range uint64(seeds) {
-				script := randomScript(rand.New(rand.NewPCG(seed, 1)), int(target.Object.AddressBits))
+				script := randomScript(rand.New(rand.NewPCG(seed, 1)), int(target.AddressBits))
 				object := randomModule(t, target, seed, nil).write(asmout.Object)
 				_, err := link(t, script, []string{"--no-relax"}, object)
 				if err != nil && strings.Contains(err.Error(), "out of range") {

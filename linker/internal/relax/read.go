@@ -242,7 +242,7 @@ func (r *reader) replace(d *draft, at uint32, info *isa.RelocInfo, to target, bi
 		d.replaced[i] = true
 		got := r.object.Symbols[d.relocs[i].Symbol]
 		same := got == sym || got.Section != nil && got.Section == sym.Section
-		partial := r.target.Object.ImplicitAddends || info.To != isa.ToSymbol && info.To != isa.ToCallee
+		partial := r.dialect.ImplicitAddends || info.To != isa.ToSymbol && info.To != isa.ToCallee
 		return same && (partial || uint32(got.Value+uint64(d.relocs[i].Addend)) == uint32(want))
 	case to.symbol == 0 || info.Field.Size == 0:
 		return true

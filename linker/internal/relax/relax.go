@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cmodelgen/cmodel/internal/dialect"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
 	"github.com/cmodelgen/cmodel/linker/internal/window"
@@ -24,8 +25,9 @@ type Engine struct {
 	// Survey has the sites read for [Engine.Sites] even if they may not be shortened.
 	Survey bool
 
-	link   *ld.Link
-	target *models.Target
+	link    *ld.Link
+	target  *models.Target
+	dialect *dialect.Dialect
 	// sections are in link order.
 	sections []*section
 	byInput  map[*ld.Section]*section
@@ -57,8 +59,9 @@ func (e *Engine) Start(l *ld.Link) ([]*ld.Section, error) {
 		e.fillWindows()
 		return nil, nil
 	}
+	e.dialect = dialect.Of(e.target)
 	var err error
-	if e.nop, _, err = e.target.CPU.Encode(nil, &e.target.Object.Nop); err != nil {
+	if e.nop, _, err = e.target.CPU.Encode(nil, &e.dialect.Nop); err != nil {
 		return nil, err
 	}
 	found := make([][]*section, len(l.Objects))

@@ -42,7 +42,7 @@ func (e *Engine) verify(s *section) error {
 // a CPU may put an instruction to avoid an erratum.
 func (e *Engine) wasMovedAway(s *section, site *site, part int) bool {
 	_, room := e.link.Room(s.input)
-	for ; len(room) >= len(site.form().code[part]) && len(room) > 0; room = room[e.target.Object.CodeAlign:] {
+	for ; len(room) >= len(site.form().code[part]) && len(room) > 0; room = room[e.dialect.CodeAlign:] {
 		if e.verifyPart(s, site, part, room) == "" {
 			return true
 		}

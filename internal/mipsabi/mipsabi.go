@@ -1,6 +1,5 @@
-package mips
-
-// This file describes what an object says of the processor and the ABI that it needs.
+// Package mipsabi describes what a MIPS object says of the processor and the ABI that it needs.
+package mipsabi
 
 import (
 	"debug/elf"

@@ -1,0 +1,95 @@
+// Package dialect says what each CPU's ELF objects and assembler text look like.
+package dialect
+
+import (
+	"debug/elf"
+
+	"github.com/cmodelgen/cmodel/isa"
+	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
+	h8 "github.com/cmodelgen/cmodel/isa/h8300"
+	"github.com/cmodelgen/cmodel/isa/m68k"
+	"github.com/cmodelgen/cmodel/isa/mips"
+	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Of returns the dialect of a target.
+func Of(t *models.Target) *Dialect { return dialects[t.CPU] }
+
+var dialects = map[*isa.CPU]*Dialect{
+	a64.CPU:    &aarch64Dialect,
+	ppc.CPU:    &powerpcDialect,
+	m68k.CPU:   &m68kDialect,
+	mips.CPU:   &mipsDialect,
+	mips.CPUEL: &mipsDialect,
+	h8.H8300:   &h8Dialect,
+	h8.H8300H:  &h8Dialect,
+	h8.H8S:     &h8Dialect,
+}
+
+// Dialect belongs to one CPU. It must not be changed.
+type Dialect struct {
+	Machine elf.Machine
+	// ImplicitAddends says that relocations keep their addends in the field.
+	ImplicitAddends bool
+	// CodeAlign is the alignment of every instruction.
+	CodeAlign uint8
+	// SectionAlign, if not zero, is the alignment that GNU as gives .text, .data
+	// and .bss. It then pads each section to its own alignment, up to that.
+	SectionAlign uint8
+	// SmallDataFlag marks .sdata and .sbss.
+	SmallDataFlag elf.SectionFlag
+	// Nop is the instruction that fills a gap.
+	Nop isa.Inst
+	// Absolute and Relative are the relocations of data, by its size in bytes.
+	Absolute, Relative [9]isa.Reloc
+	// Comment starts a comment that runs to the end of the line.
+	Comment string
+	// AsmStart and AsmEnd are lines that go round inline assembly.
+	AsmStart, AsmEnd string
+	// CodeMark and DataMark, if set, are local symbols that tell a disassembler
+	// where instructions and jump tables start.
+	CodeMark, DataMark string
+	// Unwind is nil for a CPU without unwind tables.
+	Unwind *Unwind
+
+	// header, if set, describes what depends on the options.
+	header func(m *models.Model) Header
+}
+
+// Unwind describes the call frame on entry to a function.
+type Unwind struct {
+	CodeFactor uint8
+	DataFactor int8
+	// ReturnColumn and StackPointer are DWARF register numbers.
+	ReturnColumn, StackPointer uint8
+	// Pushed is the size of the return address, if a call puts it on the stack.
+	Pushed uint8
+}
+
+// Header is what an object says of the options that it was made with.
+type Header struct {
+	// Flags goes in the ELF header.
+	Flags uint32
+	// Directives start the assembler text, and have the same effect.
+	Directives string
+	// Sections are those that the assembler would add.
+	Sections []HeaderSection
+}
+
+// HeaderSection is a section with fixed contents.
+type HeaderSection struct {
+	Name             string
+	Type             elf.SectionType
+	Flags            elf.SectionFlag
+	Align, EntrySize uint64
+	Contents         []byte
+}
+
+// Header returns what an object says of a model's options.
+func (d *Dialect) Header(m *models.Model) Header {
+	if d.header == nil {
+		return Header{}
+	}
+	return d.header(m)
+}
