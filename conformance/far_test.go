@@ -17,15 +17,15 @@ import (
 	"github.com/cmodelgen/cmodel/internal/toolchain"
 )
 
-func farPrograms(t *testing.T) map[string]corpus.Workload {
+func farPrograms(t *testing.T, inC, inFortran string) map[string]corpus.Workload {
 	read := func(file string) string {
 		text, err := os.ReadFile(filepath.Join("testdata", file))
 		require.NoError(t, err)
 		return string(text)
 	}
-	c, err := corpus.FromText("far-c", read("far.c"))
+	c, err := corpus.FromText("far-c", read(inC))
 	judge.Check(t, err)
-	fortran, err := corpus.Fortran("far-fortran", read("far.f90"))
+	fortran, err := corpus.Fortran("far-fortran", read(inFortran))
 	judge.Check(t, err)
 	return map[string]corpus.Workload{"c": {Name: c.Name, Units: []corpus.Program{c}}, "fortran": fortran}
 }
@@ -53,7 +53,7 @@ func farVariants(tg target) []variant {
 func TestFarArrays(t *testing.T) {
 	answer := "42\n"
 	eachSetting(t, farVariants, func(t *testing.T, s setting) {
-		for language, w := range farPrograms(t) {
+		for language, w := range farPrograms(t, "far.c", "far.f90") {
 			subtest(t, language, func(t *testing.T) {
 				dir := t.TempDir()
 				o, err := s.try(tools(t), trial{Workload: w, answer: &answer}, dir)

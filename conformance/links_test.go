@@ -58,39 +58,55 @@ func linkEveryWay(t *testing.T, cpu *judge.CPU, w corpus.Workload, objects []str
 	answer, ok, err := w.Answer(cpu, runLimit)
 	judge.Check(t, err)
 	require.True(t, ok, answer)
-	dir, linker := t.TempDir(), tools(t).Ld().Args[0]
-	require.NoError(t, os.Symlink(linker, filepath.Join(dir, "ld")))
-	drivers := map[string][]string{
-		"gcc":   slices.Concat(cpu.GCC, []string{"-B", dir}),
-		"clang": {judge.Clang, "--target=" + cpu.Triple, "--ld-path=" + linker},
-	}
-	for name, driver := range drivers {
+	b := newWorkbench(t, cpu)
+	for _, d := range []driver{b.underGCC(), b.underClang()} {
 		for _, way := range []string{"-static", "-static-pie", "-no-pie", "-pie", "-shared"} {
 			if way == "-static-pie" && cpu == judge.PowerPC {
 				continue // Debian's C library has no start-up code for it.
 			}
-			link := func(output string, args ...string) string {
-				output = filepath.Join(dir, output)
-				judge.Run(t, slices.Concat(driver, args, []string{"-lm", "-o", output})...)
-				requireWellFormed(t, cpu, output)
-				return output
-			}
-			program := link("linked", append([]string{way}, objects...)...)
-			if way == "-shared" {
-				program = link("main", program)
-			}
-			run, err := cpu.Emulate(runLimit, program, w.Args...)
+			result, err := w.Run(cpu, d.build(way, objects...), runLimit)
 			judge.Check(t, err)
-			run.Stdin = w.Stdin
-			output, err := run.Output()
-			require.NoError(t, err, "%s %s", name, way)
-			assert.Equal(t, answer, output, "%s %s", name, way)
+			assert.Zero(t, result.Status, "%s %s", d.command[0], way)
+			assert.Equal(t, answer, result.Stdout, "%s %s", d.command[0], way)
 		}
 	}
 }
 
+// A driver is a compiler that links with glibc, by cmodelld.
+type driver struct {
+	workbench
+	command []string
+}
+
+func (b workbench) underGCC() driver {
+	dir := b.TempDir()
+	require.NoError(b, os.Symlink(tools(b.T).Ld().Args[0], filepath.Join(dir, "ld")))
+	return driver{b, slices.Concat(b.cpu.GCC, []string{"-B", dir})}
+}
+
+func (b workbench) underClang() driver {
+	return driver{b, []string{judge.Clang, "--target=" + b.cpu.Triple, "--ld-path=" + tools(b.T).Ld().Args[0]}}
+}
+
+// build leaves the objects' code in [workbench.program], and returns the file
+// to run, which is another if the way is -shared.
+func (d driver) build(way string, objects ...string) string {
+	link := func(output string, args ...string) string {
+		judge.Run(d, slices.Concat(d.command, args, []string{"-lm", "-Wl,--verify", "-o", output})...)
+		requireWellFormed(d.T, d.cpu, output)
+		return output
+	}
+	program := link(d.program(), append([]string{way}, objects...)...)
+	if way == "-shared" {
+		return link(d.path("main"), program)
+	}
+	return program
+}
+
 func requireWellFormed(t *testing.T, cpu *judge.CPU, file string) {
-	result, err := judge.Cmd([]string{cpu.Prefix + "readelf", "-a", file}).Run()
-	judge.Check(t, err)
-	require.Empty(t, result.Stderr)
+	for _, tool := range [][]string{{"readelf", "-a"}, {"objdump", "-d"}} {
+		result, err := judge.Cmd([]string{cpu.Prefix + tool[0], tool[1], file}).Run()
+		judge.Check(t, err)
+		require.Empty(t, result.Stderr)
+	}
 }

@@ -55,6 +55,11 @@ func (l *Link) Callee(sym *Symbol, addend int64) uint64 {
 	return sym.Address(addend)
 }
 
+// CallsByPLT reports whether calls to a symbol go to a PLT entry that any caller can branch to.
+func (l *Link) CallsByPLT(sym *Symbol) bool {
+	return (sym.Preemptible || sym.IsIndirect()) && l.plt != nil && (l.Target.Thunks == nil || l.Target.Thunks.Stub == nil)
+}
+
 // Base returns the value of [Target.BaseSymbol], or zero if it has none.
 func (l *Link) Base() uint64 {
 	if l.base == nil {

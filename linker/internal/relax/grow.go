@@ -47,6 +47,9 @@ func (s *site) skipUnsuited() {
 // climb moves a site up to the first rung that reaches, and reports whether it moved.
 func (e *Engine) climb(s *section, site *site, margin int64) bool {
 	from, address := site.rung, s.address(site)
+	if sym := s.input.Object.Symbols[site.symbol]; e.link.CallsByPLT(sym) {
+		address = e.link.Callee(sym, 0)
+	}
 	for site.rung < site.emitted && !(e.allows(s, site, site.form()) && e.reaches(s, site, address, margin)) {
 		site.advance()
 	}
@@ -61,7 +64,7 @@ func (e *Engine) allows(s *section, site *site, t *template) bool {
 	case t.Via == models.Slot:
 		return true
 	case sym.Preemptible || sym.Kind == ld.Shared || sym.IsIndirect():
-		return false
+		return e.link.CallsByPLT(sym) && site.addend == 0 && site.offset == 0 && t.isPlainCall()
 	case t.Via == models.Absolute:
 		return !moving || !sym.Moves()
 	case sym.IsUndefined():

@@ -101,6 +101,11 @@ func newTemplate(cpu *isa.CPU, form *models.Form, ref isa.Inst) template {
 	return t
 }
 
+// isPlainCall reports whether the form may lead to a PLT entry in its target's place.
+func (t *template) isPlainCall() bool {
+	return len(t.fields) == 1 && t.fields[0].info.To == isa.ToCallee
+}
+
 // standsFor reports whether t can take the place of the emitted form.
 func (t *template) standsFor(emitted *template, pinned uint8) bool {
 	for part := range t.code {
