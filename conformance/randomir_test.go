@@ -20,8 +20,12 @@ const (
 	randomIREligible = 90
 )
 
-// portableRandomIR says of each CPU whether its programs must not depend on the byte order.
-func portableRandomIR(cpu *judge.CPU) bool { return cpu != judge.AArch64 && cpu != judge.MIPSEL }
+func randomIROptions(s setting) randomir.Options {
+	return randomir.Options{
+		Portable:    s.cpu != judge.AArch64 && s.cpu != judge.MIPSEL,
+		PlainFloats: s.cpu == judge.PowerPC && s.hasGlibc(), // Its libgcc has no helpers for the others.
+	}
+}
 
 func TestRandomIR(t *testing.T) {
 	eachSetting(t, roomyVariants, func(t *testing.T, s setting) {
@@ -32,7 +36,7 @@ func TestRandomIR(t *testing.T) {
 			if seed%len(roomyVariants(s.target)) == s.index || len(only) > 0 {
 				jobs = append(jobs, job{strconv.Itoa(seed), func(dir string) (outcome, error) {
 					path := filepath.Join(dir, "random.ll")
-					if err := os.WriteFile(path, []byte(randomir.Program(seed, portableRandomIR(s.cpu))), 0o644); err != nil {
+					if err := os.WriteFile(path, []byte(randomir.Program(seed, randomIROptions(s))), 0o644); err != nil {
 						return outcome{}, err
 					}
 					return judgedByLLI(path, func(answer string) (outcome, error) {

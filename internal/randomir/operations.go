@@ -162,7 +162,7 @@ func (g *generator) moveLanes(x value) value {
 		return g.emit(t, "insertelement %v, %v, %v", x, g.valueOf(lane), index)
 	case kind == 2 && !t.float:
 		return g.intrinsic(lane, "vector.reduce."+oneOf(g, strings.Fields("add mul and or xor smin smax umin umax")...), x)
-	case kind == 3 && !t.float && !g.portable:
+	case kind == 3 && !t.float && !g.Portable:
 		whole := t.bits * t.lanes
 		if to := g.withLanes(1); !to.float && whole%to.bits == 0 && whole/to.bits <= 32 {
 			return g.emit(to.withLanes(whole/to.bits), "bitcast %v to %v", x, to.withLanes(whole/to.bits))

@@ -18,10 +18,17 @@ const (
 	trips = 12
 )
 
-// Program returns the program with the given seed. Unless it is portable, it
-// also casts between vectors and integers, and suits little-endian CPUs alone.
-func Program(seed int, portable bool) string {
-	g := &generator{random: rand.New(rand.NewPCG(uint64(seed), 0)), portable: portable, declared: map[string]bool{}}
+// Options keep a program within what a CPU and its library can do.
+type Options struct {
+	// Portable leaves out casts between vectors and integers, which depend on the byte order.
+	Portable bool
+	// PlainFloats leaves out half and fp128.
+	PlainFloats bool
+}
+
+// Program returns the program with the given seed.
+func Program(seed int, o Options) string {
+	g := &generator{random: rand.New(rand.NewPCG(uint64(seed), 0)), Options: o, declared: map[string]bool{}}
 	g.vectors, g.floats = g.random.IntN(3), g.chance(2)
 	for range functions {
 		g.function()
@@ -38,8 +45,8 @@ func Program(seed int, portable bool) string {
 }
 
 type generator struct {
-	random   *rand.Rand
-	portable bool
+	Options
+	random *rand.Rand
 	// vectors is how many in three types are vectors.
 	vectors int
 	floats  bool

@@ -55,6 +55,9 @@ func (g *generator) withLanes(n int) *irType {
 	case g.floats && g.chance(3) && n > 0:
 		return &irType{bits: oneOf(g, 32, 64), lanes: n, float: true}
 	case g.floats && g.chance(3) && n == 0:
+		if g.PlainFloats {
+			return &irType{bits: oneOf(g, 32, 64), float: true}
+		}
 		return &irType{bits: oneOf(g, 16, 32, 32, 64, 64, 128), float: true}
 	case n > 0:
 		return integer(oneOf(g, 1, 8, 8, 16, 16, 32, 32, 64)).withLanes(n)
