@@ -151,7 +151,7 @@ func (s *Selector) needsEdgeBlock(from, to ir.BlockID) bool {
 	if s.Graph.Dominates(to, from) {
 		return s.Graph.InLoop(to, succs[0]^succs[1]^to)
 	}
-	return s.blocks[from].repeats == to || s.leavesLoop(from, to) && !s.Out.ForSize
+	return s.blocks[from].repeats == to || s.leavesLoop(from, to)
 }
 
 // routeEdges makes the labels of node b's successors those of its edge blocks.

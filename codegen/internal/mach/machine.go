@@ -31,6 +31,9 @@ type Machine struct {
 	Order []isa.Reg
 	// CallerSaved has the registers that a call may change.
 	CallerSaved isa.RegSet
+	// Spacing is how many instructions should pass before a register takes a new
+	// value, if others are free, so that a scheduler can overlap the two.
+	Spacing int32
 	// StackAlign is the alignment of the stack pointer at a call.
 	StackAlign int64
 

@@ -65,6 +65,9 @@ func (b *Backend) branchOn(v ir.Value) isa.Inst {
 		return inst(b.signBranch(in), b.Reg(in.A))
 	case cond.IsEquality():
 		return inst(mips.BEQ+isa.Op(cond), b.operand(in.A), b.operand(in.B))
+	case b.Local(v) && !b.strictOrderOf(in).negation:
+		// Where it stands, the comparison lets a loop variable step in place.
+		return inst(mips.BNE, b.Reg(v), mips.Zero)
 	}
 	less := b.word()
 	if b.order(less, in) {

@@ -77,6 +77,7 @@ func (b *Backend) describeMachine(cpu *isa.CPU) {
 		},
 		Order:       order,
 		CallerSaved: callerSaved,
+		Spacing:     4,
 		StackAlign:  stackAlign,
 		Spill: func(r isa.Reg, class mach.Class, slot isa.Target) isa.Inst {
 			return slotAccess(storeOf[class], r, slot, isa.Spill)

@@ -93,15 +93,26 @@ func (a *Allocator) freeRegister(it *interval, candidates isa.RegSet) isa.Reg {
 	if (candidates & a.opened).Has(hint) && a.busy.isClear(a.busy.taken, hint, it.segments) {
 		return hint
 	}
-	// A register of the caller's costs a save only the first time.
-	for _, wanted := range [...]isa.RegSet{candidates & a.opened, candidates &^ a.opened} {
-		for i := 0; wanted != 0; i++ {
-			r := a.m.Order[i]
-			if wanted.Has(r) && a.busy.isClear(a.busy.taken, r, it.segments) {
-				return r
-			}
-			wanted &^= r.Set()
+	if margin := 2 * a.m.Spacing; margin > 0 && len(it.segments) == 1 {
+		spaced := segment{start: max(it.segments[0].start-margin, 0), end: min(it.segments[0].end+margin, 2*int32(len(a.code)))}
+		if r := a.firstClear(candidates&a.m.CallerSaved, spaced); r != 0 {
+			return r
 		}
+	}
+	// A register of the caller's costs a save only the first time.
+	if r := a.firstClear(candidates&a.opened, it.segments...); r != 0 {
+		return r
+	}
+	return a.firstClear(candidates&^a.opened, it.segments...)
+}
+
+func (a *Allocator) firstClear(wanted isa.RegSet, segments ...segment) isa.Reg {
+	for i := 0; wanted != 0; i++ {
+		r := a.m.Order[i]
+		if wanted.Has(r) && a.busy.isClear(a.busy.taken, r, segments) {
+			return r
+		}
+		wanted &^= r.Set()
 	}
 	return 0
 }
