@@ -136,10 +136,14 @@ func (r row) print(dst []byte) []byte {
 
 // appendCommonEntry appends the CIE that all functions share, less its length.
 func appendCommonEntry(dst []byte, entry *dialect.Unwind) []byte {
-	const version, pcRelative32 = 1, 0x1b
+	const version, pcRelative32, absolute32 = 1, 0x1b, 0x0b
+	encoding, first := byte(pcRelative32), cfi.DefCFA
+	if entry.Absolute {
+		encoding, first = absolute32, cfi.DefCFARegister
+	}
 	dst = append(dst, 0, 0, 0, 0, version, 'z', 'R', 0, entry.CodeFactor)
-	dst = append(leb128.AppendSigned(dst, int64(entry.DataFactor)), entry.ReturnColumn, 1, pcRelative32)
-	dst = row{cfi.DefCFA, entry.StackPointer, int64(entry.Pushed)}.append(dst, entry)
+	dst = append(leb128.AppendSigned(dst, int64(entry.DataFactor)), entry.ReturnColumn, 1, encoding)
+	dst = row{first, entry.StackPointer, int64(entry.Pushed)}.append(dst, entry)
 	if entry.Pushed != 0 {
 		dst = row{cfi.Offset, entry.ReturnColumn, -int64(entry.Pushed)}.append(dst, entry)
 	}
@@ -161,6 +165,10 @@ func (o *objectFile) unwindTables(functions []*function) {
 	o.enter(o.unwindSection)
 	s := o.current
 	s.align = o.elf.WordSize()
+	reloc := o.dialect.Relative[wordSize]
+	if o.dialect.Unwind.Absolute {
+		reloc = o.dialect.Absolute[wordSize]
+	}
 	entry := func(align uint64, fill func()) {
 		start := len(s.data)
 		o.integer(wordSize, 0)
@@ -177,7 +185,7 @@ func (o *objectFile) unwindTables(functions []*function) {
 		if f.hasUnwind {
 			entry(align, func() {
 				o.integer(wordSize, s.size)
-				o.field(wordSize, o.dialect.Relative[wordSize], o.start(f))
+				o.field(wordSize, reloc, o.start(f))
 				o.integer(wordSize, uint64(f.size))
 				o.integer(1, 0)
 				o.bytes(f.unwind)

@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -215,28 +216,40 @@ void f(void) {
 	}
 }
 
-func TestMIPSAutoMatchesTheBestThreshold(t *testing.T) {
-	programs, thresholds := []func() (corpus.Program, error){corpus.Zlib}, []string{"65520"}
+// sizedPrograms returns the IR of zlib, and in a full run that of Lua.
+func (b mipsBench) sizedPrograms() (modules []string) {
+	programs := []func() (corpus.Program, error){corpus.Zlib}
 	if full {
-		programs, thresholds = append(programs, corpus.Lua), []string{"0", "8", "64", "1024", "65520", "8 -mcmodel=small"}
+		programs = append(programs, corpus.Lua)
 	}
 	for _, find := range programs {
-		b := newMIPSBench(t)
 		p, err := find()
-		judge.Check(t, err)
+		judge.Check(b, err)
 		module, err := p.IR(corpus.Options{CPU: judge.MIPS})
-		judge.Check(t, err)
-		size := func(threshold string) uint64 {
-			result := b.link("--unresolved-symbols=ignore-all", b.start(), b.gen(module, "sized.o", "-c -G "+threshold))
-			require.Zero(t, result.Status, result.Stderr)
-			size, err := judge.TextSize(b.program())
-			require.NoError(t, err)
-			t.Logf("%s, -G %s: %d bytes", p.Name, threshold, size)
-			return size
-		}
-		auto := size("auto")
+		judge.Check(b, err)
+		modules = append(modules, module)
+	}
+	return modules
+}
+
+func (b mipsBench) linkedSize(module, flags string) uint64 {
+	result := b.link("--unresolved-symbols=ignore-all", b.start(), b.gen(module, "sized.o", "-c "+flags))
+	require.Zero(b, result.Status, result.Stderr)
+	size, err := judge.TextSize(b.program())
+	require.NoError(b, err)
+	b.Logf("%s, %s: %d bytes", filepath.Base(module), flags, size)
+	return size
+}
+
+func TestMIPSAutoMatchesTheBestThreshold(t *testing.T) {
+	b, thresholds := newMIPSBench(t), []string{"65520"}
+	if full {
+		thresholds = append(thresholds, "0", "8", "64", "1024", "8 -mcmodel=small")
+	}
+	for _, module := range b.sizedPrograms() {
+		auto := b.linkedSize(module, "-G auto")
 		for _, threshold := range thresholds {
-			assert.LessOrEqual(t, 100*auto, 101*size(threshold))
+			assert.LessOrEqual(t, 100*auto, 101*b.linkedSize(module, "-G "+threshold))
 		}
 	}
 }

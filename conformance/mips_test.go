@@ -180,8 +180,57 @@ func TestMIPSDelaySlotsAndSize(t *testing.T) {
 	ratio := float64(len(insts)) / float64(len(b.instructions(peer)))
 	t.Logf("%d of %d slots are useful; the code is %.3f of gcc's", useful, slots, ratio)
 	assert.GreaterOrEqual(t, 100*useful, 60*slots)
-	assert.LessOrEqual(t, ratio, 1.25)
+	assert.LessOrEqual(t, ratio, 1.10)
 
 	// gcc's code is the checker's own check.
 	assert.NoError(t, checkHazards(judge.MIPS.Link(t, "--unresolved-symbols=ignore-all", "-e", "0", peer)))
+}
+
+func TestMIPSRefusesOtherProcessors(t *testing.T) {
+	b := newMIPSBench(t)
+	for attributes, cure := range map[string]string{
+		`"target-cpu"="mips32r6"`:           "the CPUs are mips1",
+		`"target-features"="+nan2008"`:      "-mnan=legacy",
+		`"target-features"="+single-float"`: "-mdouble-float",
+		`"target-features"="+fp64"`:         "-mfp32",
+	} {
+		result, err := tools(t).Gen(judge.MIPS, []string{b.write("m.ll", "define void @f() "+attributes+" { ret void }")}).Run()
+		judge.Check(t, err)
+		assert.Equal(t, 1, result.Status, attributes)
+		b.says(result.Stderr, cure)
+	}
+}
+
+func TestMIPSUnwindTables(t *testing.T) {
+	const source = `
+declare double @g(double, ptr)
+define double @f(double %x, i32 %n) {
+  %room = alloca i8, i32 %n
+  %y = call double @g(double %x, ptr %room)
+  %sum = fadd double %x, %y
+  ret double %sum
+}
+define void @bare() nounwind { ret void }`
+	// The even register holds the low word of a double.
+	for cpu, halves := range map[*judge.CPU]string{judge.MIPS: "c-4 +c-8", judge.MIPSEL: "c-8 +c-4"} {
+		b := newWorkbench(t, cpu)
+		module := b.write("f.ll", source)
+		judge.Check(t, judge.Do(cpu.As("-mhard-float", "-o", b.path("text.o"), b.gen(module, "f.s", "-S -mcmodel=large"))))
+		var tables []string
+		for _, object := range []string{b.path("text.o"), b.gen(module, "f.o", "-c -mcmodel=large")} {
+			require.Zero(t, b.link("--unresolved-symbols=ignore-all", "-e", "f", object).Status)
+			tables = append(tables, judge.Run(t, cpu.Prefix+"readelf", "--debug-dump=frames-interp", b.program()))
+		}
+		assert.Equal(t, tables[0], tables[1])
+		assert.Equal(t, 1, strings.Count(tables[0], "FDE"))
+		assert.Regexp(t, `r30\+32 +c-16 +c-12 +`+halves, tables[0])
+	}
+}
+
+func TestMIPSRelaxedLargeModelCostsLittle(t *testing.T) {
+	b := newMIPSBench(t)
+	for _, module := range b.sizedPrograms() {
+		large, smallest := b.linkedSize(module, "-mcmodel=large -G auto"), b.linkedSize(module, "-mcmodel=small")
+		assert.LessOrEqual(t, 100*large, 102*smallest)
+	}
 }

@@ -60,7 +60,7 @@ var mipsDialect = Dialect{
 	Comment:         "#",
 	AsmStart:        "\t.set\tpush\n\t.set\treorder\n\t.set\tmacro\n\t.set\tat\n",
 	AsmEnd:          "\t.set\tpop\n",
-	Unwind:          &Unwind{CodeFactor: 1, DataFactor: -4, ReturnColumn: 31, StackPointer: 29},
+	Unwind:          &Unwind{CodeFactor: 1, DataFactor: -4, ReturnColumn: 31, StackPointer: 29, Absolute: true},
 	header:          mipsHeader,
 }
 

@@ -65,6 +65,9 @@ type Unwind struct {
 	ReturnColumn, StackPointer uint8
 	// Pushed is the size of the return address, if a call puts it on the stack.
 	Pushed uint8
+	// Absolute says that GNU as gives each function by its address rather than
+	// its distance, and leaves the first offset of zero unsaid.
+	Absolute bool
 }
 
 // Header is what an object says of the options that it was made with.

@@ -145,6 +145,9 @@ const (
 	StackProtect
 )
 
+// Unwinds reports whether the function needs an unwind table.
+func (a Attrs) Unwinds() bool { return a&UnwindTable != 0 || a&NoUnwind == 0 }
+
 // Reset empties f, keeping its memory, and gives it an entry block.
 func (f *Func) Reset(pointer Type) {
 	f.constants.reset()

@@ -17,7 +17,7 @@ import (
 func (b *Backend) Finish() error {
 	f, attrs := b.Out, b.F.Attrs
 	// As with gcc, C gets no unwind tables unless it asks: they would fill a ROM.
-	f.Unwind = (attrs&ir.UnwindTable != 0 || attrs&ir.NoUnwind == 0) && attrs&ir.Interrupt == 0
+	f.Unwind = attrs.Unwinds() && attrs&ir.Interrupt == 0
 	if b.followsStack() {
 		b.findDepths()
 	}

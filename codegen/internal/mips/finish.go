@@ -15,6 +15,9 @@ func (b *Backend) Finish() error {
 	if b.F.Attrs&ir.Naked == 0 {
 		b.layOutFrame()
 	}
+	// As with gcc, C gets no unwind tables unless it asks: their rows keep work out of
+	// delay slots. They hold addresses, so code that moves can have none.
+	b.Out.Unwind = b.F.Attrs.Unwinds() && !b.moves
 	b.Out.Rewrite(func(index int, insts []isa.Inst) {
 		if b.product = 0; index == 0 {
 			b.prologue()
@@ -119,12 +122,14 @@ func (b *Backend) expandCall(in isa.Inst, kind models.Kind, indirect isa.Op) {
 }
 
 func (b *Backend) expandExit(in isa.Inst) {
+	b.unwind(isa.RememberUnwind, 0, 0)
 	b.epilogue()
 	in.Effects = b.Out.AddEffects(isa.Effects{Uses: b.Out.EffectsOf(&in).Uses | calleeSaved | mips.RA.Set()})
 	if in.Op == mach.Return {
 		in.R[0] = mips.RA
 	}
 	b.expandCall(in, models.TailCall, mips.JR)
+	b.unwind(isa.RecallUnwind, 0, 0)
 }
 
 // expandExchange stays one pseudo-instruction until now, since a spill inside

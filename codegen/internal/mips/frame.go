@@ -111,32 +111,62 @@ func (b *Backend) slotAddress(target isa.Target, offset int64) (isa.Reg, int64) 
 	return mips.SP, offset
 }
 
-// transfer stores or loads the saved registers: the doubles first, for their
-// alignment, and then $ra, which a return needs soonest.
-func (b *Backend) transfer(ops *[3]isa.Op) {
-	offset := b.frame.total - b.frame.late
-	for r := mips.F30; b.frame.saved != 0 && r >= mips.S0; r-- {
-		if !b.frame.saved.Has(r) {
+// saves yields each saved register and its offset from the top of the frame: the
+// doubles first, for their alignment, and then $ra, which a return needs soonest.
+func (fr *frame) saves(yield func(r isa.Reg, offset int64) bool) {
+	offset := int64(0)
+	for r := mips.F30; fr.saved != 0 && r >= mips.S0; r-- {
+		if !fr.saved.Has(r) {
 			continue
 		}
-		class := general
-		if floatRegs.Has(r) {
-			class = double
+		if offset -= wordSize; floatRegs.Has(r) {
+			offset -= wordSize
 		}
-		offset -= b.machine.Classes[class].Size
-		access := immediate(ops[class], r, mips.SP, offset)
-		access.Flags = isa.Spill
+		if !yield(r, offset) {
+			return
+		}
+	}
+}
+
+// transfer stores or loads the saved registers.
+func (b *Backend) transfer(ops *[3]isa.Op) {
+	for r, offset := range b.frame.saves {
+		access := immediate(ops[general], r, mips.SP, b.frame.total-b.frame.late+offset)
+		if access.Flags = isa.Spill; floatRegs.Has(r) {
+			access.Op = ops[double]
+		}
 		b.expandAccess(access)
+	}
+}
+
+// describeSaves emits an unwind row for each word that is saved.
+func (b *Backend) describeSaves(row isa.Op) {
+	for r, offset := range b.frame.saves {
+		if floatRegs.Has(r) {
+			b.unwind(row, mips.OddHalf(r), offset+wordSize*int64(b.halfAt(ir.F64, 1)))
+			offset += wordSize * int64(b.halfAt(ir.F64, 0))
+		}
+		b.unwind(row, r, offset)
+	}
+}
+
+func (b *Backend) unwind(row isa.Op, r isa.Reg, offset int64) {
+	if b.Out.Unwind && b.frame.total > 0 {
+		b.Out.Emit(immediate(row, r, 0, offset))
 	}
 }
 
 func (b *Backend) prologue() {
 	fr := &b.frame
-	b.moveStack(fr.late - fr.total)
+	b.moveStack(fr.late-fr.total, fr.total-fr.late)
 	b.transfer(&storeOf)
-	b.moveStack(-fr.late)
+	b.describeSaves(isa.SavedAt)
+	b.moveStack(-fr.late, fr.total)
 	if fr.linked {
 		b.Out.Emit(inst(mips.MOVE, mips.FP, mips.SP))
+	}
+	if fr.dynamic {
+		b.unwind(isa.DefineCFA, mips.FP, fr.total)
 	}
 }
 
@@ -144,15 +174,19 @@ func (b *Backend) epilogue() {
 	fr := &b.frame
 	if fr.dynamic {
 		b.addOffset(mips.SP, mips.FP, fr.late)
+		b.unwind(isa.DefineCFA, mips.SP, fr.total-fr.late)
 	} else {
-		b.moveStack(fr.late)
+		b.moveStack(fr.late, fr.total-fr.late)
 	}
 	b.transfer(&loadOf)
-	b.moveStack(fr.total - fr.late)
+	b.moveStack(fr.total-fr.late, 0)
+	b.describeSaves(isa.Restored)
 }
 
-func (b *Backend) moveStack(distance int64) {
+// moveStack adds distance to the stack pointer, which then lies depth below the top of the frame.
+func (b *Backend) moveStack(distance, depth int64) {
 	if distance != 0 {
 		b.addOffset(mips.SP, mips.SP, distance)
+		b.unwind(isa.DefineCFA, mips.SP, depth)
 	}
 }
