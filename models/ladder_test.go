@@ -62,6 +62,36 @@ func TestFormsAreShortestFirst(t *testing.T) {
 	})
 }
 
+// Members are scheduled apart, so a register may hold something else at any other member.
+func TestFormsReadRegistersWhereLongerOnesDo(t *testing.T) {
+	eachLadder(t, func(t *testing.T, target *models.Target, l *models.Ladder) {
+		inputs := func(form *models.Form) (byPart [isa.MaxParts]isa.RegSet) {
+			var written isa.RegSet
+			insts, _ := target.Describe(form, example(l))
+			for _, in := range insts {
+				before := written
+				for k, role := range target.CPU.Behavior(&in).Roles {
+					if role&isa.Use != 0 {
+						byPart[in.Member.Part()] |= in.R[k].Set() &^ before
+					}
+					if role&isa.Def != 0 {
+						written |= in.R[k].Set()
+					}
+				}
+			}
+			return byPart
+		}
+		for i := range l.Forms {
+			for k := i + 1; k < len(l.Forms) && l.Forms[i].NeedsBase; k++ {
+				longer := inputs(&l.Forms[k])
+				for part, read := range inputs(&l.Forms[i]) {
+					assert.Zero(t, read&^longer[part], "part %d of %s and %s", part, l.Forms[i].Name, l.Forms[k].Name)
+				}
+			}
+		}
+	})
+}
+
 // The linker has only the machine code of a reference, and must make the same forms of it.
 func TestFormsSurviveTheSiteTable(t *testing.T) {
 	eachLadder(t, func(t *testing.T, target *models.Target, l *models.Ladder) {

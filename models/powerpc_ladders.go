@@ -114,10 +114,14 @@ func ppcAbsolute(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	return append(dst, aimed(ppcInst(ppc.LIS, base), ref, ppc.RelAbsHa), ppcCompleted(ref, base, ppc.RelAbsLo))
 }
 
+// ppcLoadSlot puts a load from r30 in the place of the addis, since an epilogue
+// may have restored r30 by the time of the other load.
 func ppcLoadSlot(ref isa.Inst, r, base isa.Reg, reloc isa.Reloc) isa.Inst {
-	load := part(ppcLow, aimed(ppcInst(ppc.LWZ, r, base), ref, reloc))
-	load.Flags = isa.Invariant
-	return load
+	load := aimed(ppcInst(ppc.LWZ, r, base), ref, reloc)
+	if load.Flags = isa.Invariant; base == ppc.GOT {
+		return part(ppcHigh, load)
+	}
+	return part(ppcLow, load)
 }
 
 func ppcNearSlot(dst []isa.Inst, ref isa.Inst) []isa.Inst {
@@ -179,7 +183,7 @@ func ppcThreadOffset(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 
 func ppcThreadSlot(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	r := ref.R[0]
-	return append(dst, ppcLoadSlot(ref, r, ppc.GOT, ppc.RelTPSlot), part(ppcLow+1, aimed(ppcInst(ppc.ADD, r, r, ppc.TP), ref, ppc.RelTLS)))
+	return append(dst, ppcLoadSlot(ref, r, ppc.GOT, ppc.RelTPSlot), part(ppcLow, aimed(ppcInst(ppc.ADD, r, r, ppc.TP), ref, ppc.RelTLS)))
 }
 
 // ppcThreadIndex makes the argument of ThreadLocalHelper, and marks its call.
