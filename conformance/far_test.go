@@ -54,7 +54,7 @@ func TestFarArrays(t *testing.T) {
 	answer := "42\n"
 	eachSetting(t, farVariants, func(t *testing.T, s setting) {
 		for language, w := range farPrograms(t, "far.c", "far.f90") {
-			subtest(t, language, func(t *testing.T) {
+			t.Run(language, func(t *testing.T) {
 				dir := t.TempDir()
 				o, err := s.try(tools(t), trial{Workload: w, answer: &answer}, dir)
 				judge.Check(t, err)

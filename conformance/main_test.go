@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -130,16 +129,4 @@ func rows(t *testing.T, file string) [][]string {
 		}
 	}
 	return rows
-}
-
-// subtest is t.Run, but skips what testdata/pending.txt lists.
-func subtest(t *testing.T, name string, test func(t *testing.T)) {
-	t.Run(name, func(t *testing.T) {
-		for _, row := range rows(t, "pending.txt") {
-			if regexp.MustCompile(row[0]).MatchString(t.Name()) && os.Getenv("CMODEL_PENDING") != "1" {
-				t.Skip("listed in testdata/pending.txt; CMODEL_PENDING=1 runs it")
-			}
-		}
-		test(t)
-	})
 }

@@ -165,10 +165,10 @@ func eachSetting(t *testing.T, variants func(target) []variant, test func(*testi
 		if len(chosen) == 0 {
 			continue
 		}
-		subtest(t, tg.cpu.Name, func(t *testing.T) {
+		t.Run(tg.cpu.Name, func(t *testing.T) {
 			requireTarget(t, tg.cpu)
 			for i, v := range chosen {
-				subtest(t, v.name, func(t *testing.T) { test(t, setting{target: tg, variant: v, index: i}) })
+				t.Run(v.name, func(t *testing.T) { test(t, setting{target: tg, variant: v, index: i}) })
 			}
 		})
 	}

@@ -77,6 +77,9 @@ func (p *link) setUp(l *ld.Link) error {
 		p.habits[o] = &all[i]
 	}
 	l.Provide(baseSymbol, p.base)
+	if err := checkFloatABIs(l.Objects); err != nil {
+		return err
+	}
 	return l.Each(len(all), func(i int) error {
 		all[i].survey(l.Objects[i])
 		return nil

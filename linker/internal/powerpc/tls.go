@@ -87,6 +87,8 @@ func rewriteTLSCall(s *ld.Section, call, marker *ld.Reloc) error {
 	_, err := instAt(s, call, ppc.BL, ppc.BCTRL)
 	switch {
 	case err != nil:
+	case marker == nil:
+		return s.Errorf(call.Offset, "this call of %s has lost its marker", models.ThreadLocalHelper)
 	case marker.Type == ppc.RelTLSModuleCall:
 		replace(s, call, low(ppc.ADDI, moduleBias-threadBias, ppc.R3, ppc.R3), ppc.RelNone)
 	case s.Target(marker).Preemptible:

@@ -43,7 +43,7 @@ func (e *Engine) rewrite(s *section) {
 	for _, t := range s.tables {
 		e.fillTable(s, code, t)
 	}
-	s.input.Data, s.input.Relocs, s.stale = code, relocs, false
+	s.input.Data, s.input.Relocs, s.committed, s.stale = code, relocs, code, false
 }
 
 func (e *Engine) appendNops(code []byte, size int) []byte {

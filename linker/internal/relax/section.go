@@ -13,7 +13,8 @@ import (
 // those called new are offsets in the input.
 type section struct {
 	input *ld.Section
-	data  []byte
+	// committed is what the link was last given in the place of data.
+	data, committed []byte
 	// relocs are those that no site replaces, in order of offset.
 	relocs    []ld.Reloc
 	ranges    []span

@@ -18,7 +18,7 @@ func (e *Engine) verify(s *section) error {
 		for parts := site.form().parts; parts != 0; parts &= parts - 1 {
 			part := bits.TrailingZeros8(parts)
 			at := s.newAt(site, position{part: uint8(part)})
-			if fault := e.verifyPart(s, site, part, out[at:]); fault != "" && !e.wasMovedAway(s, site, part) {
+			if fault := e.verifyPart(s, site, part, out[at:]); fault != "" && !s.wasRewritten(site, part) && !e.wasMovedAway(s, site, part) {
 				return s.input.Errorf(at, "internal error: the %s (%s) of %s %s", site.ladder.Name, site.form().Name, s.input.Object.Symbols[site.symbol], fault)
 			}
 		}
@@ -36,6 +36,15 @@ func (e *Engine) verify(s *section) error {
 		}
 	}
 	return nil
+}
+
+// wasRewritten reports whether [ld.Target.Prepare] has made something else of a member.
+func (s *section) wasRewritten(site *site, part int) bool {
+	given, c := s.committed, &s.cuts[site.members[part]]
+	if given == nil {
+		given = s.data
+	}
+	return !bytes.Equal(given[c.newAt:][:c.newSize], s.input.Data[c.newAt:][:c.newSize])
 }
 
 // wasMovedAway reports whether a member lies in the section's spare room, where
