@@ -220,6 +220,7 @@ func TestRefusals(t *testing.T) {
 		"lead to a definit":  withSymbol(isa.Symbol{Name: "v", Defined: true, Alias: isa.SymbolTarget.At(0)}),
 		"address in 3 bytes": withSymbol(isa.Symbol{Name: "v", Defined: true, Size: 4, Refs: []isa.Ref{{Size: 3, Target: isa.SymbolTarget.At(0)}}}),
 		"no power of two":    withSymbol(isa.Symbol{Name: "v", Defined: true, Align: 3}),
+		"is reserved":        withSymbol(isa.Symbol{Name: "v", Defined: true, Section: ".cmodel.sites"}),
 		"holds a zero byte":  withSymbol(isa.Symbol{Name: "a\x00b"}),
 	} {
 		for _, format := range []asmout.Format{asmout.Text, asmout.Object} {

@@ -5,6 +5,7 @@ package asmout
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // fileName returns the name of a symbol in the file.
 func (w *Writer) fileName(index int) string {
 	switch sym := &w.symbols[index]; {
-	case sym.Name == "":
+	case sym.Name == "", sym.Binding == isa.Private && w.format == Text && !w.canSpell(sym.Name):
 		return ".LU" + strconv.Itoa(index)
 	case sym.Binding == isa.Private:
 		return ".L_" + sym.Name
@@ -54,21 +55,50 @@ func quoted(name string) string {
 	return name
 }
 
-// checkTextName refuses the names that GNU as cannot read, even in quotes.
-func checkTextName(name string) error {
-	if name == "." || strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c == '"' || c == '\\' }) {
-		return errNotText(name)
+// quotedSection returns the name of a section or a group, which unlike a symbol's may have escapes.
+func quotedSection(name string) []byte {
+	if quoted(name) == name {
+		return []byte(name)
+	}
+	return appendString(nil, []byte(name))
+}
+
+// canSpell reports whether GNU as reads the characters of a symbol's name rightly.
+func (w *Writer) canSpell(name string) bool {
+	return !strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c == '"' || c == '\\' }) &&
+		(w.dialect.Misreads == nil || !w.dialect.Misreads(name))
+}
+
+// takenNames start those of the sections and labels that the file or GNU as adds.
+var takenNames = []string{
+	".LU", ".LF", ".cmodel.", ".rodata.cst", ".rodata.text", ".data.rel.ro", ".init_array", ".fini_array", ".note.GNU-stack", ".gasversion.",
+}
+
+// checkTextName refuses a visible symbol that text cannot hold. To GNU as, sections are symbols too.
+func (w *Writer) checkTextName(name string) error {
+	inFile := w.target.SymbolPrefix + name
+	taken := w.sectionNames[inFile] || inFile == "." || strings.HasPrefix(inFile, ".L") && strings.Contains(inFile, "_") ||
+		slices.ContainsFunc(takenNames, func(start string) bool { return strings.HasPrefix(inFile, start) })
+	if taken || !w.canSpell(inFile) {
+		return fmt.Errorf("the name %q cannot be written as assembler text: compile with -c", name)
 	}
 	return nil
 }
 
-// namesSection reports whether GNU as may take a symbol for one of its sections.
-func namesSection(name string) bool {
-	return name == ".text" || name == ".data" || name == ".bss" || name == ".rodata"
-}
-
-func errNotText(name string) error {
-	return fmt.Errorf("the name %q cannot be written as assembler text: compile with -c", name)
+// checkTextNames checks the names of the model's symbols.
+func (w *Writer) checkTextNames() error {
+	w.sectionNames = map[string]bool{".text": true, ".data": true, ".bss": true, ".rodata": true}
+	for i := range w.symbols {
+		w.sectionNames[w.symbols[i].Section] = true
+	}
+	for i := range w.symbols {
+		if sym := &w.symbols[i]; sym.Binding != isa.Private && sym.Name != "" {
+			if err := w.checkTextName(sym.Name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // appendString appends text as a string in quotes.

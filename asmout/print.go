@@ -33,7 +33,7 @@ const (
 func (e *Encoder) print(fragment *Fragment) []byte {
 	e.markUsedLabels(fragment)
 	for _, name := range e.f.Externs {
-		if err := checkTextName(name); err != nil {
+		if err := e.w.checkTextName(name); err != nil {
 			e.fail(err)
 		}
 	}

@@ -127,7 +127,7 @@ var flagLetters = []struct {
 
 // appendDirective appends the line that makes s the current section.
 func (s *section) appendDirective(dst []byte) []byte {
-	dst = append(append(append(dst, "\t.section\t"...), quoted(s.name)...), `,"`...)
+	dst = append(append(append(dst, "\t.section\t"...), quotedSection(s.name)...), `,"`...)
 	for _, f := range flagLetters {
 		if s.flags&f.flag != 0 {
 			dst = append(dst, f.letter)
@@ -138,7 +138,7 @@ func (s *section) appendDirective(dst []byte) []byte {
 		dst = fmt.Appendf(dst, ",%d", s.entrySize)
 	}
 	if s.group != "" {
-		dst = fmt.Appendf(dst, ",%s,comdat", quoted(s.group))
+		dst = fmt.Appendf(dst, ",%s,comdat", quotedSection(s.group))
 	}
 	if s.apart {
 		dst = append(dst, ",unique,1"...)

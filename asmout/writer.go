@@ -32,7 +32,9 @@ type Writer struct {
 	// names are those of the symbols, as the format spells them.
 	names  []string
 	byName func() map[string]isa.Target
-	hasAsm bool
+	// sectionNames is for Text only.
+	sectionNames map[string]bool
+	hasAsm       bool
 	// used says of each symbol whether the text names it. To declare an unused
 	// one hidden would make the link need it.
 	used []atomic.Bool
@@ -57,6 +59,11 @@ func NewWriter(model *models.Model, format Format, module Module) (*Writer, erro
 		}
 		if w.names[i] = w.fileName(i); format == Text {
 			w.names[i] = quoted(w.names[i])
+		}
+	}
+	if format == Text {
+		if err := w.checkTextNames(); err != nil {
+			return nil, err
 		}
 	}
 	for _, s := range slices.Concat(module.Constructors, module.Destructors) {
@@ -90,14 +97,9 @@ func (w *Writer) checkSymbol(sym *isa.Symbol) error {
 		if strings.IndexByte(name, 0) >= 0 {
 			return fmt.Errorf("the name %q holds a zero byte", name)
 		}
-		if w.format == Text {
-			if err := checkTextName(name); err != nil {
-				return err
-			}
-		}
 	}
-	if w.format == Text && sym.Binding != isa.Private && namesSection(w.target.SymbolPrefix+sym.Name) {
-		return errNotText(sym.Name)
+	if sym.Section == sitetab.Section || sym.Section == sitetab.OptionsSection {
+		return fmt.Errorf("%s: the section %s is reserved", sym.Name, sym.Section)
 	}
 	if sym.Align&(sym.Align-1) != 0 {
 		return fmt.Errorf("%s: alignment %d is no power of two", sym.Name, sym.Align)

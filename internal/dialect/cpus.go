@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/mipsabi"
 	"github.com/cmodelgen/cmodel/isa"
@@ -44,6 +45,7 @@ var m68kDialect = Dialect{
 	Absolute:  [9]isa.Reloc{1: m68k.Rel8, 2: m68k.Rel16, 4: m68k.Rel32},
 	Relative:  [9]isa.Reloc{2: m68k.RelPC16, 4: m68k.RelPC32},
 	Comment:   "|",
+	Misreads:  func(name string) bool { return strings.ContainsAny(name, "(){},:") || strings.HasPrefix(name, "%") },
 	Unwind:    &Unwind{CodeFactor: 2, DataFactor: -4, ReturnColumn: 24, StackPointer: 15, Pushed: 4},
 	header:    func(*models.Model) Header { return Header{Flags: m68k.Plain68000, Directives: "\t.cpu\t68000\n"} },
 }
@@ -58,10 +60,16 @@ var mipsDialect = Dialect{
 	Absolute:        [9]isa.Reloc{2: mips.RelAbs16, 4: mips.RelAbs32},
 	Relative:        [9]isa.Reloc{4: mips.RelPrel32},
 	Comment:         "#",
+	Misreads:        mipsMisreads,
 	AsmStart:        "\t.set\tpush\n\t.set\treorder\n\t.set\tmacro\n\t.set\tat\n",
 	AsmEnd:          "\t.set\tpop\n",
 	Unwind:          &Unwind{CodeFactor: 1, DataFactor: -4, ReturnColumn: 31, StackPointer: 29, Absolute: true},
 	header:          mipsHeader,
+}
+
+func mipsMisreads(name string) bool {
+	mayBeRegister := strings.HasPrefix(name, "$") && len(name) <= len("$zero")
+	return mayBeRegister || strings.Contains(name, ";")
 }
 
 func mipsHeader(m *models.Model) Header {

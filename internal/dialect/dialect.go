@@ -45,6 +45,9 @@ type Dialect struct {
 	Absolute, Relative [9]isa.Reloc
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
+	// Misreads, if set, reports whether GNU as takes a symbol's name for other
+	// syntax, even in quotes.
+	Misreads func(name string) bool
 	// AsmStart and AsmEnd are lines that go round inline assembly.
 	AsmStart, AsmEnd string
 	// CodeMark and DataMark, if set, are local symbols that tell a disassembler

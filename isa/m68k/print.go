@@ -69,7 +69,7 @@ func (o *Operand) print(dst, target []byte) []byte {
 		return append(o.appendValue(append(dst, '('), target), ").l"...)
 	case Branch8, Branch16:
 		if o.Target != 0 {
-			return append(dst, target...)
+			return appendTarget(dst, target)
 		}
 		return strconv.AppendInt(append(dst, ".+"...), int64(o.Value)+2, 10)
 	case List:
@@ -109,9 +109,17 @@ func (o *Operand) printDisplaced(dst, target []byte) []byte {
 
 func (o *Operand) appendValue(dst, target []byte) []byte {
 	if o.Target != 0 {
-		return append(dst, target...)
+		return appendTarget(dst, target)
 	}
 	return strconv.AppendInt(dst, int64(o.Value), 10)
+}
+
+// appendTarget keeps GNU as from taking the end of a name such as "main.b" for a size.
+func appendTarget(dst, target []byte) []byte {
+	if dst = append(dst, target...); len(target) > 2 && target[len(target)-2] == '.' && target[len(target)-1] > '9' {
+		dst = append(dst, "+0"...)
+	}
+	return dst
 }
 
 func appendReg(dst []byte, r isa.Reg) []byte {
