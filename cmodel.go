@@ -128,6 +128,7 @@ func Link(ctx context.Context, modules []*codegen.Module, others []linker.Input,
 	case codegen.DefaultPosition:
 		link.PIE = link.PIE || runtime.CanMove(inputs)
 	}
+	link.NoRelax = link.NoRelax || opts.Code.NoRelax
 	if link.Warn == nil {
 		link.Warn = opts.Warn
 	}

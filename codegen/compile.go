@@ -13,6 +13,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/asmout"
 	"github.com/cmodelgen/cmodel/codegen/internal/ir"
+	"github.com/cmodelgen/cmodel/internal/survey"
 	"github.com/cmodelgen/cmodel/models"
 )
 
@@ -35,6 +36,7 @@ type compilation struct {
 	model     *models.Model
 	writer    *asmout.Writer
 	fragments []*asmout.Fragment
+	survey    *survey.Compilation
 	// order lists the places in Module.funcs, and next is the first not yet taken.
 	order []int
 	next  atomic.Int64
@@ -52,6 +54,9 @@ func (m *Module) Compile(ctx context.Context, out io.Writer, opts Options) (Repo
 	c := &compilation{Module: m, opts: &opts, fragments: make([]*asmout.Fragment, len(m.funcs))}
 	if err := c.open(); err != nil {
 		return Report{}, err
+	}
+	if c.survey = survey.From[survey.Compilation](ctx); c.survey != nil {
+		c.survey.Model, c.survey.Funcs = c.model, make([]survey.Func, len(m.funcs))
 	}
 	c.compileAll(ctx)
 	if err := cmp.Or(ctx.Err(), c.err); err != nil {
@@ -130,6 +135,8 @@ func (c *compilation) work(ctx context.Context) {
 		if c.fragments[place], err = w.compile(c.funcs[place]); err != nil {
 			c.fail(place, err)
 			w = newWorker(c)
+		} else if c.survey != nil {
+			c.survey.Funcs[place] = surveyFunc(&w.out.Func)
 		}
 	}
 	c.mutex.Lock()

@@ -8,6 +8,8 @@ type CPU struct {
 	PointerSize int
 	// Regs is indexed by [Reg].
 	Regs []RegInfo
+	// States names the bits of [State], lowest first.
+	States []string
 	// Ops is indexed by [Op]. The rows below [FirstOp] are left empty.
 	Ops []OpInfo
 	// Relocs is indexed by [Reloc].

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/survey"
 	"github.com/cmodelgen/cmodel/linker/internal/ld"
 	"github.com/cmodelgen/cmodel/linker/internal/relax"
 )
@@ -106,6 +107,10 @@ func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome 
 	}
 	if opts.ListSites {
 		result.Sites = listSites(engine)
+	}
+	if found := survey.From[survey.Link](ctx); found != nil {
+		l.Survey(found)
+		engine.Describe(found)
 	}
 	return outcome{result, nil, l.Warnings, l.Shrunk}
 }

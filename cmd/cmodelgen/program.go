@@ -3,45 +3,22 @@ package main
 // Reading the inputs, and making a program of them.
 
 import (
-	"bytes"
 	"context"
-	"debug/elf"
 	"time"
 
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/internal/linkout"
 	"github.com/cmodelgen/cmodel/internal/runtime"
 	"github.com/cmodelgen/cmodel/linker"
 )
 
-func isForLinker(data []byte) bool {
-	return bytes.HasPrefix(data, []byte(elf.ELFMAG)) || bytes.HasPrefix(data, []byte("!<arch>\n")) || bytes.HasPrefix(data, []byte("!<thin>\n"))
-}
-
 func (j *job) read() (modules []*codegen.Module, objects []linker.Input, err error) {
 	defer j.timed("read", time.Now())
-	for _, file := range j.files {
-		data, err := cli.ReadInput(file)
-		if err != nil {
-			return nil, nil, err
-		}
-		if file == "-" {
-			file = "<stdin>"
-		}
-		if isForLinker(data) {
-			objects = append(objects, linker.Input{Name: file, Data: data})
-			continue
-		}
-		module, err := codegen.Parse(file, data, j.opts.Target)
-		if err != nil {
-			return nil, nil, err
-		}
-		modules = append(modules, module)
-	}
-	return modules, objects, nil
+	return genflags.Load(j.files, j.opts.Target, cli.ReadInput)
 }
 
 func (j *job) link() error {

@@ -34,10 +34,9 @@ var cpuFolders = []string{"aarch64", "h8300", "m68k", "mips", "powerpc"}
 
 // reserved maps packages to the only product folders that may import them.
 var reserved = map[string][]string{
-	"os/exec":           {"cmd/cmodel-cc"},
-	"runtime/cgo":       nil,
-	"testing":           nil,
-	"gonum.org/v1/plot": {"sizes"},
+	"os/exec":     {"cmd/cmodel-cc"},
+	"runtime/cgo": nil,
+	"testing":     nil,
 }
 
 // A graph maps each package of the module to its imports. The module's own

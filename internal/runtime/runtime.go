@@ -149,3 +149,6 @@ func (s *supplier) codeOptions() codegen.Options {
 	}
 	return o
 }
+
+// Supplied reports whether an object of a link has the name of one of the runtime's.
+func Supplied(object string) bool { return strings.HasPrefix(object, "runtime(") }

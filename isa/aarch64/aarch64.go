@@ -196,6 +196,7 @@ var CPU = &isa.CPU{
 	Name:        "aarch64",
 	PointerSize: 8,
 	Regs:        regInfos(),
+	States:      []string{"flags"},
 	Ops:         opInfos(),
 	Refine:      refine,
 	Relocs:      Relocs,

@@ -95,6 +95,7 @@ func describe(name string, f family) *isa.CPU {
 		BigEndian:   true,
 		PointerSize: 4,
 		Regs:        registers,
+		States:      []string{"flags", "flags", "flags"},
 		Ops:         ops[:],
 		Relocs:      relocs,
 		Refine:      refine,

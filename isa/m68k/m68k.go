@@ -85,6 +85,7 @@ var CPU = &isa.CPU{
 	BigEndian:   true,
 	PointerSize: 4,
 	Regs:        registers,
+	States:      []string{"flags", "flags"},
 	Ops:         opInfos(),
 	Refine:      refine,
 	Relocs:      Relocs,

@@ -120,6 +120,7 @@ func describe(name string, order binary.ByteOrder) *isa.CPU {
 		BigEndian:   order == binary.BigEndian,
 		PointerSize: 4,
 		Regs:        set.Regs,
+		States:      []string{"hi/lo", "fcc", "fcsr"},
 		Ops:         set.Ops(),
 		Relocs:      Relocs,
 		Encode:      set.Encode,

@@ -158,6 +158,7 @@ var CPU = &isa.CPU{
 	BigEndian:   true,
 	PointerSize: 4,
 	Regs:        regInfos(),
+	States:      []string{"ca", "ctr", "lr", "cr0", "cr1", "cr6", "cr7", "cr2-5"},
 	Ops:         set.Ops(),
 	Refine:      refine,
 	Relocs:      Relocs,

@@ -44,6 +44,7 @@ func (l *Link) reportUndefined() error {
 		}
 		bySymbol[use.symbol] = append(bySymbol[use.symbol], use)
 	}
+	l.surveyUndefined(symbols)
 	err := joinSome(len(symbols), Unresolved, "undefined symbols", func(i int) *Error { return l.describeUndefined(bySymbol[symbols[i]]) })
 	if err != nil && l.Config.WarnUnresolved {
 		l.Warnf("%v", err)

@@ -11,6 +11,9 @@ import (
 // missesShown is how many of the best candidates that found no room are listed.
 const missesShown = 10
 
+// Used returns the bytes that the window holds.
+func (c *Choice) Used() uint64 { return c.used }
+
 // Print writes the window's part of --print-relax, if it had any candidates.
 func (c *Choice) Print(out io.Writer) {
 	if len(c.ranked) == 0 {

@@ -1,0 +1,71 @@
+package relax
+
+// What a survey learns of windows, and of the room that references have left.
+
+import (
+	"github.com/cmodelgen/cmodel/internal/survey"
+	"github.com/cmodelgen/cmodel/linker/internal/ld"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// Describe completes the survey of a finished link.
+func (e *Engine) Describe(found *survey.Link) {
+	for _, w := range e.windows {
+		found.Windows = append(found.Windows, survey.Window{Name: w.Name, Size: w.Size, Used: w.Used()})
+	}
+	if e.target == nil {
+		return
+	}
+	var tightest limit
+	var room uint64
+	for next := range e.limits {
+		slack, bounded := e.link.Slack(next.section, &next.reloc, next.form, e.target.Object.AddressBits)
+		if bounded && (tightest.section == nil || slack < room) {
+			tightest, room = next, slack
+		}
+	}
+	if tightest.section != nil {
+		found.Tightest = &survey.Reference{Symbol: tightest.section.TargetName(&tightest.reloc), Room: room}
+	}
+}
+
+// limit is a field of code that must reach its target for the link to succeed.
+type limit struct {
+	section *ld.Section
+	reloc   ld.Reloc
+	form    *models.Form
+}
+
+// limits yields a site's fields as they were emitted, since a shortened site can grow again.
+func (e *Engine) limits(yield func(limit) bool) {
+	type place struct {
+		section *ld.Section
+		offset  uint32
+	}
+	ofSite := map[place]bool{}
+	for _, s := range e.sections {
+		for i := range s.sites {
+			site := &s.sites[i]
+			for _, f := range site.form().fields {
+				ofSite[place{s.input, s.newAt(site, f.position)}] = true
+			}
+			emitted := &site.ladder.rungs[site.emitted]
+			for _, f := range emitted.fields {
+				r := s.reloc(s.newAt(site, f.position), f.kind, site.target, site.span, s.bias(site, emitted, &f))
+				if !site.label && !yield(limit{s.input, r, emitted.Form}) {
+					return
+				}
+			}
+		}
+	}
+	var unknown models.Form
+	for o := range e.link.Occupied {
+		for s := range o.Sections {
+			for _, r := range s.Relocs {
+				if s.Executable() && !ofSite[place{s, r.Offset}] && !yield(limit{s, r, &unknown}) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package sizes
+
+// The report for a terminal.
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cmodelgen/cmodel/internal/grid"
+)
+
+// Layout shapes text for a terminal.
+type Layout struct {
+	// Width is in characters; zero means 80.
+	Width int
+	// Details gives the references and the whole error of every row. Otherwise
+	// the references are those of the largest model, and errors are cut short.
+	Details bool
+}
+
+const (
+	usualWidth = 80
+	indent     = "  "
+	// briefLines is how many payers, or lines of an error, are shown without Details.
+	briefLines = 5
+)
+
+// WriteTable writes aligned tables, with the advice last.
+func (report *Report) WriteTable(w io.Writer, layout Layout) error {
+	layout.Width = cmp.Or(layout.Width, usualWidth)
+	var blocks []string
+	for _, s := range report.summaries() {
+		blocks = append(blocks, layout.blocks(s)...)
+	}
+	return writeBlocks(w, blocks)
+}
+
+func writeBlocks(w io.Writer, blocks []string) error {
+	_, err := io.WriteString(w, strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n"))
+	return err
+}
+
+func (l Layout) heading(title, rule string) string {
+	return grid.Wrap(title, "", l.Width) + strings.Repeat(rule, min(utf8.RuneCountInString(title), l.Width)) + "\n"
+}
+
+func (l Layout) blocks(s *summary) []string {
+	blocks := []string{l.heading(s.Title(), "=")}
+	for _, g := range append([]grid.Grid{s.Sizes(), s.Parts(), s.Windows()}, s.searches()...) {
+		blocks = append(blocks, g.Text(l.Width))
+	}
+	for _, d := range s.Details() {
+		if d.Open || l.Details {
+			blocks = append(blocks, l.detailBlocks(d)...)
+		}
+	}
+	blocks = append(blocks, l.heading("Advice for "+s.all[0].Target, "-"))
+	for _, f := range s.Failures() {
+		lines := slices.Collect(strings.Lines(f.Cause))
+		if !l.Details && len(lines) > briefLines {
+			lines = append(lines[:briefLines], "(--details shows the rest)")
+		}
+		blocks = append(blocks, grid.Wrap("Fails: "+f.Label, "", l.Width)+grid.Wrap(strings.Join(lines, ""), indent, l.Width))
+	}
+	blocks = append(blocks, grid.Wrap(strings.Join(s.Notes(), "\n"), "", l.Width))
+	for _, a := range s.Advice() {
+		// The flags stay on one line, to be pasted.
+		blocks = append(blocks, a.Heading+either(a.Flags == "", ".\n", ":\n"+indent+a.Flags+"\n")+grid.Wrap(a.Reason, "", l.Width))
+	}
+	return blocks
+}
+
+func (l Layout) detailBlocks(d detail) []string {
+	blocks := []string{l.heading("References: "+d.Label, "-"), rungGrid(d.row.Rungs).Text(l.Width)}
+	for _, g := range payerGrids(d.row, either(l.Details, mostPayers, briefLines)) {
+		for i, name := range g.Columns[0].Cells {
+			g.Columns[0].Cells[i] = l.fold(name)
+		}
+		blocks = append(blocks, g.Text(l.Width))
+	}
+	return append(blocks, grid.Wrap(d.Room, "", l.Width))
+}
+
+// fold breaks a name that would leave no room for its figures.
+func (l Layout) fold(name string) string {
+	const figures, shortest = 32, 16
+	var lines []string
+	for line := range slices.Chunk([]rune(name), max(l.Width-figures, shortest)) {
+		lines = append(lines, string(line))
+	}
+	return strings.Join(lines, "\n")
+}
