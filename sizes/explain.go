@@ -15,7 +15,8 @@ import (
 )
 
 const ladderLegend = "Each kind of reference has a ladder of forms, shortest first. The compiler emits a form that is sure to reach, " +
-	"and the linker takes the shortest that does. The target is called sym. Clobbers are what a form changes beyond the reference's own operands."
+	"and the linker takes the shortest that does. The target is called sym. " +
+	"Clobbers are what a form writes beyond the reference's own operands; link is the return address."
 
 // Explain writes the ladders of a target: the instructions, size, reach and
 // clobbers of each form. Only the Width of the layout counts.
@@ -66,10 +67,10 @@ func flagsOf(forms []describedForm) string {
 	var uses []string
 	for _, f := range forms {
 		if f.Form.Flag != "" {
-			uses = append(uses, f.Form.Name+" with "+f.Form.Flag)
+			uses = append(uses, f.Form.Flag+" ("+f.Form.Name+")")
 		}
 	}
-	return either(uses == nil, "", "The compiler emits "+strings.Join(uses, "; ")+".")
+	return either(uses == nil, "", "Options that ask for a form: "+strings.Join(uses, "; ")+".")
 }
 
 func listing(cpu *isa.CPU, insts []isa.Inst) string {
@@ -81,7 +82,9 @@ func listing(cpu *isa.CPU, insts []isa.Inst) string {
 			operand = strings.Replace(cmp.Or(cpu.Relocs[cpu.RelocOf(in)].Syntax, "%s"), "%s", symbol, 1)
 		}
 		for line := range strings.Lines(string(cpu.Print(nil, in, []byte(operand)))) {
-			lines = append(lines, strings.Join(strings.Fields(line), " "))
+			if words := strings.Fields(line); len(words) > 0 && words[0] != ".reloc" {
+				lines = append(lines, strings.Join(words, " "))
+			}
 		}
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "(nothing)")
@@ -94,6 +97,9 @@ func clobbers(cpu *isa.CPU, f *describedForm, ref isa.Inst) string {
 		if f.Clobbers&isa.Reg(r).Set() != 0 && !slices.Contains(ref.R[:], isa.Reg(r)) {
 			names = append(names, info.Name)
 		}
+	}
+	if f.Calls && cpu.Behavior(&ref).Traits&isa.Calls == 0 {
+		names = append(names, "link")
 	}
 	var state isa.State
 	for i := range f.insts {

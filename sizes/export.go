@@ -59,7 +59,12 @@ var csvColumns = []csvColumn{
 	plain("plt", func(r *Row) uint64 { return r.PLT }),
 	plain("thunks", func(r *Row) uint64 { return r.Thunks }),
 	plain("dynamic_relocs", func(r *Row) int { return r.DynamicRelocs }),
-	plain("room", func(r *Row) string { return either(r.Room == nil, "", fmt.Sprint(r.room())) }),
+	plain("room", func(r *Row) string {
+		if r.Room == nil {
+			return ""
+		}
+		return fmt.Sprint(r.Room.Bytes)
+	}),
 	plain("references", func(r *Row) int { return r.References }),
 	plain("reference_bytes", func(r *Row) int { return r.ReferenceBytes }),
 	plain("estimated_cycles", func(r *Row) int { return r.EstimatedCycles }),

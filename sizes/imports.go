@@ -18,7 +18,7 @@ const importsFile = "<imports>"
 func (b *build) addImports(symbols []string) bool {
 	before := len(b.Imports)
 	for _, symbol := range symbols {
-		if name, fromC := strings.CutPrefix(symbol, b.program.target().Object.SymbolPrefix); fromC {
+		if name, fromC := strings.CutPrefix(symbol, b.program.target().SymbolPrefix); fromC {
 			b.Imports = append(b.Imports, name)
 		}
 	}

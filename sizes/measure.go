@@ -54,7 +54,7 @@ func (b *build) measureLinked() {
 		b.Windows = append(b.Windows, Window(w))
 	}
 	if t := layout.Tightest; t != nil {
-		b.Room = &Room{t.Room, strings.TrimPrefix(t.Symbol, b.program.target().Object.SymbolPrefix)}
+		b.Room = &Room{t.Room, strings.TrimPrefix(t.Symbol, b.program.target().SymbolPrefix)}
 	}
 	b.sections, b.base = b.result.Sections, layout.Base
 }

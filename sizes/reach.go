@@ -42,7 +42,14 @@ func reachOf(t *models.Target, insts []isa.Inst, cost models.Cost) reach {
 			r.to, r.from, narrowest = info.To, info.From, uint64(hi-lo)
 		}
 	}
-	r.anywhere = bits.Len64(uint64(r.max-r.min)) >= int(t.Object.AddressBits)
+	r.anywhere = bits.Len64(uint64(r.max-r.min)) >= int(t.AddressBits)
+	if accepts := cost.Form.Accepts; r.anywhere && accepts != nil && accepts(-1) {
+		// The field takes any address, and the form only some: those at the top are what counts.
+		r.min, r.max, r.anywhere = -1, -1, false
+		for r.min > cost.Min/2 && accepts(2*r.min) {
+			r.min *= 2
+		}
+	}
 	if r.to == isa.ToCallee {
 		r.to = isa.ToSymbol
 	}
@@ -50,7 +57,7 @@ func reachOf(t *models.Target, insts []isa.Inst, cost models.Cost) reach {
 }
 
 // half returns the distance that a reach covers either way, give or take an instruction.
-func (r reach) half() uint64 { return 1 << (bits.Len64(uint64(r.max-r.min)) - 1) }
+func (r reach) half() uint64 { return 1 << max(bits.Len64(uint64(r.max-r.min))-1, 0) }
 
 func (r reach) String() string {
 	if r.to == isa.ToNothing {
@@ -61,9 +68,9 @@ func (r reach) String() string {
 	case r.to == isa.ToVector:
 		return "anywhere, by a vector"
 	case r.to == isa.ToTPOffset || r.to == isa.ToDTPOffset:
-		return either(r.anywhere, "any", whole+" of") + " thread data"
+		return either(r.anywhere, "any", whole+" of") + " TLS"
 	case r.to != isa.ToSymbol:
-		return "anywhere, by a slot" + either(r.anywhere, "", " within "+size)
+		return "anywhere, by a slot" + either(r.anywhere, "", ", within "+size)
 	case r.anywhere:
 		return "anywhere"
 	case r.from == isa.FromRegion:

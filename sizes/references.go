@@ -84,7 +84,7 @@ func (b *build) markedSites() (sites []linker.Site) {
 		isModule[u.Name] = true
 	}
 	sourceName := func(name string) string {
-		return either(strings.HasPrefix(name, "."), unnamed, strings.TrimPrefix(name, b.program.target().Object.SymbolPrefix))
+		return either(strings.HasPrefix(name, "."), unnamed, strings.TrimPrefix(name, b.program.target().SymbolPrefix))
 	}
 	for _, site := range b.result.Sites {
 		if isModule[site.Object] {

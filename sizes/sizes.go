@@ -58,7 +58,7 @@ type Row struct {
 	// Searched names the option whose search added the row, if one did.
 	Searched string `json:"searched,omitempty"`
 	// Best marks the advice for a target and PIC setting: the least Total that
-	// links, and among equals the most room.
+	// links, and among equals the largest model.
 	Best bool `json:"best"`
 
 	// OK says that the program linked. If not, Error has the cause, and the sizes

@@ -118,7 +118,7 @@ func (a axis) stretches(ranges ...[2]float64) (list []stretch) {
 
 func drawSpace(r *Row, label string) space {
 	target, blocks := r.program.target(), blocksOf(r.sections)
-	top := math.Ldexp(1, int(target.Object.AddressBits))
+	top := math.Ldexp(1, int(target.AddressBits))
 	a, gaps := newAxis(blocks, top)
 	code := slices.MaxFunc(r.sections, func(a, b linker.Section) int {
 		return cmp.Compare(either(a.Executable, a.Size, 0), either(b.Executable, b.Size, 0))

@@ -132,6 +132,8 @@ func (s *summary) overBest(r *Row) string {
 		return "best"
 	case r.Total == best.Total:
 		return "same"
+	case 1000*(r.Total-best.Total) < best.Total:
+		return "+" + grid.Bytes(r.Total-best.Total)
 	default:
 		return "+" + percent(r.Total-best.Total, best.Total)
 	}
@@ -189,15 +191,22 @@ func (s *summary) Parts() grid.Grid {
 		}
 		return empty
 	})...)
-	note := "program, runtime: their shares of text. refs: the calls, loads, stores and addresses that name a symbol in the program's code. " +
-		"est. cycles: an estimate of the time to run each of them once."
+	note := "program, runtime: their shares of text."
 	if absent != nil {
 		note += " Zero throughout: " + strings.Join(absent, ", ") + "."
 	}
-	return s.newGrid("Where the bytes go", note, rows, append(columns,
-		figures("refs", rows, func(r *Row) int { return r.References }),
-		figures("ref bytes", rows, func(r *Row) int { return r.ReferenceBytes }),
-		figures("est. cycles", rows, func(r *Row) int { return r.EstimatedCycles }))...)
+	return s.newGrid("Whose code it is, and what the linker adds", note, rows, columns...)
+}
+
+// References sums up the cost of the program's own.
+func (s *summary) References() grid.Grid {
+	const note = "A reference is a call, load, store or address that names a symbol. est. cycles: an estimate of the time to run each once."
+	rows := linked(s.swept)
+	return s.newGrid("References in the program's code", note, rows,
+		figures("count", rows, func(r *Row) int { return r.References }),
+		figures("bytes", rows, func(r *Row) int { return r.ReferenceBytes }),
+		grid.Of("of code", rows, func(r *Row) string { return percent(uint64(r.ReferenceBytes), r.ProgramText) }).Right(),
+		figures("est. cycles", rows, func(r *Row) int { return r.EstimatedCycles }))
 }
 
 // Windows says how full each is.

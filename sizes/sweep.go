@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -89,13 +88,6 @@ func cheapest(rows []*Row) *Row {
 		if a.OK != b.OK {
 			return either(a.OK, -1, 1)
 		}
-		return cmp.Or(cmp.Compare(a.Total, b.Total), cmp.Compare(b.room(), a.room()))
+		return cmp.Or(cmp.Compare(a.Total, b.Total), cmp.Compare(b.Code.Model, a.Code.Model), either(a.Relax, 0, 1)-either(b.Relax, 0, 1))
 	})
-}
-
-func (r *Row) room() uint64 {
-	if r.Room == nil {
-		return math.MaxUint64
-	}
-	return r.Room.Bytes
 }

@@ -4,6 +4,7 @@ package sizes
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -24,16 +25,24 @@ type Layout struct {
 const (
 	usualWidth = 80
 	indent     = "  "
-	// briefLines is how many payers, or lines of an error, are shown without Details.
-	briefLines = 5
+	// Without Details, lists of payers and the lines of an error stop here.
+	briefPayers, briefCause = 5, 2
 )
 
 // WriteTable writes aligned tables, with the advice last.
 func (report *Report) WriteTable(w io.Writer, layout Layout) error {
 	layout.Width = cmp.Or(layout.Width, usualWidth)
 	var blocks []string
-	for _, s := range report.summaries() {
+	summaries := report.summaries()
+	for _, s := range summaries {
 		blocks = append(blocks, layout.blocks(s)...)
+	}
+	if len(summaries) > 1 {
+		recap := layout.heading("The cheapest settings that link", "=")
+		for _, r := range filter(pointers(report.Rows), func(r *Row) bool { return r.Best }) {
+			recap += fmt.Sprintf("%s%s (%s bytes)\n", indent, r.Flags, grid.Number(r.Total))
+		}
+		blocks = append(blocks, recap)
 	}
 	return writeBlocks(w, blocks)
 }
@@ -49,7 +58,7 @@ func (l Layout) heading(title, rule string) string {
 
 func (l Layout) blocks(s *summary) []string {
 	blocks := []string{l.heading(s.Title(), "=")}
-	for _, g := range append([]grid.Grid{s.Sizes(), s.Parts(), s.Windows()}, s.searches()...) {
+	for _, g := range append([]grid.Grid{s.Sizes(), s.Parts(), s.References(), s.Windows()}, s.searches()...) {
 		blocks = append(blocks, g.Text(l.Width))
 	}
 	for _, d := range s.Details() {
@@ -60,8 +69,8 @@ func (l Layout) blocks(s *summary) []string {
 	blocks = append(blocks, l.heading("Advice for "+s.all[0].Target, "-"))
 	for _, f := range s.Failures() {
 		lines := slices.Collect(strings.Lines(f.Cause))
-		if !l.Details && len(lines) > briefLines {
-			lines = append(lines[:briefLines], "(--details shows the rest)")
+		if !l.Details && len(lines) > briefCause {
+			lines = append(lines[:briefCause-1], strings.TrimSpace(lines[briefCause-1])+"; --details has more")
 		}
 		blocks = append(blocks, grid.Wrap("Fails: "+f.Label, "", l.Width)+grid.Wrap(strings.Join(lines, ""), indent, l.Width))
 	}
@@ -75,7 +84,7 @@ func (l Layout) blocks(s *summary) []string {
 
 func (l Layout) detailBlocks(d detail) []string {
 	blocks := []string{l.heading("References: "+d.Label, "-"), rungGrid(d.row.Rungs).Text(l.Width)}
-	for _, g := range payerGrids(d.row, either(l.Details, mostPayers, briefLines)) {
+	for _, g := range payerGrids(d.row, either(l.Details, mostPayers, briefPayers)) {
 		for i, name := range g.Columns[0].Cells {
 			g.Columns[0].Cells[i] = l.fold(name)
 		}

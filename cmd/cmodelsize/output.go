@@ -22,7 +22,7 @@ var formats = map[string]func(*sizes.Report, io.Writer, sizes.Layout) error{
 	"html":  func(r *sizes.Report, w io.Writer, _ sizes.Layout) error { return r.WriteHTML(w) },
 }
 
-const usualSearch = 4
+const usualSearch = 6
 
 func (j *job) settleDefaults() {
 	if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(j.output), ".")); j.format == "" && formats[extension] != nil {

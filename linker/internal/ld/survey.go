@@ -48,7 +48,8 @@ func (l *Link) Slack(s *Section, r *Reloc, form *models.Form, addressBits uint8)
 	}
 	anywhere := uint64(hi|row.mask)-uint64(lo) >= math.MaxUint64>>unused
 	carried := row.To == isa.ToCallee && l.Target.Thunks != nil
-	if row.To == isa.ToNothing || row.To == isa.ToVector || row.threadLocal || anywhere || carried || s.Target(r).IsUndefined() {
+	settled := s.Target(r).IsUndefined() || row.From == isa.FromBase && s.Target(r) == l.base
+	if row.To == isa.ToNothing || row.To == isa.ToVector || row.threadLocal || anywhere || carried || settled {
 		return 0, false
 	}
 	// As a program grows, a distance grows either way, and an address or an offset upwards.
@@ -63,4 +64,10 @@ func (l *Link) Slack(s *Section, r *Reloc, form *models.Form, addressBits uint8)
 }
 
 // TargetName names what a relocation leads to.
-func (s *Section) TargetName(r *Reloc) string { return strings.Clone(targetName(s.Target(r), r.Addend)) }
+func (l *Link) TargetName(s *Section, r *Reloc) string {
+	name := targetName(s.Target(r), r.Addend)
+	if usesSlot(l.rows[r.Type].To) {
+		return "the slot of " + name
+	}
+	return strings.Clone(name)
+}

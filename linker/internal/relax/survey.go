@@ -19,13 +19,13 @@ func (e *Engine) Describe(found *survey.Link) {
 	var tightest limit
 	var room uint64
 	for next := range e.limits {
-		slack, bounded := e.link.Slack(next.section, &next.reloc, next.form, e.target.Object.AddressBits)
+		slack, bounded := e.link.Slack(next.section, &next.reloc, next.form, e.target.AddressBits)
 		if bounded && (tightest.section == nil || slack < room) {
 			tightest, room = next, slack
 		}
 	}
 	if tightest.section != nil {
-		found.Tightest = &survey.Reference{Symbol: tightest.section.TargetName(&tightest.reloc), Room: room}
+		found.Tightest = &survey.Reference{Symbol: e.link.TargetName(tightest.section, &tightest.reloc), Room: room}
 	}
 }
 
