@@ -89,6 +89,9 @@ func (e *Encoder) printInst(dst []byte, fragment *Fragment, l *line) []byte {
 			dst = append(e.w.appendName(dst, fragment, f.label), ":\n"...)
 		}
 		info := &e.cpu.Relocs[f.kind]
+		if d := e.w.dialect; d.Unfolded != 0 && f.kind == d.Relative[4] && e.mustNotFold(l.Target) {
+			l.Reloc, info = d.Unfolded, &e.cpu.Relocs[d.Unfolded]
+		}
 		before, after, _ := strings.Cut(info.Syntax, "%s")
 		e.scratch = e.w.appendName(append(e.scratch, before...), fragment, l.Target)
 		e.scratch = append(appendAddend(e.scratch, l.Imm+int64(f.bias)-int64(info.Lead)), after...)
@@ -102,6 +105,17 @@ func (e *Encoder) printInst(dst []byte, fragment *Fragment, l *line) []byte {
 		}
 	}
 	return append(dst, '\n')
+}
+
+// mustNotFold reports whether an assembler would go wrong with a distance that it
+// knows. Another object may replace a weak function, and the short way back to
+// the function's own start would give a shorter instruction.
+func (e *Encoder) mustNotFold(t isa.Target) bool {
+	if t.Kind() != isa.SymbolTarget {
+		return false
+	}
+	symbol := &e.w.model.Symbols[t.Index()]
+	return t == e.f.Symbol || symbol.Kind == isa.Code && symbol.Defined && symbol.Binding == isa.Weak
 }
 
 func (e *Encoder) printTable(dst []byte, fragment *Fragment, table *inlineTable) []byte {

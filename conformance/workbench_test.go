@@ -107,7 +107,9 @@ func (b workbench) says(text string, parts ...string) {
 	}
 }
 
-func (b workbench) address(name string) uint64 {
+func (b workbench) address(name string) uint64 { return b.symbol(name).Value }
+
+func (b workbench) symbol(name string) elf.Symbol {
 	file, err := elf.Open(b.program())
 	require.NoError(b, err)
 	defer file.Close()
@@ -115,5 +117,5 @@ func (b workbench) address(name string) uint64 {
 	require.NoError(b, err)
 	i := slices.IndexFunc(symbols, func(s elf.Symbol) bool { return s.Name == name })
 	require.GreaterOrEqual(b, i, 0, name)
-	return symbols[i].Value
+	return symbols[i]
 }

@@ -27,7 +27,7 @@ const (
 	m68kNearBelowFar     = 3
 )
 
-var m68kPlace = m68k.Operand{Mode: m68k.AbsL}
+var m68kPlace = m68k.Operand{Mode: m68k.AbsL, Target: isa.SymbolTarget.At(0)}
 
 var m68kLadders = []*Ladder{
 	m68kCall:     m68kLadder("call", m68k.New(m68k.JSR, 0, m68kPlace), m68kJumps(m68k.BSR, m68kFarCall)),

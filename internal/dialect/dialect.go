@@ -43,6 +43,9 @@ type Dialect struct {
 	Nop isa.Inst
 	// Absolute and Relative are the relocations of data, by its size in bytes.
 	Absolute, Relative [9]isa.Reloc
+	// Unfolded, if set, stands in text for the 32-bit Relative relocation where
+	// GNU as must not work out the distance itself.
+	Unfolded isa.Reloc
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
 	// Misreads, if set, reports whether GNU as takes a symbol's name for other

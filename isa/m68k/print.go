@@ -29,7 +29,7 @@ func printInst(dst []byte, in *isa.Inst, target []byte) []byte {
 	case None:
 		return dst
 	case Distance:
-		if in.Reloc == RelGOT32 { // Its own syntax says that it is a distance.
+		if in.Reloc == RelGOT32 || in.Reloc == RelPLT32 { // Its own syntax says that it is a distance.
 			first.Mode = Immediate
 		}
 	case Branch8:

@@ -13,6 +13,7 @@ const (
 	RelPC8  isa.Reloc = 6 // R_68K_PC8
 
 	RelGOT32    isa.Reloc = 7  // R_68K_GOT32
+	RelPLT32    isa.Reloc = 13 // R_68K_PLT32
 	RelRelative isa.Reloc = 22 // R_68K_RELATIVE
 )
 
@@ -34,7 +35,7 @@ var Relocs = isa.RelocTable{
 	10:       {Name: "R_68K_GOT32O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: long},
 	11:       {Name: "R_68K_GOT16O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signedWord},
 	12:       {Name: "R_68K_GOT8O", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signedByte},
-	13:       {Name: "R_68K_PLT32", To: isa.ToCallee, From: isa.FromPlace, Field: long},
+	RelPLT32: {Name: "R_68K_PLT32", Syntax: "%s@PLTPC", To: isa.ToCallee, From: isa.FromPlace, Field: long},
 	14:       {Name: "R_68K_PLT16", To: isa.ToCallee, From: isa.FromPlace, Field: signedWord},
 	15:       {Name: "R_68K_PLT8", To: isa.ToCallee, From: isa.FromPlace, Field: signedByte},
 

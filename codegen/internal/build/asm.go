@@ -20,6 +20,7 @@ func (b *Builder) inlineAsm(c *Call) Value {
 		t.leaves(0, func(leaf *Type, _ uint64) { results = append(results, leaf.ssa) })
 	}
 	args := c.Args
+	given := map[int]Value{}
 	b.values = b.values[:0]
 	for constraint := range strings.FieldsFuncSeq(strings.Clone(c.Asm.Constraints), func(r rune) bool { return r == ',' }) {
 		if clobber, ok := strings.CutPrefix(constraint, "~"); ok {
@@ -32,7 +33,14 @@ func (b *Builder) inlineAsm(c *Call) Value {
 			operand.Type, results = results[0], results[1:]
 		case direct || len(args) == 0:
 			Fail("the assembly has more constraints than operands")
+		case !operand.Indirect && operand.TiedTo >= 0 && asm.Operands[operand.TiedTo].Indirect:
+			// An input that shares an output's memory must lie there first.
+			address := given[operand.TiedTo]
+			operand.Type, operand.Indirect = b.asmOperandType(&args[0], false), true
+			b.Store(args[0].Value, address, Access{Align: 1})
+			b.values, args = append(b.values, address.id), args[1:]
 		default:
+			given[len(asm.Operands)] = args[0].Value
 			operand.Type = b.asmOperandType(&args[0], operand.Indirect)
 			b.values, args = append(b.values, args[0].id), args[1:]
 		}

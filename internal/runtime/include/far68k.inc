@@ -10,7 +10,7 @@
 | Calls a function that follows the C convention. Changes d0 and the flags first.
 	.macro	callf target:req
 .Lfar\@:
-	move.l	#\target-.-2,%d0
+	cmodel_distance "\target", "move.l #1<<30,%d0"
 	jsr	(-6,%pc,%d0.l)
 	cmodel_site .Lfar\@, "\target", 1, 4, "jsr (0).l"
 	.endm
@@ -18,7 +18,7 @@
 | Jumps to such a function. Changes d0 and the flags.
 	.macro	jumpf target:req
 .Lfar\@:
-	move.l	#\target-.-2,%d0
+	cmodel_distance "\target", "move.l #1<<30,%d0"
 	jmp	(-6,%pc,%d0.l)
 	cmodel_site .Lfar\@, "\target", 2, 4, "jmp (0).l"
 	.endm
@@ -27,7 +27,7 @@
 	.macro	leaf target:req, register:req
 .Lfar\@:
 	lea	(4,%pc),\register
-	adda.l	#\target-.-2,\register
+	cmodel_distance "\target", "adda.l #1<<30,\register"
 	cmodel_site .Lfar\@, "\target", 3, 3, "lea (0).l,\register"
 	.endm
 
@@ -35,7 +35,7 @@
 	.macro	peaf target:req
 .Lfar\@:
 	pea	(4,%pc)
-	addi.l	#\target-.-2,(%sp)
+	cmodel_distance "\target", "addi.l #1<<30,(%sp)"
 	cmodel_site .Lfar\@, "\target", 4, 3, "pea (0).l"
 	.endm
 
@@ -60,6 +60,13 @@
 	.long	.Llast\@-.Lfirst\@, .Lfirst\@
 .Lend\@:
 	.popsection
+	.endm
+
+| Has the linker put the distance to a target in an instruction's immediate. Given
+| "#target-.-2", GNU as would bind a weak target, and make moveq of a short way back.
+	.macro	cmodel_distance target, instruction
+	.reloc	.+2, R_68K_PC32, \target
+	\instruction
 	.endm
 
 | Writes the site table's record of one reference.
