@@ -234,3 +234,22 @@ func TestMIPSRelaxedLargeModelCostsLittle(t *testing.T) {
 		assert.LessOrEqual(t, 100*large, 102*smallest)
 	}
 }
+
+func TestMIPSKernelAddresses(t *testing.T) {
+	b := newMIPSBench(t)
+	const source = `extern char _ftext[], _fdata[], _fbss[];
+volatile int one = 1, zero;
+int main(void) { return one + zero + (_fbss - _fdata) + *_ftext; }`
+	objects := []string{b.start(), b.ours("main", source, "-mcmodel=large -G auto")}
+	script := strings.NewReplacer("0x400000", "0xffffffff80400000", "0x500000", "0x80500000", "0x600000", "0xffffffff80600000")
+	for _, place := range []string{
+		"-Ttext=0x80400000", "-Ttext=0xffffffff80400000", "-T" + b.write("kernel.ld", script.Replace(fmt.Sprintf(scriptWithGP, 0x7ff0))),
+	} {
+		result := b.link(append(objects, place)...)
+		require.Zero(t, result.Status, result.Stderr)
+		assert.EqualValues(t, 0x80400000, b.address("_ftext"), place)
+		assert.LessOrEqual(t, b.address("_fdata"), b.address("one"), place)
+		assert.Equal(t, b.address("zero"), b.address("_fbss"), place)
+		assert.GreaterOrEqual(t, b.count(readsGP), 2, place)
+	}
+}

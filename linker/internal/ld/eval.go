@@ -45,10 +45,18 @@ func (l *Link) here() value {
 	return value{l.dot, &l.headers, true}
 }
 
+// written returns what a number in a script or an option stands for.
+func (l *Link) written(n uint64) uint64 {
+	if l.Target.SignedAddresses && n == uint64(int32(n)) {
+		return uint64(uint32(n))
+	}
+	return n
+}
+
 func (l *Link) eval(e *script.Expr) value {
 	switch e.Op {
 	case script.Number:
-		return number(e.Value)
+		return number(l.written(e.Value))
 	case script.Symbol:
 		if e.Name == "." {
 			return l.here()
@@ -147,7 +155,7 @@ func (l *Link) unary(e *script.Expr, v value) value {
 		return dot
 	case "SEGMENT_START":
 		if start, ok := l.Config.SectionStarts["."+e.Name]; ok {
-			return number(start)
+			return number(l.written(start))
 		} else if e.Name == "text-segment" && l.Config.ImageBase != nil {
 			return number(*l.Config.ImageBase)
 		}

@@ -168,6 +168,7 @@ func (l *Link) layOutSection(o *Output) {
 	unaligned := l.dot
 	switch {
 	case isFixed:
+		start = l.written(start)
 	case spec.Addr != nil:
 		start, isFixed = alignUp(l.eval(spec.Addr).n, stated), true
 	case !o.allocated():

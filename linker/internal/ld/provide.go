@@ -41,7 +41,7 @@ func (l *Link) provideUsualSymbols() {
 	l.provideVisible(l.endOf(func(o *Output) bool { return o.Flags&elf.SHF_EXECINSTR != 0 }), "etext", "_etext", "__etext")
 	l.provideVisible(l.endOf(func(o *Output) bool { return !o.zeroed() }), "edata", "_edata")
 	l.provideVisible(l.endOf(func(*Output) bool { return true }), "end", "_end", "__end__", "_bss_end__", "__bss_end__")
-	l.provideVisible(l.startOfZeros, "__bss_start", "__bss_start__")
+	l.provideVisible(l.StartOfZeros, "__bss_start", "__bss_start__")
 	l.Provide(GOTSymbol, l.GOTPlace)
 	l.Provide("_TLS_MODULE_BASE_", func() Place {
 		if l.tls == nil {
@@ -107,7 +107,8 @@ func (l *Link) endOf(wanted func(*Output) bool) func() Place {
 	}
 }
 
-func (l *Link) startOfZeros() Place {
+// StartOfZeros finds where the data begins that start-up code must clear.
+func (l *Link) StartOfZeros() Place {
 	for _, o := range l.Outputs {
 		if o.takesMemory() && o.zeroed() && !isLarge(o.Name) {
 			return o.Start()

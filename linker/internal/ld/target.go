@@ -31,6 +31,8 @@ type Target struct {
 	// RelroData is the part of the default script that lies just before .got, and
 	// SmallData the part between .data and .bss.
 	RelroData, SmallData string
+	// SignedAddresses lets users write an address of 32 bits extended by its sign to 64.
+	SignedAddresses bool
 	// BaseSymbol is what isa.FromBase subtracts, such as "_gp".
 	BaseSymbol string
 	// SmallCommons is the size up to which commons go to .scommon, unless -G says otherwise.

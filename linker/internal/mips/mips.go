@@ -49,6 +49,8 @@ func target(cpu *isa.CPU) *ld.Target {
 		ImageBase: 0x400000,
 		PageSize:  0x10000,
 
+		SignedAddresses: true,
+
 		SmallData:        smallDataScript,
 		BaseSymbol:       baseSymbol,
 		SmallCommonIndex: 0xff03,
@@ -81,7 +83,23 @@ func (m *link) setUp(l *ld.Link) error {
 		}
 	}
 	m.provideBase()
+	// The start-up code of MIPS libraries knows the sections by these names.
+	l.Provide("_ftext", m.startOf(".text"))
+	l.Provide("_fdata", m.startOf(".data", ".sdata", ".sbss", ".bss"))
+	l.Provide("_fbss", l.StartOfZeros)
 	return nil
+}
+
+// startOf finds the first of the output sections that the program has.
+func (m *link) startOf(names ...string) func() ld.Place {
+	return func() ld.Place {
+		for _, name := range names {
+			if o := m.Output(name); o != nil {
+				return o.Start()
+			}
+		}
+		return ld.Place{}
+	}
 }
 
 func (m *link) finish(*ld.Link) error {

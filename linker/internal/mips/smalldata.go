@@ -51,21 +51,11 @@ func (m *link) provideBase() {
 	usual := func() ld.Place {
 		first, _ := m.bounds()
 		if first == nil {
-			return ld.Place{Section: m.dataStart(), Offset: baseOffset}
+			return ld.Place{Section: m.startOf(".sdata", ".data", ".text")().Section, Offset: baseOffset}
 		}
 		return ld.Place{Section: first, Offset: baseOffset - first.Addr%baseAlign}
 	}
 	m.Provide(baseSymbol, usual)
-}
-
-// dataStart stands in for small data in a program that has none.
-func (m *link) dataStart() *ld.Section {
-	for _, name := range []string{".sdata", ".data", ".text"} {
-		if o := m.Output(name); o != nil {
-			return o.Start().Section
-		}
-	}
-	return nil
 }
 
 // bounds returns the lowest and the highest section of small data, or nil.
