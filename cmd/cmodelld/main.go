@@ -23,7 +23,7 @@ func run(args []string) int {
 	return command.Main(args, func() error {
 		if config.ShowVersion {
 			if fmt.Println(command.VersionLine()); len(config.Inputs) == 0 {
-				return nil
+				return printScript(&config, args)
 			}
 		}
 		ctx := context.Background()
@@ -38,6 +38,18 @@ func run(args []string) int {
 		}
 		return linkout.Write(&config, result)
 	})
+}
+
+// printScript answers a lone --verbose with the script that a link would use.
+func printScript(config *ldflags.Config, args []string) error {
+	if !config.PrintScript {
+		return nil
+	}
+	result, err := linker.Link(context.Background(), nil, linker.Options{Args: args, Emulation: "aarch64"})
+	if err == nil {
+		_, err = fmt.Print(result.Report)
+	}
+	return err
 }
 
 // canMove reports whether a program with the runtime should relocate itself, as

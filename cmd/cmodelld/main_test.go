@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -46,6 +47,25 @@ func runScripts(t *testing.T, cpu *judge.CPU, dir string) {
 		commands[name] = func(ts *testscript.TestScript, fails bool, more []string) {
 			if err := ts.Exec(args[0], slices.Concat(args[1:], more)...); (err != nil) != fails {
 				ts.Fatalf("%s: unexpected outcome: %v", name, err)
+			}
+		}
+	}
+	// "each WAY,WAY ARGS" links by gcc and by clang in each way. All must print the file want.
+	commands["each"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		ways := strings.Split(args[0], ",")
+		for _, driver := range []string{"gcc", "clang"} {
+			for _, way := range ways {
+				commands[driver](ts, false, slices.Concat([]string{"-" + way, "-o", "./linked"}, args[1:]))
+				wellFormed(ts, cpu, []string{"linked"})
+				program := "./linked"
+				if way == "shared" {
+					program = "./main"
+					commands[driver](ts, false, []string{"./linked", "-o", program})
+				}
+				commands["run"](ts, false, []string{program})
+				if got, want := ts.ReadFile("stdout"), ts.ReadFile("want"); got != want {
+					ts.Fatalf("linked by %s -%s, it prints %q, not %q", driver, way, got, want)
+				}
 			}
 		}
 	}

@@ -4,32 +4,35 @@ package ldflags
 
 // Config is a parsed command line. Its zero value links a static executable.
 type Config struct {
-	Inputs      []Input
-	SearchDirs  []string
-	Sysroot     string
-	Emulation   string
-	ByteOrder   string // "big" or "little" if -EB or -EL was given
-	Output      string
-	Format      string // as --oformat spells it
-	Shared, PIE bool
-	Runtime     bool
+	Inputs        []Input
+	SearchDirs    []string
+	OnlyGivenDirs bool // -nostdlib
+	Sysroot       string
+	Emulation     string
+	ByteOrder     string // "big" or "little" if -EB or -EL was given
+	Output        string
+	Format        string // as --oformat spells it
+	Shared, PIE   bool
+	Runtime       bool
 
-	Entry            string
-	Undefined        []string // -u
-	Required         []string // --require-defined
-	Wrap             []string
-	TraceSymbols     []string
-	VersionScripts   []string
-	DynamicLists     []string
-	ExportSymbols    []string
-	ExcludeLibs      []string
-	ExportDynamic    bool
-	Symbolic         Symbolic
-	Unresolved       Policy // symbols that objects leave undefined
-	UnresolvedShared Policy // symbols that shared libraries leave undefined
-	WarnUnresolved   bool
-	MultipleDefs     bool
-	WarnCommon       bool
+	Entry              string
+	Undefined          []string // -u
+	Required           []string // --require-defined
+	Wrap               []string
+	TraceSymbols       []string
+	VersionScripts     []string
+	DynamicLists       []string
+	ExportSymbols      []string
+	ExportLists        []string
+	NoUndefinedVersion bool
+	ExcludeLibs        []string
+	ExportDynamic      bool
+	Symbolic           Symbolic
+	Unresolved         Policy // symbols that objects leave undefined
+	UnresolvedShared   Policy // symbols that shared libraries leave undefined
+	WarnUnresolved     bool
+	MultipleDefs       bool
+	WarnCommon         bool
 
 	Interpreter   string
 	NoInterpreter bool
@@ -60,23 +63,27 @@ type Config struct {
 	NoCheckOverlap bool
 	SmallData      *uint64 // -G
 
-	GCSections   bool
-	KeepExported bool
-	Optimize     int
-	Relax        Policy // Allow also shrinks objects that have no site table
-	Verify       bool
-	FixErratum   bool // Cortex-A53 843419
-	EhFrameHdr   bool
-	BuildID      string
-	StripAll     bool
-	StripDebug   bool
-	DiscardAll   bool
-	DiscardNone  bool
+	GCSections         bool
+	KeepExported       bool
+	Optimize           int
+	Relax              Policy // Allow also shrinks objects that have no site table
+	Verify             bool
+	FixPageErratum     bool // Cortex-A53 843419
+	FixMultiplyErratum bool // Cortex-A53 835769
+	EhFrameHdr         bool
+	BuildID            string
+	PackageMetadata    string
+	CompressDebug      bool
+	StripAll           bool
+	StripDebug         bool
+	DiscardAll         bool
+	DiscardNone        bool
 
 	MapFile        string
 	PrintMap       bool
 	CrossReference bool
 	PrintMemory    bool
+	PrintScript    bool
 	PrintGC        bool
 	PrintRelax     bool
 	Trace          bool
@@ -133,10 +140,12 @@ type InputKind uint8
 
 // The kinds of input.
 const (
-	File    InputKind = iota
-	Library           // -l
-	Script            // -T
-	Defsym            // --defsym
+	File          InputKind = iota
+	Library                 // -l
+	Script                  // -T
+	DefaultScript           // -dT, which any -T overrides
+	Defsym                  // --defsym
+	JustSymbols
 	StartGroup
 	EndGroup
 )

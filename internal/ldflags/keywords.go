@@ -51,6 +51,7 @@ func (p *parser) keywords() map[string]cli.Setter {
 		"interpose":              flags(0, elf.DF_1_INTERPOSE),
 		"nodefaultlib":           flags(0, elf.DF_1_NODEFLIB),
 		"nodelete":               flags(0, elf.DF_1_NODELETE),
+		"nodump":                 flags(0, elf.DF_1_NODUMP),
 		"nodlopen":               flags(0, elf.DF_1_NOOPEN),
 		"relro":                  off(&p.NoRelro),
 		"norelro":                on(&p.NoRelro),

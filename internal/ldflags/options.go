@@ -6,6 +6,7 @@ package ldflags
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,13 +14,17 @@ import (
 	"github.com/cmodelgen/cmodel/internal/cli"
 )
 
+// libtool builds no shared libraries unless it finds the second line.
+const summary = `Link ELF objects, archives and shared libraries. The options are those of GNU ld.
+cmodelld: supported targets: elf32 or elf64 for each CPU of cmodelgen, binary, ihex, srec`
+
 // Command returns cmodelld's command line, which stores what it parses in c.
 func Command(c *Config) *cli.Command {
 	p := &parser{Config: c}
 	return &cli.Command{
 		Name:        "cmodelld",
 		Usage:       "[options] FILE...",
-		Summary:     "Link ELF objects, archives and shared libraries. The options are those of GNU ld.",
+		Summary:     summary,
 		AnyDashes:   true,
 		VersionNote: "compatible with GNU linkers",
 		File:        p.input(File),
@@ -55,11 +60,14 @@ func (p *parser) inputOptions() []cli.Option {
 		{Names: "-L", Arg: "DIR", Style: cli.Joined, Help: "search DIR for libraries and scripts", Set: cli.Append(&p.SearchDirs)},
 		{Names: "--library-path", Arg: "DIR", Set: cli.Append(&p.SearchDirs)},
 		{Names: "--sysroot", Arg: "DIR", Help: "what a leading = in a path stands for", Set: cli.String(&p.Sysroot)},
-		{Names: "-T --script -dT --default-script", Arg: "FILE", Help: "read a linker script", Set: p.input(Script)},
+		{Names: "-nostdlib", Set: on(&p.OnlyGivenDirs)},
+		{Names: "-T --script", Arg: "FILE", Help: "read a linker script", Set: p.input(Script)},
+		{Names: "-dT --default-script", Arg: "FILE", Set: p.input(DefaultScript)},
+		{Names: "--just-symbols", Arg: "FILE", Help: "take the addresses of a program's symbols, but not its code", Set: p.input(JustSymbols)},
 		{Names: "--runtime", Help: "add the embedded start-up code and runtime", Set: on(&p.Runtime)},
 		{Names: "-( --start-group", Help: "search the archives up to --end-group repeatedly", Set: p.input(StartGroup)},
 		{Names: "-) --end-group", Set: p.input(EndGroup)},
-		{Names: "--whole-archive", Help: "take every member of the archives that follow", Set: on(&p.mode.WholeArchive)},
+		{Names: "--whole-archive", Help: "take every member of the archives up to --no-whole-archive", Set: on(&p.mode.WholeArchive)},
 		{Names: "--no-whole-archive", Set: off(&p.mode.WholeArchive)},
 		{Names: "--as-needed", Help: "depend on the libraries that follow only if they are used", Set: on(&p.mode.AsNeeded)},
 		{Names: "--no-as-needed", Set: off(&p.mode.AsNeeded)},
@@ -96,15 +104,19 @@ func (p *parser) outputOptions() []cli.Option {
 		{Names: "--build-id", Arg: "STYLE", Style: cli.Optional, Help: "add an identifying note: sha1, md5, 0xHEX or none", Set: p.buildID},
 		{Names: "--eh-frame-hdr", Help: "index the unwind tables", Set: on(&p.EhFrameHdr)},
 		{Names: "--no-eh-frame-hdr", Set: off(&p.EhFrameHdr)},
-		{Names: "--fix-cortex-a53-843419", Arg: "MODE", Style: cli.Optional, Help: "avoid that processor's fault after ADRP", Set: on(&p.FixErratum)},
-		{Names: "--no-fix-cortex-a53-843419", Set: off(&p.FixErratum)},
+		{Names: "--fix-cortex-a53-843419", Arg: "MODE", Style: cli.Optional, Help: "avoid that processor's fault after ADRP", Set: on(&p.FixPageErratum)},
+		{Names: "--no-fix-cortex-a53-843419", Set: off(&p.FixPageErratum)},
+		{Names: "--fix-cortex-a53-835769", Help: "and its fault in a multiply-add after a load or store", Set: on(&p.FixMultiplyErratum)},
+		{Names: "--no-fix-cortex-a53-835769", Set: off(&p.FixMultiplyErratum)},
+		{Names: "--package-metadata", Arg: "JSON", Style: cli.Optional, Set: cli.String(&p.PackageMetadata)},
 		{Names: "-z", Arg: "KEYWORD", Help: keywordHelp, Set: p.keyword},
-		{Names: "--threads --thread-count", Arg: "N", Style: cli.Optional, Help: "use N workers (default: all cores)", Set: func(n string) error {
+		{Names: "--threads", Arg: "N", Style: cli.Optional, Help: "use N workers (default: all cores)", Set: func(n string) error {
 			if n == "" {
 				return nil
 			}
 			return cli.Number(&p.Workers, 1)(n)
 		}},
+		{Names: "--thread-count", Arg: "N", Set: cli.Number(&p.Workers, 1)},
 		{Names: "--no-threads", Set: cli.Store(&p.Workers, 1)},
 	}
 }
@@ -160,12 +172,21 @@ func (p *parser) dynamicOptions() []cli.Option {
 		{Names: "-I --dynamic-linker", Arg: "FILE", Help: "the program interpreter", Set: cli.String(&p.Interpreter)},
 		{Names: "--no-dynamic-linker", Help: "name none, as a static PIE must", Set: on(&p.NoInterpreter)},
 		{Names: "-h -soname", Arg: "NAME", Help: "the name by which programs will ask for this library", Set: cli.String(&p.Soname)},
-		{Names: "-rpath -R", Arg: "DIR", Help: "search DIR for libraries at run time", Set: cli.Append(&p.RunPaths)},
+		{Names: "-rpath", Arg: "DIR", Help: "search DIR for libraries at run time", Set: cli.Append(&p.RunPaths)},
+		{Names: "-R", Arg: "PATH", Set: func(path string) error {
+			if info, err := os.Stat(path); err == nil && !info.IsDir() {
+				return p.input(JustSymbols)(path)
+			}
+			return cli.Append(&p.RunPaths)(path)
+		}},
 		{Names: "--enable-new-dtags", Set: off(&p.OldRPath)},
 		{Names: "--disable-new-dtags", Set: on(&p.OldRPath)},
 		{Names: "-E --export-dynamic", Help: "let shared objects see all of an executable's symbols", Set: on(&p.ExportDynamic)},
 		{Names: "--no-export-dynamic", Set: off(&p.ExportDynamic)},
 		{Names: "--export-dynamic-symbol", Arg: "PATTERN", Set: cli.Append(&p.ExportSymbols)},
+		{Names: "--export-dynamic-symbol-list", Arg: "FILE", Set: cli.Append(&p.ExportLists)},
+		{Names: "--undefined-version", Set: off(&p.NoUndefinedVersion)},
+		{Names: "--no-undefined-version", Set: on(&p.NoUndefinedVersion)},
 		{Names: "--dynamic-list", Arg: "FILE", Help: "let them see the symbols that FILE lists", Set: cli.Append(&p.DynamicLists)},
 		{Names: "--version-script", Arg: "FILE", Help: "choose exported symbols and their versions", Set: cli.Append(&p.VersionScripts)},
 		{Names: "--exclude-libs", Arg: "LIST", Help: "export nothing from these archives, or from ALL", Set: func(list string) error {
@@ -253,6 +274,7 @@ func (p *parser) sizeOptions() []cli.Option {
 		{Names: "-O", Arg: "LEVEL", Help: "from 1, also share the tails of strings", Set: cli.Number(&p.Optimize, 0)},
 		{Names: "-s --strip-all", Help: "omit symbols and debug information", Set: on(&p.StripAll)},
 		{Names: "-S --strip-debug", Help: "omit debug information", Set: on(&p.StripDebug)},
+		{Names: "--compress-debug-sections", Arg: "HOW", Help: "zlib or none", Set: cli.Choice(&p.CompressDebug, map[string]bool{"none": false, "zlib": true, "zlib-gabi": true})},
 		{Names: "-x --discard-all", Help: "omit local symbols", Set: on(&p.DiscardAll)},
 		{Names: "-X --discard-locals", Set: off(&p.DiscardNone)},
 		{Names: "--discard-none", Set: on(&p.DiscardNone)},
@@ -274,7 +296,8 @@ func (p *parser) reportOptions() []cli.Option {
 		{Names: "--fatal-warnings", Help: "treat warnings as errors", Set: on(&p.FatalWarnings)},
 		{Names: "--no-fatal-warnings", Set: off(&p.FatalWarnings)},
 		{Names: "-w --no-warnings", Set: on(&p.NoWarnings)},
-		{Names: "-v -V --verbose", Help: "print the version, then link", Set: on(&p.ShowVersion)},
+		{Names: "-v -V", Help: "print the version, then link", Set: on(&p.ShowVersion)},
+		{Names: "--verbose", Help: "print the version and the default script, then link", Set: cli.Do(func() { p.ShowVersion, p.PrintScript = true, true })},
 	}
 }
 
@@ -284,18 +307,19 @@ func ignoredOptions() []cli.Option {
 	return []cli.Option{
 		{Names: "-plugin -plugin-opt -rpath-link --hash-size --max-cache-size --error-limit", Arg: "VALUE"},
 		{Names: "--demangle --color-diagnostics", Arg: "STYLE", Style: cli.Optional},
-		{Names: "--compress-debug-sections --icf", Arg: "HOW", Set: func(how string) error {
+		{Names: "--icf", Arg: "HOW", Set: func(how string) error {
 			if how != "none" {
 				return errors.New("only none is supported")
 			}
 			return nil
 		}},
-		{Names: "-g -d -dc -dp -Qy -nostdlib --secure-plt --pic-veneer --no-demangle --no-keep-memory " +
-			"--reduce-memory-overheads --no-copy-dt-needed-entries --no-add-needed --undefined-version " +
-			"--no-undefined-version --warn-once --no-warn-mismatch --no-warn-search-mismatch --warn-textrel " +
-			"--warn-shared-textrel --warn-rwx-segments --no-warn-rwx-segments --warn-execstack --no-warn-execstack " +
-			"--warn-section-align --no-ld-generated-unwind-info --no-fix-cortex-a53-835769 --apply-dynamic-relocs " +
-			"--no-rosegment --stats"},
+		{Names: "-flto -flto-partition -fuse-ld", Arg: "VALUE", Style: cli.Optional},
+		{Names: "-g -d -dc -dp -Qy --secure-plt --pic-veneer --no-demangle --no-keep-memory --reduce-memory-overheads " +
+			"--no-mmap-output-file --no-copy-dt-needed-entries --no-add-needed --no-ld-generated-unwind-info " +
+			"--apply-dynamic-relocs --no-rosegment --force-group-allocation --strip-discarded --print-map-discarded --stats"},
+		{Names: "--warn-once --no-warn-mismatch --no-warn-search-mismatch --warn-textrel --warn-shared-textrel " +
+			"--warn-rwx-segments --no-warn-rwx-segments --no-error-rwx-segments --warn-execstack --no-warn-execstack " +
+			"--no-error-execstack --warn-section-align --warn-alternate-em --warn-constructors --warn-multiple-gp"},
 	}
 }
 
@@ -307,8 +331,8 @@ func refusedOptions() []cli.Option {
 		{Names: "-r -i -Ur --relocatable", Set: refuse("partial linking is not supported; use an archive, or GNU ld for this step")},
 		{Names: "-q --emit-relocs", Set: refuse("keeping relocations in the output is not supported")},
 		{Names: "--bss-plt", Set: refuse("the executable PLT is not supported; compile with -msecure-plt")},
-		{Names: "--just-symbols --retain-symbols-file --filter --auxiliary --audit", Arg: "FILE", Set: refuse("this option is not supported")},
-		{Names: "--fix-cortex-a53-835769 --copy-dt-needed-entries --noinhibit-exec --gdb-index --default-symver " +
+		{Names: "--retain-symbols-file --filter --auxiliary --audit", Arg: "FILE", Set: refuse("this option is not supported")},
+		{Names: "--copy-dt-needed-entries --noinhibit-exec --gdb-index --default-symver " +
 			"--embedded-relocs --unique --traditional-format", Set: refuse("this option is not supported")},
 	}
 }

@@ -3,6 +3,8 @@ package linkout
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/cli"
@@ -13,8 +15,12 @@ import (
 // Write writes the output last, so that it exists only if all else went well.
 func Write(config *ldflags.Config, result *linker.Result) error {
 	output := cmp.Or(config.Output, "a.out")
+	mapFile := config.MapFile
+	if info, err := os.Stat(mapFile); err == nil && info.IsDir() {
+		mapFile = filepath.Join(mapFile, filepath.Base(output)+".map")
+	}
 	var printed string
-	texts := map[string]string{config.DependencyFile: makeRule(output, result.Files), config.MapFile: result.Map}
+	texts := map[string]string{config.DependencyFile: makeRule(output, result.Files), mapFile: result.Map}
 	if delete(texts, ""); config.PrintMap {
 		printed = result.Map
 	}

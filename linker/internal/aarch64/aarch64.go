@@ -45,6 +45,7 @@ func Target() *ld.Target {
 
 		Setup:       p.setUp,
 		Prepare:     p.prepare,
+		Value:       blockOffset,
 		Room:        erratumRoom,
 		Polish:      p.polish,
 		DynamicTags: dynamicTags,

@@ -1,12 +1,18 @@
 package aarch64
 
-// Erratum 843419 of the Cortex-A53: after an ADRP in the last two words of a
+// Two errata of the Cortex-A53.
+//
+// 835769: a 64-bit multiply-add straight after a load or store may give a wrong
+// result. It moves away, between two branches.
+//
+// 843419: after an ADRP in the last two words of a
 // 4 KiB page and a load or store, an access through the ADRP's register, at once
 // or one instruction later, may use a wrong address. The ADRP becomes ADR if
-// that reaches; otherwise the access moves away, between two branches.
+// that reaches; otherwise the access moves away too.
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
@@ -55,6 +61,20 @@ func hazardAt(code []byte, at uint32) (access uint32, found bool) {
 	return access + instSize, accessesThrough(word(code, access+instSize), first&regMask)
 }
 
+// multiplies yields the offset of each multiply-add that follows an access.
+func multiplies(s *ld.Section, code []byte) iter.Seq[uint32] {
+	const addendShift, zeroRegister = 10, 31
+	return func(yield func(uint32) bool) {
+		for at := uint32(instSize); int(at)+instSize <= len(code); at += instSize {
+			inst := word(code, at)
+			adds := inst>>24 == 0x9b && inst>>22&1 == 0 && inst>>addendShift&regMask != zeroRegister
+			if adds && isAccess(word(code, at-instSize)) && isCode(s, uint64(at)) && !yield(at) {
+				return
+			}
+		}
+	}
+}
+
 // isCode asks the mapping symbols, $x and $d.
 func isCode(s *ld.Section, offset uint64) bool {
 	code, latest := true, uint64(0)
@@ -72,33 +92,54 @@ func isCode(s *ld.Section, offset uint64) bool {
 
 // erratumRoom may look at the code before relocation, which only removes hazards.
 func erratumRoom(l *ld.Link, s *ld.Section) (size uint64) {
-	if l.Config.FixErratum {
+	if l.Config.FixPageErratum {
 		for range hazards(s, s.Data) {
+			size += patchSize
+		}
+	}
+	if l.Config.FixMultiplyErratum {
+		for range multiplies(s, s.Data) {
 			size += patchSize
 		}
 	}
 	return size
 }
 
-func fixErratum(l *ld.Link, s *ld.Section, out []byte) error {
+func fixErrata(l *ld.Link, s *ld.Section, out []byte) error {
+	var moving []uint32
+	if l.Config.FixPageErratum {
+		for at, access := range hazards(s, out) {
+			if s.Relaxed() || !shortenPage(out[at:], s.Addr+uint64(at)) {
+				moving = append(moving, access)
+			}
+		}
+	}
+	if l.Config.FixMultiplyErratum {
+		moving = slices.AppendSeq(moving, multiplies(s, out))
+	}
 	patch, room := l.Room(s)
-	for at, access := range hazards(s, out) {
-		inst, place := word(out, at), s.Addr+uint64(at)
-		pages := int64(int32(inst<<8)>>11)&^3 | int64(inst>>29&3)
-		if page := place&^(pageSize-1) + uint64(pages*pageSize); reaches(a64.RelAdr, page, place) && !s.Relaxed() {
-			put(out, at, adr|inst&regMask)
-			aim(out[at:], a64.RelAdr, page, place)
-			continue
-		}
-		from := s.Addr + uint64(access)
+	for _, at := range moving {
+		from := s.Addr + uint64(at)
 		if len(room) < patchSize || !reaches(a64.RelJump26, patch, from) || !reaches(a64.RelJump26, from, patch) {
-			return s.Errorf(at, "no branch reaches a place for the patch that --fix-cortex-a53-843419 needs; compile with -ffunction-sections")
+			return s.Errorf(at, "no branch reaches a place for the patch that the Cortex-A53 needs; compile with -ffunction-sections")
 		}
-		put(room, 0, word(out, access), branch)
-		put(out, access, branch)
+		put(room, 0, word(out, at), branch)
+		put(out, at, branch)
 		aim(room[instSize:], a64.RelJump26, from+instSize, patch+instSize)
-		aim(out[access:], a64.RelJump26, patch, from)
+		aim(out[at:], a64.RelJump26, patch, from)
 		patch, room = patch+patchSize, room[patchSize:]
 	}
 	return nil
+}
+
+// shortenPage turns the ADRP at the start of b into ADR, if that reaches its page.
+func shortenPage(b []byte, place uint64) bool {
+	inst := word(b, 0)
+	pages := int64(int32(inst<<8)>>11)&^3 | int64(inst>>29&3)
+	page := place&^(pageSize-1) + uint64(pages*pageSize)
+	if !reaches(a64.RelAdr, page, place) {
+		return false
+	}
+	put(b, 0, adr|inst&regMask)
+	return aim(b, a64.RelAdr, page, place)
 }

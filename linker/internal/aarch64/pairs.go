@@ -65,10 +65,7 @@ func (p *rewriter) polish(l *ld.Link, s *ld.Section, out []byte) error {
 	if l.Config.Relax != ldflags.Forbid && !s.Relaxed() {
 		shortenPairs(l, s, out, p.strays[s.Object])
 	}
-	if l.Config.FixErratum {
-		return fixErratum(l, s, out)
-	}
-	return nil
+	return fixErrata(l, s, out)
 }
 
 func shortenPairs(l *ld.Link, s *ld.Section, out []byte, strays map[uint32]bool) {

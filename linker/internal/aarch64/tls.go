@@ -20,6 +20,8 @@ type rewrite struct {
 const (
 	relIndexPage    = isa.Reloc(elf.R_AARCH64_TLSGD_ADR_PAGE21)
 	relIndexAdd     = isa.Reloc(elf.R_AARCH64_TLSGD_ADD_LO12_NC)
+	relModulePage   = isa.Reloc(elf.R_AARCH64_TLSLD_ADR_PAGE21)
+	relModuleAdd    = relModulePage + 1
 	relDescLiteral  = isa.Reloc(elf.R_AARCH64_TLSDESC_LD_PREL19)
 	relDescAdr      = isa.Reloc(elf.R_AARCH64_TLSDESC_ADR_PREL21)
 	relTPSlotNearby = isa.Reloc(elf.R_AARCH64_TLSIE_LD_GOTTPREL_PREL19)
@@ -82,17 +84,37 @@ func relaxTLS(s *ld.Section, i int, strays map[uint32]bool) {
 		}
 		return
 	case relIndexPage:
-		if !isIndexCall(s, i) {
+		if !isIndexCall(s, i, relIndexPage, relIndexAdd) {
 			return
 		}
-		// The call and the nop behind it add the thread pointer.
-		apply(s, &s.Relocs[i+2], rewrite{readThread | 1, a64.RelNone})
-		put(s.Data, r.Offset+3*instSize, addReg|1<<baseShift)
+		addThreadPointer(s, &s.Relocs[i+2])
 		convert(s, &s.Relocs[i+1])
+	case relModulePage:
+		if isIndexCall(s, i, relModulePage, relModuleAdd) {
+			apply(s, r, high)
+			apply(s, &s.Relocs[i+1], low)
+			addThreadPointer(s, &s.Relocs[i+2])
+			r.Custom, s.Relocs[i+1].Custom = true, true
+		}
+		return
 	case relIndexAdd:
 		return
 	}
 	convert(s, r)
+}
+
+// addThreadPointer replaces a call and the nop behind it.
+func addThreadPointer(s *ld.Section, call *ld.Reloc) {
+	apply(s, call, rewrite{readThread | 1, a64.RelNone})
+	put(s.Data, call.Offset+instSize, addReg|1<<baseShift)
+}
+
+// blockOffset is the value of a local-dynamic sequence that needs no call: the
+// offset of the executable's block from the thread pointer.
+func blockOffset(l *ld.Link, s *ld.Section, r *ld.Reloc) int64 {
+	inBlock := *r
+	inBlock.Type = isa.Reloc(elf.R_AARCH64_TLS_DTPREL64)
+	return int64(l.Destination(s, r) - l.Destination(s, &inBlock))
 }
 
 func convert(s *ld.Section, r *ld.Reloc) {
@@ -104,8 +126,8 @@ func convert(s *ld.Section, r *ld.Reloc) {
 }
 
 // isIndexCall recognises adrp, add, bl __tls_get_addr and nop, one after another.
-func isIndexCall(s *ld.Section, i int) bool {
-	if !isLonePair(s, i, relIndexPage, relIndexAdd) || i+2 >= len(s.Relocs) {
+func isIndexCall(s *ld.Section, i int, page, offset isa.Reloc) bool {
+	if !isLonePair(s, i, page, offset) || i+2 >= len(s.Relocs) {
 		return false
 	}
 	start, call := s.Relocs[i].Offset, &s.Relocs[i+2]

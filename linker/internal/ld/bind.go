@@ -24,8 +24,12 @@ func (l *Link) bindSymbols() error {
 	if err != nil {
 		return err
 	}
+	exports, err := l.readVersions(c.ExportLists)
+	if err != nil {
+		return err
+	}
 	var listed patternSet
-	for _, list := range lists {
+	for _, list := range slices.Concat(lists, exports) {
 		listed.add(list.Global, elffile.VersionGlobal)
 	}
 	for _, text := range c.ExportSymbols {
@@ -105,6 +109,11 @@ func (l *Link) assignVersions() error {
 			}
 			number, l.versions = uint16(firstVersion+len(l.versions)), append(l.versions, v)
 		}
+		for _, p := range v.Global {
+			if l.Config.NoUndefinedVersion && p.IsLiteral() && !p.Demangled && !l.definesAnyVersion(p.Text) {
+				return scriptErrorf(v.Pos, "the version script exports %s, which nothing defines; remove it, or link with --undefined-version", p.Text)
+			}
+		}
 		patterns.add(v.Global, number)
 		patterns.add(v.Local, elffile.VersionLocal)
 	}
@@ -124,6 +133,11 @@ func (l *Link) assignVersions() error {
 }
 
 const maxVersions = 10000
+
+func (l *Link) definesAnyVersion(name string) bool {
+	sym := l.Lookup(name)
+	return sym != nil && sym.Kind == Defined || slices.ContainsFunc(l.versioned, func(v versionedSymbol) bool { return v.symbol.loaderName() == name })
+}
 
 // applyNamedVersions acts on .symver, which outranks a script's patterns.
 func (l *Link) applyNamedVersions() error {

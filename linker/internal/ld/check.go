@@ -8,10 +8,12 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
 
 func (l *Link) checkLayout() error {
-	errs := slices.Concat(l.complaints, l.checkRegions())
+	errs := slices.Concat(l.complaints, l.checkRegions(), l.checkBarriers())
 	for _, s := range l.own {
 		if s.discarded && s.Size > 0 && !l.isOptional(s) {
 			errs = append(errs, Errorf(nil, "the script discards %s, which this program needs", s.Name))
@@ -43,6 +45,37 @@ func (l *Link) checkLayout() error {
 
 func (l *Link) isOptional(s *Section) bool {
 	return s == l.buildID || s == l.frames.header || s == l.interp || s == l.sysvHash || s == l.gnuHash || s.Type >= elf.SHT_LOPROC
+}
+
+// checkBarriers acts on NOCROSSREFS.
+func (l *Link) checkBarriers() (errs []error) {
+	for _, s := range l.scripts {
+		for _, barrier := range s.Barriers {
+			for _, o := range l.Outputs {
+				if slices.Contains(barrier.Sections, o.Name) {
+					errs = append(errs, crossings(o, barrier)...)
+				}
+			}
+		}
+	}
+	return errs
+}
+
+func crossings(from *Output, barrier script.Barrier) (errs []error) {
+	barred := barrier.Sections
+	if barrier.ToFirst {
+		barred = barred[:1]
+	}
+	for s := range from.Sections {
+		for i := range s.Relocs {
+			sym := s.Target(&s.Relocs[i])
+			if to := sym.Section; to != nil && to.Output != nil && to.Output != from && slices.Contains(barred, to.Output.Name) {
+				errs = append(errs, s.Errorf(s.Relocs[i].Offset, "it refers from %s to %s in %s, which NOCROSSREFS at %s forbids", from.Name, sym, to.Output.Name, barrier.Pos).about(sym))
+				break
+			}
+		}
+	}
+	return errs
 }
 
 func overlaps(outputs []*Output, where string, start func(*Output) uint64) (errs []error) {

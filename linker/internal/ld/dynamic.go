@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/elffile"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
 
@@ -175,6 +176,9 @@ func (l *Link) listFlagTags(add func(tag elf.DynTag, value uint64)) {
 	if l.textRelocs {
 		flags |= elf.DF_TEXTREL
 		add(elf.DT_TEXTREL, 0)
+	}
+	if l.Config.Shared && l.Config.Symbolic == ldflags.BindAll && len(l.Config.DynamicLists)+len(l.Config.ExportSymbols)+len(l.Config.ExportLists) == 0 {
+		flags |= elf.DF_SYMBOLIC
 	}
 	if l.staticTLS {
 		flags |= elf.DF_STATIC_TLS

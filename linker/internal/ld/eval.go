@@ -88,9 +88,7 @@ func (l *Link) eval(e *script.Expr) value {
 func (l *Link) sectionProperty(e *script.Expr) value {
 	o := l.named[e.Name]
 	if o == nil {
-		if e.Op == "ADDR" || e.Op == "LOADADDR" {
-			l.fail(scriptErrorf(e.Pos, "%s names %s, which is not a section of the output", e.Op, e.Name))
-		}
+		l.fail(scriptErrorf(e.Pos, "%s names %s, which is not a section of the output", e.Op, e.Name))
 		return number(0)
 	}
 	l.lookedAhead = l.lookedAhead || !o.placed
@@ -147,6 +145,10 @@ func (l *Link) unary(e *script.Expr, v value) value {
 		return truth(v.n == 0)
 	case "ABSOLUTE":
 		return value{n: v.n, address: true}
+	case "ASSERT":
+		if v.n == 0 {
+			l.complain(e.Pos, "%s", e.Name)
+		}
 	case "LOG2CEIL":
 		return number(uint64(bits.Len64(max(v.n, 1) - 1)))
 	case "ALIGN", "BLOCK", "NEXT":

@@ -3,13 +3,12 @@ package ld
 // Going through the command line in order.
 
 import (
-	"debug/elf"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/cli"
-	"github.com/cmodelgen/cmodel/internal/elffile"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
@@ -27,6 +26,7 @@ type inputs struct {
 	scriptNest    int
 	scriptsRun    int
 	redirects     map[*Symbol]*Symbol // of --wrap
+	twins         map[twinKey]*Section
 	versioned     []versionedSymbol
 	duplicates    []duplicate
 	entry         *Symbol
@@ -34,7 +34,7 @@ type inputs struct {
 
 func (l *Link) readInputs() error {
 	c := l.Config
-	l.sources, l.searchDirs = map[string]*source{}, slices.Clone(c.SearchDirs)
+	l.sources, l.twins, l.searchDirs = map[string]*source{}, map[twinKey]*Section{}, slices.Clone(c.SearchDirs)
 	if err := l.chooseTarget(); err != nil {
 		return err
 	}
@@ -42,11 +42,12 @@ func (l *Link) readInputs() error {
 	// Scripts come first: they may name start-up files, folders and the entry point.
 	scripts := make([]*script.Script, len(c.Inputs))
 	sources := make([]*source, len(c.Inputs))
+	hasScript := slices.ContainsFunc(c.Inputs, func(in ldflags.Input) bool { return in.Kind == ldflags.Script })
 	var ahead []*source
 	for i, in := range c.Inputs {
 		var err error
 		switch {
-		case in.Kind == ldflags.Script:
+		case in.Kind == ldflags.Script, in.Kind == ldflags.DefaultScript && !hasScript:
 			scripts[i], err = l.readScript(l.locate(in.Name))
 		case in.Kind == ldflags.Defsym:
 			scripts[i], err = script.ParseDefsym(in.Name)
@@ -136,8 +137,13 @@ func (l *Link) addInput(in ldflags.Input, src *source, s *script.Script) (err er
 		return nil
 	case ldflags.EndGroup:
 		return l.endGroup()
-	case ldflags.Script, ldflags.Defsym:
-		return l.addScriptInputs(s, "", in.Mode)
+	case ldflags.Script, ldflags.DefaultScript, ldflags.Defsym:
+		if s == nil {
+			return nil
+		}
+		return errors.Join(l.addScriptInputs(s, "", in.Mode), l.addNamedByRules(s, in.Mode))
+	case ldflags.JustSymbols:
+		return l.addJustSymbols(in.Name)
 	case ldflags.Library:
 		if src, err = l.findLibrary(in.Name, in.Static); err != nil {
 			return err
@@ -208,7 +214,9 @@ func (l *Link) parseScript(path, text string) (*script.Script, error) {
 // adopt takes what a script says about symbols and searching.
 func (l *Link) adopt(s *script.Script) {
 	l.scripts = append(l.scripts, s)
-	l.searchDirs = append(l.searchDirs, s.SearchDirs...)
+	if !l.Config.OnlyGivenDirs {
+		l.searchDirs = append(l.searchDirs, s.SearchDirs...)
+	}
 	if s.Output != "" && l.Config.Output == "" {
 		l.Warnf("the script's OUTPUT(%s) is not used; name the output with -o", s.Output)
 	}
@@ -219,9 +227,11 @@ func (l *Link) adopt(s *script.Script) {
 		if a, ok := statement.(*script.Assignment); ok && a.Provide {
 			l.intern(a.Symbol).flags |= offered
 		} else if ok && a.Symbol != "." {
-			sym := l.intern(a.Symbol)
+			sym, optional := l.intern(a.Symbol), []string{".", a.Symbol}
 			a.Value.Walk(func(e *script.Expr) {
-				if e.Op == script.Symbol && e.Name != "." && e.Name != a.Symbol {
+				if e.Op == "DEFINED" {
+					optional = append(optional, e.Name)
+				} else if e.Op == script.Symbol && !slices.Contains(optional, e.Name) {
 					l.intern(e.Name).flags |= required
 				}
 			})
@@ -273,6 +283,25 @@ func (l *Link) addScriptInputs(s *script.Script, path string, mode ldflags.Mode)
 	return nil
 }
 
+// addNamedByRules reads the files that only a rule such as crt0.o(.text) names.
+func (l *Link) addNamedByRules(s *script.Script, mode ldflags.Mode) (err error) {
+	walkScript(s, func(statement script.Statement) {
+		rule, ok := statement.(*script.Rule)
+		if !ok || rule.Files.Name() == "" || err != nil {
+			return
+		}
+		for path := range l.sources {
+			if rule.Files.Match("", path) {
+				return
+			}
+		}
+		if path := l.locate(rule.Files.Name()); isFile(path) {
+			err = l.add(l.sourceAt(path), mode)
+		}
+	})
+	return err
+}
+
 // underSysroot prefixes an absolute name if the script that has it lies in the sysroot.
 func (l *Link) underSysroot(name, scriptPath string) string {
 	if l.Config.Sysroot == "" || !strings.HasPrefix(name, "/") {
@@ -284,37 +313,6 @@ func (l *Link) underSysroot(name, scriptPath string) string {
 		return filepath.Join(root, name)
 	}
 	return name
-}
-
-// addRaw makes an object of a file that follows -b binary.
-func (l *Link) addRaw(in ldflags.Input) error {
-	data, err := l.read(in.Name)
-	if err != nil {
-		return err
-	}
-	l.Files = append(l.Files, in.Name)
-	o := &Object{Name: in.Name, member: in.Name, File: new(elffile.File), order: len(l.Objects) + 1}
-	size := uint64(len(data))
-	s := &Section{Object: o, Name: ".data", Type: elf.SHT_PROGBITS, Flags: elf.SHF_ALLOC | elf.SHF_WRITE, Live: true, Data: data, Size: size, Align: 1}
-	o.Sections, l.Objects = []*Section{s}, append(l.Objects, o)
-	stem := []byte(in.Name)
-	for i, c := range stem {
-		if !isIdentifierByte(c) {
-			stem[i] = '_'
-		}
-	}
-	for _, def := range []Symbol{{Name: "start", Section: s}, {Name: "end", Section: s, Value: size}, {Name: "size", Value: size}} {
-		def.Object, def.Kind, def.Bind = o, Defined, elf.STB_GLOBAL
-		sym := l.intern("_binary_" + string(stem) + "_" + def.Name)
-		sym.flags |= mentioned
-		l.define(sym, &def)
-		o.Symbols = append(o.Symbols, sym)
-	}
-	return nil
-}
-
-func isIdentifierByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // completeInputs finds what is still undefined. GNU ld never goes back to an

@@ -15,6 +15,8 @@ type layout struct {
 	current    *Output // the section being filled, if any
 	previous   *Output // the last one that takes memory
 	fill       []byte
+	lastEnd    uint64 // of the last section, or of the longest so far of an overlay
+	threadEnd  uint64 // of the last thread-local section
 	unassigned region // stands for all memory outside MEMORY
 
 	// A pass is repeated if it both read and changed results of the one before.
@@ -68,7 +70,7 @@ func (l *Link) set(result *uint64, value uint64) {
 }
 
 func (l *Link) layOutOnce() {
-	l.dot, l.previous, l.relroStart, l.relroEnd = 0, nil, 0, 0
+	l.dot, l.previous, l.threadEnd, l.relroStart, l.relroEnd = 0, nil, 0, 0, 0
 	l.lookedAhead, l.changed, l.layout.err, l.complaints = false, false, nil, nil
 	for _, v := range l.variables {
 		v.assigned = false
@@ -113,15 +115,19 @@ func (l *Link) inherit(o *Output) {
 			t.add(s)
 		}
 	}
-	hasData := false
+	hasData, busy := false, false // the script puts more than sections in it
 	for _, it := range o.items {
-		_, isData := it.Statement.(*script.Data)
-		hasData = hasData || isData
+		switch s := it.Statement.(type) {
+		case *script.Data:
+			hasData, busy = true, true
+		case *script.Assignment:
+			busy = busy || s.Symbol == "." || l.applies[s] != nil
+		}
 	}
 	switch {
 	case t.kind == elf.SHT_NULL && hasData:
 		t.kind, t.flags = elf.SHT_PROGBITS, elf.SHF_ALLOC
-	case t.kind == elf.SHT_NULL && (o.busy || len(o.own) > 0 || o.spec.Addr == nil) && !isDebug(o.Name):
+	case t.kind == elf.SHT_NULL && (busy || len(o.own) > 0 || o.spec.Addr == nil) && !isDebug(o.Name):
 		t.kind, t.flags = elf.SHT_NOBITS, elf.SHF_ALLOC|elf.SHF_WRITE
 	case hasData:
 		t.kind = elf.SHT_PROGBITS
@@ -142,7 +148,7 @@ func (l *Link) inherit(o *Output) {
 	if l.Config.WritableText && t.flags&elf.SHF_ALLOC != 0 {
 		t.flags |= elf.SHF_WRITE
 	}
-	o.Type, o.Flags, o.Align, o.idle = t.kind, t.flags, max(t.align, 1), !t.full && !o.busy
+	o.Type, o.Flags, o.Align, o.idle = t.kind, t.flags, max(t.align, 1), !t.full && !busy
 }
 
 func (l *Link) alignment(e *script.Expr) uint64 {
@@ -176,6 +182,9 @@ func (l *Link) layOutSection(o *Output) {
 		if o.region != nil {
 			unaligned = o.region.next
 		}
+		if o.threadLocal() { // .tbss does not move the location counter
+			unaligned = max(unaligned, l.threadEnd)
+		}
 		if start = unaligned; !o.idle {
 			start = alignUp(start, o.Align)
 		}
@@ -189,13 +198,18 @@ func (l *Link) layOutSection(o *Output) {
 	}
 	l.set(&o.Size, l.dot-start)
 	l.current, o.placed = nil, true
+	if spec.Overlaid {
+		l.dot = max(l.dot, l.lastEnd)
+	}
+	l.lastEnd = l.dot
+	// In the default script -Tdata places .bss too, even if there is no data.
 	_, onCommandLine := l.Config.SectionStarts[o.Name]
 	switch {
-	case !o.allocated(), o.idle && !onCommandLine:
+	case !o.allocated(), o.idle && (l.custom || !onCommandLine):
 		l.dot = outerDot
 		return
 	case o.zeroed() && o.threadLocal():
-		l.dot = start
+		l.threadEnd, l.dot = l.dot, start
 	}
 	r := l.regionOf(o)
 	r.advance(l.dot)
@@ -284,9 +298,7 @@ func (l *Link) fillPattern(e *script.Expr) []byte {
 func (l *Link) run(statement script.Statement) {
 	switch s := statement.(type) {
 	case *script.Assertion:
-		if l.eval(s.Condition).n == 0 {
-			l.complain(s.Pos, "%s", s.Message)
-		}
+		l.eval(s.Expr)
 	case *script.Assignment:
 		if s.Symbol == "." {
 			l.moveDot(s)

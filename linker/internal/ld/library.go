@@ -127,8 +127,15 @@ func (l *Link) settleLibraries() {
 			sym.Bind = elf.STB_GLOBAL
 		}
 		if !sym.Object.library.needed || sym.Visibility != elf.STV_DEFAULT {
-			sym.Kind, sym.Object, sym.Value, sym.Size, sym.version = Undefined, nil, 0, 0, elffile.VersionGlobal
+			sym.forgetLibrary()
 		}
+	}
+}
+
+func (s *Symbol) forgetLibrary() {
+	s.Kind, s.Object, s.Value, s.Size, s.version = Undefined, nil, 0, 0, elffile.VersionGlobal
+	if s.has(required) {
+		s.Bind = elf.STB_GLOBAL
 	}
 }
 

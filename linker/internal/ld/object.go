@@ -32,6 +32,7 @@ type Object struct {
 	frames          []frameRecord
 	library         *library
 	wantsExecStack  bool
+	hasLinkOrder    bool
 	wantedFor       *Symbol // why a member was taken
 }
 
@@ -108,6 +109,9 @@ func (l *Link) parseSections(o *Object) error {
 		if s.Size > maxSectionSize {
 			return fmt.Errorf("section %s claims %s, which is past the limit of %s", s.Name, byteSize(s.Size), byteSize(maxSectionSize))
 		}
+		if s.Type == compactRelocs || s.Type >= elf.SHT_LOOS && s.Flags&elf.SHF_OS_NONCONFORMING != 0 {
+			return fmt.Errorf("section %s has the type %#x, which is not supported", s.Name, uint32(s.Type))
+		}
 		if s.Name == ".note.GNU-stack" && s.Executable() {
 			o.wantsExecStack = true
 		}
@@ -122,15 +126,18 @@ func (l *Link) parseSections(o *Object) error {
 	return nil
 }
 
+// compactRelocs is the type of clang's experimental CREL tables.
+const compactRelocs = 0x40000014
+
 // maxSectionSize keeps sums of sizes from wrapping round.
 const maxSectionSize = 1 << 44
 
-// isWanted tells contents from what only speaks to the linker. Properties and
-// attributes hold for one object, so copying them would make false claims.
+// isWanted tells contents from what only speaks to the linker. Properties,
+// attributes and SFrame tables hold for one object, so copying them would make false claims.
 func (l *Link) isWanted(s *Section) bool {
 	switch {
 	case s.Allocated():
-		return s.Name != ".note.gnu.property" && (s.Name != buildIDName || l.Config.BuildID == "")
+		return s.Name != ".note.gnu.property" && s.Name != ".sframe" && (s.Name != buildIDName || l.Config.BuildID == "")
 	case s.Flags&elffile.FlagExclude != 0, s.Type >= elf.SHT_LOOS && !isDebug(s.Name):
 		return false
 	case isDebug(s.Name):
@@ -204,8 +211,11 @@ func (l *Link) linkSections(o *Object) error {
 			}
 		case s == nil:
 		case h.Flags&elf.SHF_LINK_ORDER != 0 && o.section(h.Link) != nil:
-			owner := o.section(h.Link)
-			s.nextInLine, owner.dependents = owner.dependents, s
+			last := &o.section(h.Link).dependents
+			for *last != nil {
+				last = &(*last).nextInLine
+			}
+			*last, o.hasLinkOrder = s, true
 		case strings.HasPrefix(s.Name, ".gnu.linkonce."): // the forerunner of groups
 			members := elffile.Writer{Format: o.File.Format}
 			members.Long(uint32(i))

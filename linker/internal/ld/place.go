@@ -60,7 +60,42 @@ func (l *Link) place() error {
 			}
 		}
 	}
+	if slices.ContainsFunc(l.Objects, func(o *Object) bool { return o.hasLinkOrder }) {
+		l.followLinkOrder()
+	}
 	return l.assignRegions()
+}
+
+// followLinkOrder puts sections that describe others in the order of those.
+func (l *Link) followLinkOrder() {
+	ordered := map[*item][]*Section{}
+	holders := map[*Section]*item{}
+	for _, o := range l.Outputs {
+		for _, it := range o.items {
+			for _, s := range it.sections {
+				if s.Flags&elf.SHF_LINK_ORDER != 0 {
+					holders[s] = it
+				}
+			}
+		}
+	}
+	for _, o := range l.Outputs {
+		for s := range o.Sections {
+			for d := s.dependents; d != nil; d = d.nextInLine {
+				if it := holders[d]; it != nil {
+					ordered[it] = append(ordered[it], d)
+					delete(holders, d)
+				}
+			}
+		}
+	}
+	for it, sections := range ordered {
+		for i, s := range it.sections {
+			if s.Flags&elf.SHF_LINK_ORDER != 0 && holders[s] == nil {
+				it.sections[i], sections = sections[0], sections[1:]
+			}
+		}
+	}
 }
 
 func (o *Output) admit(it *item, s *Section) {

@@ -4,7 +4,9 @@ package ld
 
 import (
 	"debug/elf"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
@@ -47,7 +49,6 @@ type Output struct {
 	segments           []string
 	inputs             traits // of the objects' sections, which never change
 	own                []*Section
-	busy               bool // the script puts more than sections in it
 	placed             bool // in this pass of the layout
 	idle               bool // it is empty, and moves nothing
 	patches            []patch
@@ -123,7 +124,11 @@ func (l *Link) choosePlan() error {
 	l.named = map[string]*Output{}
 	l.custom = slices.ContainsFunc(l.scripts, func(s *script.Script) bool { return s.HasSections })
 	if !l.custom {
-		builtIn, err := l.parseScript("", l.defaultScript())
+		text := l.defaultScript()
+		if l.Config.PrintScript {
+			fmt.Fprintf(&l.Report, "using internal linker script:\n%s\n%s\n%[1]s\n", strings.Repeat("=", 50), text)
+		}
+		builtIn, err := l.parseScript("", text)
 		if err != nil {
 			return err
 		}
@@ -167,14 +172,13 @@ func (l *Link) makeSteps(body []script.Statement) (steps []step) {
 		}
 		for _, inner := range spec.Body {
 			it := &item{Statement: inner}
-			rule, isRule := inner.(*script.Rule)
-			if isRule {
+			if rule, ok := inner.(*script.Rule); ok {
 				for i := range rule.Sections {
 					l.patterns = append(l.patterns, pattern{&rule.Sections[i], rule, o, it})
 				}
 			}
 			if o != nil {
-				o.items, o.busy = append(o.items, it), o.busy || !isRule
+				o.items = append(o.items, it)
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"debug/elf"
 	"slices"
 	"strings"
+
+	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
 
 type provision struct {
@@ -31,11 +33,23 @@ func (l *Link) provideVisible(at func() Place, names ...string) {
 // GOTSymbol names the GOT pointer.
 const GOTSymbol = "_GLOBAL_OFFSET_TABLE_"
 
-const relrSymbol = "__relr_start"
+const (
+	relrSymbol       = "__relr_start"
+	headersSymbol    = "__ehdr_start"
+	moduleBaseSymbol = "_TLS_MODULE_BASE_"
+)
 
 func (l *Link) provideUsualSymbols() {
 	headers := func() Place { return Place{Section: &l.headers} }
-	l.Provide("__ehdr_start", headers)
+	l.Provide(headersSymbol, func() Place {
+		if slices.ContainsFunc(l.segments, func(s *segment) bool { return s.headers }) {
+			return headers()
+		}
+		if l.Lookup(headersSymbol).has(required) {
+			l.complain(script.Pos{}, "%s needs the file's headers in memory; start the script with . = ADDRESS + SIZEOF_HEADERS", headersSymbol)
+		}
+		return Place{}
+	})
 	l.Provide("__dso_handle", headers)
 	l.provideVisible(headers, "__executable_start")
 	l.provideVisible(l.endOf(func(o *Output) bool { return o.Flags&elf.SHF_EXECINSTR != 0 }), "etext", "_etext", "__etext")
@@ -43,7 +57,7 @@ func (l *Link) provideUsualSymbols() {
 	l.provideVisible(l.endOf(func(*Output) bool { return true }), "end", "_end", "__end__", "_bss_end__", "__bss_end__")
 	l.provideVisible(l.StartOfZeros, "__bss_start", "__bss_start__")
 	l.Provide(GOTSymbol, l.GOTPlace)
-	l.Provide("_TLS_MODULE_BASE_", func() Place {
+	l.Provide(moduleBaseSymbol, func() Place {
 		if l.tls == nil {
 			return headers()
 		}
@@ -78,7 +92,9 @@ func (l *Link) provideUsualSymbols() {
 		if sym.takeOver(); p.hidden {
 			sym.restrict(elf.STV_HIDDEN)
 		}
-		sym.Section = &l.headers
+		if sym.Section = &l.headers; p.name == moduleBaseSymbol {
+			sym.Type = elf.STT_TLS
+		}
 		return false
 	})
 	for i := range l.provisions {

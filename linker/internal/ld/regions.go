@@ -109,6 +109,11 @@ func (r *region) takes(attributes string) bool {
 }
 
 func (l *Link) checkRegions() (errs []error) {
+	for o := range l.Occupied {
+		if _, placed := l.Config.SectionStarts[o.Name]; l.regions != nil && o.region == nil && !placed && o.spec.Addr == nil && o.spec.File != "" {
+			errs = append(errs, scriptErrorf(o.spec.Pos, "section %s has no address and suits no region; put > REGION behind it", o.Name))
+		}
+	}
 	for _, r := range l.regions {
 		var inside []*Section
 		for _, o := range l.Outputs {

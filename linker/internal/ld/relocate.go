@@ -172,6 +172,9 @@ func (l *Link) relocateUnloaded(s *Section, out []byte) error {
 		case row.To == isa.ToNothing:
 			continue
 		case sym.Section != nil && !sym.Section.Live:
+			if x := sym.Section.extra; x != nil && x.twin != nil && x.twin.Live {
+				value = l.valueFor(s, r, x.twin.Address(sym.Value+uint64(r.Addend)))
+			}
 		case row.To == isa.ToSymbol:
 			value = l.valueFor(s, r, sym.Address(r.Addend))
 		case row.To == isa.ToDTPOffset:

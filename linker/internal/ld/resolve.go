@@ -45,9 +45,10 @@ func (l *Link) addObject(o *Object) error {
 	if !known || l.entry == nil && len(l.Objects) == 0 {
 		l.seekEntry()
 	}
-	if l.Objects = append(l.Objects, o); len(l.Objects) == 1 {
+	if !slices.ContainsFunc(l.Objects, func(earlier *Object) bool { return earlier.File.Data != nil }) {
 		l.Flags = o.File.Flags
 	}
+	l.Objects = append(l.Objects, o)
 	o.order = len(l.Objects)
 	if l.Config.Trace {
 		fmt.Fprintln(&l.Report, o.Name)
@@ -67,18 +68,39 @@ func (l *Link) chooseGroups(o *Object) {
 	var taken []*Symbol // marked afterwards: after ld -r an object may have a signature twice
 	for _, g := range o.groups {
 		signature := l.symbols.intern(g.signature)
-		if !signature.has(groupTaken) {
+		isFirst := !signature.has(groupTaken)
+		if isFirst {
 			taken = append(taken, signature)
-			continue
 		}
 		for word := range slices.Chunk(g.members, 4) {
-			if s := o.section(l.Uint32(word)); s != nil {
+			s := o.section(l.Uint32(word))
+			if s != nil && !s.Allocated() {
+				l.pairTwins(twinKey{signature, s.Name, s.Size}, s, isFirst)
+			}
+			if s != nil && !isFirst {
 				s.discard()
 			}
 		}
 	}
 	for _, signature := range taken {
 		signature.flags |= groupTaken
+	}
+}
+
+// twinKey is what the copies of a group's section have in common.
+type twinKey struct {
+	signature *Symbol
+	name      string
+	size      uint64
+}
+
+// pairTwins lets references to dropped debug information find the copy that is
+// kept. gcc -g3 shares its tables of macros so.
+func (l *Link) pairTwins(key twinKey, s *Section, kept bool) {
+	if kept {
+		l.twins[key] = s
+	} else {
+		s.more().twin = l.twins[key]
 	}
 }
 
@@ -119,7 +141,9 @@ func (l *Link) addGlobal(o *Object, i int, name hashed) error {
 	}
 	o.Symbols[index] = sym
 	sym.flags |= mentioned
-	sym.restrict(elf.ST_VISIBILITY(e.Other))
+	if sym.restrict(elf.ST_VISIBILITY(e.Other)); sym.Kind == Shared && sym.Visibility != elf.STV_DEFAULT {
+		sym.forgetLibrary()
+	}
 	if sym.has(traced) {
 		l.trace(o, sym, def.Kind != Undefined)
 	}

@@ -85,6 +85,7 @@ func (l *Link) matchRules() error {
 			}
 		})
 	}
+	l.warnOfAbsentFiles()
 	l.adoptConstructors()
 	all(l, l.Objects, func(o *Object) {
 		for _, s := range o.Sections {
@@ -95,6 +96,19 @@ func (l *Link) matchRules() error {
 		}
 	})
 	return nil
+}
+
+func (l *Link) warnOfAbsentFiles() {
+	for i, p := range l.patterns {
+		files := p.rule.Files
+		if files.Name() == "" || i > 0 && l.patterns[i-1].rule == p.rule {
+			continue
+		}
+		if !slices.ContainsFunc(l.Objects, func(o *Object) bool { return files.Match(o.archive, o.member) }) &&
+			!slices.ContainsFunc(l.shelves, func(sh *shelf) bool { return files.Match("", sh.name) }) {
+			l.Warnf("%s: warning: this rule names %s, which is not in the link", p.rule.Pos, files.Name())
+		}
+	}
 }
 
 // dropUnmetConstraint removes an output section whose inputs belie its ONLY_IF_RO or ONLY_IF_RW.

@@ -206,10 +206,11 @@ func (l *Link) loadHeaders(loaded []*Output) {
 	start := (first.Addr - l.headersSize) &^ (page - 1)
 	room := first.Addr - start
 	fits := first.Addr >= l.headersSize && first.LoadAddr >= room
-	needed := l.isDynamic || l.tls != nil && l.Target.PLT != nil
+	symbol := l.Lookup(headersSymbol)
+	needed := l.isDynamic || l.paged() && l.tls != nil && l.Target.PLT != nil || symbol != nil && symbol.has(required)
 	switch {
 	case l.phdrs == nil:
-		first.headers = fits && l.paged() && (room < page && (!l.custom || first.LoadAddr == first.Addr) || needed)
+		first.headers = fits && !l.IsImage() && (l.paged() && room < page && (!l.custom || first.LoadAddr == first.Addr) || needed)
 	case first.headers && !fits:
 		l.complain(l.phdrs[i].Pos, "there is no room for the headers below %#x; start with . = ADDRESS + SIZEOF_HEADERS", first.Addr)
 		first.headers = false

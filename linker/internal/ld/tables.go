@@ -64,7 +64,7 @@ func (l *Link) makeTables() error {
 		}
 		return l.addTable(l.relocPrefix()+suffix, kind, 0, l.RelocSize(kind == elf.SHT_RELA), nil)
 	}
-	l.makeBuildID()
+	l.makeNotes()
 	l.got = l.addTable(".got", elf.SHT_PROGBITS, elf.SHF_WRITE, word, l.writeGOT)
 	l.packed = l.addTable(".relr.dyn", elffile.SectionRelr, 0, word, l.writePacked)
 	if l.isDynamic {

@@ -85,6 +85,9 @@ func (l *Link) suggest(sym *Symbol) string {
 			}
 		}
 	}
+	if name := l.usualLibraryFor(sym); name != "" {
+		return fmt.Sprintf("\n  lib%s defines it; add -l%[1]s", name)
+	}
 	shelved := map[*Symbol]string{}
 	for _, sh := range l.shelves {
 		for _, offer := range sh.offers {
@@ -114,6 +117,17 @@ func (l *Link) suggest(sym *Symbol) string {
 	if near := cli.Nearest(sym.Name, names); near != "" {
 		other := l.Lookup(near)
 		return fmt.Sprintf("\n  did you mean %s, which %s defines?", other, where(other))
+	}
+	return ""
+}
+
+// usualLibraryFor looks in the libraries that people most often forget.
+func (l *Link) usualLibraryFor(sym *Symbol) string {
+	for _, name := range []string{"c", "m", "stdc++", "atomic", "gomp", "gcc"} {
+		src, err := l.findLibrary(name, true)
+		if err == nil && src.archive != nil && slices.ContainsFunc(src.archive.names, func(h hashed) bool { return h.name == sym.Name }) {
+			return name
+		}
 	}
 	return ""
 }

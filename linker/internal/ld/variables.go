@@ -83,7 +83,7 @@ func expressionsOf(statement script.Statement) []*script.Expr {
 	case *script.Assignment:
 		return []*script.Expr{s.Value}
 	case *script.Assertion:
-		return []*script.Expr{s.Condition}
+		return []*script.Expr{s.Expr}
 	case *script.Data:
 		return []*script.Expr{s.Value}
 	case *script.Fill:

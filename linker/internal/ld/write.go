@@ -60,7 +60,7 @@ func (l *Link) write() error {
 	if err := errors.Join(err, l.reportOverflows()); err != nil {
 		return err
 	}
-	for _, finish := range []func() error{l.writePLT, l.writeLoaderRelocs, l.finishFrames, l.writeHeaders, l.finishHooks} {
+	for _, finish := range []func() error{l.writePLT, l.writeLoaderRelocs, l.finishFrames, l.finishHooks, l.compressDebug, l.writeHeaders} {
 		if err := finish(); err != nil {
 			return err
 		}

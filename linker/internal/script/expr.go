@@ -13,7 +13,7 @@ type Expr struct {
 	Pos
 	// Op is Number, Symbol, an operator as it is written, or the name of a function.
 	Op    string
-	Name  string // of the symbol, or of the section or region that a function takes
+	Name  string // of the symbol, or the section, region or message that a function takes
 	Value uint64
 	Args  []*Expr
 	// Digits are the bytes of a plain hexadecimal number, which as a fill has any length.
@@ -139,6 +139,13 @@ func (p *parser) unary() *Expr {
 	case quoted:
 	case isFunction && p.sees("("):
 		return p.call(at, word, sig)
+	case word == "ASSERT":
+		p.expect("(")
+		e := p.node(at, word, p.expr())
+		p.expect(",")
+		e.Name = p.name()
+		p.expect(")")
+		return e
 	case word == "SIZEOF_HEADERS" || word == "sizeof_headers":
 		return p.node(at, "SIZEOF_HEADERS")
 	case '0' <= word[0] && word[0] <= '9' || word[0] == '$' && isHex(word[1:]):

@@ -113,6 +113,14 @@ func newFilePattern(text string) FilePattern {
 // IsAny reports whether the pattern selects every object.
 func (p FilePattern) IsAny() bool { return !p.split && p.File.IsAny() }
 
+// Name returns the one file that the pattern names, or "" if it has wildcards or names members.
+func (p FilePattern) Name() string {
+	if p.split || !p.File.IsLiteral() {
+		return ""
+	}
+	return p.File.Text
+}
+
 // Match reports whether the pattern selects a file, which is a member of
 // archive unless that is empty.
 func (p FilePattern) Match(archive, file string) bool {

@@ -120,7 +120,9 @@ func (p *parser) command() {
 		p.insert(at)
 	case "VERSION":
 		p.block(p.version)
-	case "NOCROSSREFS", "NOCROSSREFS_TO", "LD_FEATURE", "INHIBIT_COMMON_ALLOCATION":
+	case "NOCROSSREFS", "NOCROSSREFS_TO":
+		p.Barriers = append(p.Barriers, Barrier{at, p.list(p.name), word == "NOCROSSREFS_TO"})
+	case "LD_FEATURE", "INHIBIT_COMMON_ALLOCATION":
 		panic(&Error{at, word + " is not supported"})
 	default:
 		panic(&Error{at, "expected a command or an assignment, found " + quote(word)})
@@ -203,16 +205,9 @@ func (p *parser) segment() {
 
 // simpleStatement parses what may stand anywhere, or returns nil.
 func (p *parser) simpleStatement() Statement {
-	at := p.pos()
 	switch word := p.peek(symbolPunctuation); word {
 	case "ASSERT":
-		p.accept(word)
-		p.expect("(")
-		a := &Assertion{Pos: at, Condition: p.expr()}
-		p.expect(",")
-		a.Message = p.name()
-		p.expect(")")
-		return a
+		return &Assertion{p.unary()}
 	case "PROVIDE", "PROVIDE_HIDDEN", "HIDDEN":
 		p.accept(word)
 		a := enclosed(&p.scanner, func() *Assignment {

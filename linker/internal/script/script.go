@@ -40,6 +40,7 @@ type Script struct {
 	Aliases                []Alias
 	Segments               []*Segment
 	Versions               []*Version
+	Barriers               []Barrier
 	// Body holds assignments, assertions and output sections in order, from
 	// inside SECTIONS and outside it.
 	Body []Statement
@@ -71,6 +72,13 @@ type Region struct {
 type Alias struct {
 	Pos
 	Name, Region string
+}
+
+// Barrier is a NOCROSSREFS: none of the output sections may refer to another.
+type Barrier struct {
+	Pos
+	Sections []string
+	ToFirst  bool // only references to the first are meant
 }
 
 // Segment is an entry of PHDRS.
@@ -105,12 +113,8 @@ type Assignment struct {
 	Provide, Hidden bool
 }
 
-// Assertion is an ASSERT.
-type Assertion struct {
-	Pos
-	Condition *Expr
-	Message   string
-}
+// Assertion is an ASSERT that stands by itself.
+type Assertion struct{ *Expr }
 
 // Discard is the name of the section whose inputs are thrown out.
 const Discard = "/DISCARD/"
@@ -123,6 +127,7 @@ type Section struct {
 	Kind                            SectionKind
 	Constraint                      Constraint
 	AlignWithInput                  bool
+	Overlaid                        bool // on the section before it
 	Region, LoadRegion              string
 	Segments                        []string
 	Body                            []Statement

@@ -27,8 +27,8 @@ func (p *parser) sectionsItem() {
 	switch {
 	case p.keyword("ENTRY"):
 		p.Entry = enclosed(&p.scanner, p.name)
-	case p.peek(symbolPunctuation) == "OVERLAY":
-		p.fail("OVERLAY is not supported; give each section the same address and its own AT, and pass --no-check-sections")
+	case p.keyword("OVERLAY"):
+		p.overlay()
 	default:
 		p.Body = append(p.Body, p.section())
 	}
@@ -47,10 +47,14 @@ func (p *parser) section() *Section {
 	for !p.sees("{") {
 		p.sectionAttribute(s)
 	}
+	p.sectionBody(s)
+	return s
+}
+
+func (p *parser) sectionBody(s *Section) {
 	p.block(func() { p.sectionItem(s) })
 	for p.sectionTrailer(s) {
 	}
-	return s
 }
 
 func (p *parser) sectionKind(s *Section) bool {

@@ -1,5 +1,7 @@
 package ld
 
+// The notes that identify the output.
+
 import (
 	"crypto/md5"
 	"crypto/sha1"
@@ -17,8 +19,20 @@ const (
 	buildIDAt   = 12 + len(noteOwner)
 )
 
-func (l *Link) makeBuildID() {
-	const noteAlign, buildIDNote = 4, 3
+func (l *Link) addNote(name, owner string, kind uint32, contents []byte) *Section {
+	const align = 4
+	w := elffile.Writer{Format: l.Format}
+	w.Long(uint32(len(owner)), uint32(len(contents)), kind)
+	s := l.AddSection(name, elf.SHT_NOTE, elf.SHF_ALLOC, align, nil)
+	s.setData(slices.Concat(w.Bytes, []byte(owner), contents, make([]byte, -len(contents)&(align-1))))
+	return s
+}
+
+func (l *Link) makeNotes() {
+	const buildIDNote, packageNote = 3, 0xcafe1a7e
+	if text := l.Config.PackageMetadata; text != "" {
+		l.addNote(".note.package", "FDO\x00", packageNote, []byte(text+"\x00"))
+	}
 	var id []byte
 	switch style := l.Config.BuildID; style {
 	case "":
@@ -30,10 +44,7 @@ func (l *Link) makeBuildID() {
 	default:
 		id, _ = hex.DecodeString(strings.TrimPrefix(style, "0x")) // the command line has checked it
 	}
-	w := elffile.Writer{Format: l.Format}
-	w.Long(uint32(len(noteOwner)), uint32(len(id)), buildIDNote)
-	l.buildID = l.AddSection(buildIDName, elf.SHT_NOTE, elf.SHF_ALLOC, noteAlign, nil)
-	l.buildID.setData(slices.Concat(w.Bytes, []byte(noteOwner), id, make([]byte, -len(id)&(noteAlign-1))))
+	l.buildID = l.addNote(buildIDName, noteOwner, buildIDNote, id)
 }
 
 // writeBuildID hashes the hashes of the file's parts, which workers can share.
