@@ -171,10 +171,11 @@ int main(void) {
 	asm("add.l %1,%0" : "+r"(r) : "d"(fixed));
 	asm("" : "=g"(r) : "0"(r + 1));
 	asm("addq.w #1,%0" : "+m"(w));
-	asm volatile("bra.w 1f" ::: "d2", "a2", "cc", "memory");
+	char *before, *behind;
+	asm volatile("1: lea (1b,%%pc),%0" : "=a"(before) : : "d2", "a2", "cc", "memory");
 	v = other();
-	asm volatile("1:" ::: "memory");
-	return r + w + sum + v - 31;
+	asm volatile("2: lea (2b,%%pc),%0\n\tsuba.l #2b-1b,%0" : "=a"(behind) : : "memory");
+	return r + w + sum + (behind - before) - 1;
 }`)
 	other := b.ours("other", "int other(void) { return 2; }", "")
 	for _, flags := range []string{"-O0", "-Os", "-fPIC"} {
