@@ -4,7 +4,9 @@ package conformance
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -119,10 +121,16 @@ last:	.space 1`, size-102)))
 func TestMIPSStartUpChecksGP(t *testing.T) {
 	b := newMIPSBench(t)
 	main := b.ours("main", "volatile int v = 42; int main(void) { return v; }", "-G8")
-	for offset, ending := range map[int]string{0: "42", 16: "trap"} {
-		start := b.as("start", strings.Replace(mipsStart, "jal main", fmt.Sprintf("addiu $gp,$gp,%d\njal __cmodel_check_gp\njal main", offset), 1))
-		require.Zero(t, b.link("--runtime", start, main).Status)
-		assert.Contains(t, judge.MIPS.Run(t, b.program()).Ending, ending)
+	manual, err := os.ReadFile("../docs/mips.md")
+	require.NoError(t, err)
+	inManual := regexp.MustCompile("(?s)```asm\n(.*?)```").FindSubmatch(manual)
+	require.NotNil(t, inManual)
+	for _, check := range []string{"jal __cmodel_check_gp", string(inManual[1])} {
+		for offset, ending := range map[int]string{0: "42", 16: "trap"} {
+			start := b.as("start", strings.Replace(mipsStart, "jal main", fmt.Sprintf("addiu $gp,$gp,%d\n%s\njal main", offset, check), 1))
+			require.Zero(t, b.link("--runtime", start, main).Status)
+			assert.Contains(t, judge.MIPS.Run(t, b.program()).Ending, ending)
+		}
 	}
 	b.says(b.link("-e", "main", main).Stderr, "warning", "nothing in the link loads _gp")
 }
