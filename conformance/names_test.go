@@ -65,7 +65,7 @@ define i32 @main() {
 `
 	)
 	for _, tg := range targets {
-		subtest(t, tg.cpu.Name, func(t *testing.T) {
+		t.Run(tg.cpu.Name, func(t *testing.T) {
 			requireTarget(t, tg.cpu)
 			b := newWorkbench(t, tg.cpu)
 			names := slices.Concat(plainNames, slices.DeleteFunc(slices.Clone(doubtfulNames), b.refusesName))
