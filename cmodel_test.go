@@ -189,7 +189,7 @@ define void @f(ptr %list, ...) {
   call void @llvm.va_start(ptr %list)
   ret void
 }`
-	for triple, want := range map[string]int{"x86_64-pc-linux-gnu": 1, "aarch64-linux-gnu": 0} {
+	for triple, want := range map[string]int{"x86_64-pc-linux-gnu": 1, "arm64-apple-macosx": 1, "aarch64-linux-gnu": 0} {
 		var warnings []string
 		compileText(t, "target triple = \""+triple+"\"\n"+body, cmodel.Options{
 			Target: "aarch64", Output: cmodel.Assembly, Warn: func(message string) { warnings = append(warnings, message) },

@@ -30,7 +30,8 @@ define void @_start() {
   call void asm "str $1, $0", "=*Q,r"(ptr elementtype(i64) @cell, i64 %c)
   %d = call i64 asm "mov $0, #0\0Aldr $0, $1", "=&r,*m"(ptr elementtype(i64) @cell)
   %e = sitofp i64 %d to double
-  %f = call double asm "fadd ${0:d}, ${1:d}, ${1:d}", "=w,w"(double %e)
+  %two = call double asm "fmov ${0:d}, $1", "=w,r"(double 2.0)
+  %f = call double asm "fmul ${0:d}, ${1:d}, ${2:d}", "=w,w,w"(double %e, double %two)
   %g = call i64 @spoil(i64 1)
   %h = fptosi double %f to i64
   %i = add i64 %h, %g

@@ -89,8 +89,12 @@ func (m *Module) chooseTarget(name string) (err error) {
 	return nil
 }
 
-// isForeign reports whether the module's triple names another CPU.
+// isForeign reports whether the module's triple names another CPU, or a system
+// with conventions of its own.
 func (m *Module) isForeign() bool {
+	if strings.Contains(m.ir.Triple, "-apple-") || strings.Contains(m.ir.Triple, "-windows") {
+		return true
+	}
 	architecture, _, _ := strings.Cut(m.ir.Triple, "-")
 	own, _ := models.Lookup(architecture)
 	return architecture != "" && own != m.target && architecture != cpus[m.target.Name].StandIn

@@ -93,10 +93,10 @@ func (j *job) translate(s source, product string, args ...string) ([]byte, error
 func (j *job) compile(s source, format asmout.Format, output, product string) (err error) {
 	var text []byte
 	name := s.name
-	switch s.kind() {
-	case "assembler", "ir":
+	switch kind := s.kind(); {
+	case kind == "assembler", kind == "ir" && filepath.Ext(s.name) != ".bc":
 		text, err = cli.ReadInput(s.name)
-	case "assembler-with-cpp":
+	case kind == "assembler-with-cpp":
 		text, err = j.translate(s, product, "-E")
 	default:
 		text, err = j.translate(s, product, "-S", "-emit-llvm")

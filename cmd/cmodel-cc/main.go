@@ -74,10 +74,12 @@ func (j *job) run() (err error) {
 	switch {
 	case j.stage == frontEndOnly, len(j.linking) == 0 && j.has("-v"):
 		return j.askFrontEnd()
-	case len(j.linking) == 0, j.stage != linked && len(j.sources) == 0:
+	case len(j.linking) == 0:
 		return cli.Usagef("no input files")
 	case j.stage == linked:
 		return j.build()
+	case len(j.sources) == 0:
+		return cli.Usagef("no source file among %s: give one a known extension, or use -x", strings.Join(j.linking, " "))
 	case j.output != "" && len(j.sources) > 1:
 		return cli.Usagef("-o with -c or -S takes one source file")
 	}

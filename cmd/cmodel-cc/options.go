@@ -121,7 +121,8 @@ func (j *job) unknown(arg string) error {
 func (j *job) has(flag string) bool { return slices.Contains(j.frontEnd, flag) }
 
 var languages = map[string]string{
-	".c": "c", ".i": "cpp-output", ".h": "c-header", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".C": "c++", ".ll": "ir",
+	".c": "c", ".i": "cpp-output", ".h": "c-header", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".C": "c++",
+	".cp": "c++", ".c++": "c++", ".CPP": "c++", ".ii": "c++-cpp-output", ".ll": "ir", ".bc": "ir",
 	".s": "assembler", ".S": "assembler-with-cpp", ".sx": "assembler-with-cpp",
 	".f": "f95", ".for": "f95", ".f77": "f95", ".f90": "f95", ".f95": "f95", ".f03": "f95", ".f08": "f95",
 	".F": "f95", ".FOR": "f95", ".F77": "f95", ".F90": "f95", ".F95": "f95", ".F03": "f95", ".F08": "f95",

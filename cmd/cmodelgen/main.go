@@ -17,6 +17,7 @@ import (
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/runtime"
+	"github.com/cmodelgen/cmodel/models"
 )
 
 // A job is what the command line asks for.
@@ -44,6 +45,9 @@ func (j *job) run() error {
 	}
 	if len(j.files) == 0 {
 		return cli.Usagef("no input file")
+	}
+	if _, err := models.Lookup(j.opts.Target); err != nil && j.opts.Target != "" {
+		return cli.Usagef("%v", err)
 	}
 	if workers := j.opts.Code.Workers; workers > 0 {
 		goruntime.GOMAXPROCS(min(workers, goruntime.NumCPU()))
@@ -97,7 +101,7 @@ func (j *job) compile() error {
 		return fmt.Errorf("%s is not IR text; objects and archives can only be linked, with --exe", objects[0].Name)
 	}
 	for _, warning := range modules[0].Warnings() {
-		j.Warn(warning)
+		j.opts.Warn(warning)
 	}
 	if j.opts.Output == cmodel.Object {
 		j.opts.Code.Format = asmout.Object

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cmodelgen/cmodel"
+	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/genflags"
 )
@@ -46,6 +47,14 @@ func (j *job) options() []cli.Option {
 		{Names: "-o --output", Arg: "FILE", Help: "write to FILE; - is standard output", Set: cli.String(&j.output)},
 	}
 	return append(append(options, genflags.Options(&j.opts.Target, code)...), []cli.Option{
+		{Names: "-march", Arg: "C", Set: cli.String(&code.CPU)},
+		{Names: "-m68000", Set: cli.Store(&code.CPU, "68000")},
+		{Names: "-relocation-model", Arg: "KIND",
+			Set: cli.Choice(&code.Position, map[string]codegen.Position{"static": codegen.NoPIC, "pic": codegen.PIC})},
+		{Names: "-function-sections", Set: cli.Store(&code.FunctionSections, true)},
+		{Names: "-data-sections", Set: cli.Store(&code.DataSections, true)},
+		{Names: "-w", Help: "print no warnings", Set: cli.Store(&j.opts.Warn, func(string) {})},
+		{Names: "-g -g0 -pipe -Wall -Wextra"},
 		{Names: "-T", Arg: "SCRIPT", Help: "--exe: lay the program out by a linker script", Set: passOn("-T")},
 		{Names: "-Ttext", Arg: "ADDRESS", Set: passOn("-Ttext")},
 		{Names: "-Tdata", Arg: "ADDRESS", Set: passOn("-Tdata")},
@@ -66,6 +75,9 @@ func (j *job) options() []cli.Option {
 			Set: forLinker(func(string) []string { return []string{"--print-relax"} })},
 		{Names: "-nostdlib", Help: "--exe: leave out the whole runtime", Set: cli.Store(&j.noLibrary, true)},
 		{Names: "-nostartfiles", Help: "--exe: leave out its start-up code", Set: cli.Store(&j.noStart, true)},
+		{Names: "-s", Help: "--exe: leave out the symbol table", Set: forLinker(func(string) []string { return []string{"-s"} })},
+		{Names: "-pie -static-pie", Set: cli.Store(&code.Position, codegen.PIE)},
+		{Names: "-no-pie", Set: cli.Store(&code.Position, codegen.NoPIC)},
 		{Names: "-static"},
 		{Names: "--write-headers", Arg: "DIR", Help: "write the runtime's C headers to DIR, and stop", Set: cli.String(&j.headers)},
 		{Names: "-ftime-report", Help: "print the time that each pass took", Set: cli.Store(&code.Time, true)},

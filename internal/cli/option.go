@@ -6,6 +6,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,11 +93,7 @@ func Choice[T any](p *T, choices map[string]T) Setter {
 			*p = value
 			return nil
 		}
-		var words []string
-		for w := range choices {
-			words = append(words, w)
-		}
-		slices.Sort(words)
+		words := slices.DeleteFunc(slices.Sorted(maps.Keys(choices)), func(w string) bool { return w == "" })
 		return fmt.Errorf("%q is not one of %s", word, strings.Join(words, ", "))
 	}
 }

@@ -36,6 +36,9 @@ func (b *Backend) Begin() (backend.Setup, error) {
 	if b.F.Attrs&ir.Interrupt != 0 {
 		return backend.Setup{}, &ir.Unsupported{Pos: b.F.Pos, Message: "interrupt handlers are not supported on aarch64"}
 	}
+	if b.model.Options.SoftFloat {
+		return backend.Setup{}, &ir.Unsupported{Pos: b.F.Pos, Message: "aarch64 has no soft-float ABI: compile without -msoft-float"}
+	}
 	b.frame, b.unnamed, b.err = frame{saves: b.frame.saves[:0]}, [2]saveArea{}, nil
 	setup := backend.Setup{Caps: &caps, Needs: &needs, Machine: &machine}
 	if b.F.Attrs&ir.StrictAlign != 0 {

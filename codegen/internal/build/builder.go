@@ -212,7 +212,7 @@ func RequireType(v Value, t *Type, what string) {
 
 // grow accounts for n operands that take memory beyond their instruction.
 func (b *Builder) grow(n int) {
-	if b.operands += n; len(b.f.Insts)+b.operands > maxValues {
-		Fail("a function may have at most %d scalar values", maxValues)
+	if b.operands += n; len(b.f.Insts)+b.operands > ir.MaxValues {
+		Fail("a function may have at most %d scalar values", ir.MaxValues)
 	}
 }

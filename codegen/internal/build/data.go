@@ -47,9 +47,13 @@ func (m *Module) Initialize(g *Global, fill func(*Data)) {
 				Fail("the address of the thread-local @%s is not a constant", to.Name)
 			}
 		}
-		s := m.symbol(g.target)
-		if s.Runs, s.Refs = d.runs, d.refs; s.Binding == isa.Common && len(d.runs)+len(d.refs) > 0 {
+		s, isZero := m.symbol(g.target), len(d.runs)+len(d.refs) == 0
+		s.Runs, s.Refs = d.runs, d.refs
+		switch {
+		case s.Binding == isa.Common && !isZero:
 			Fail("the common variable @%s must be zero", g.Name)
+		case s.Size > maxStoredSize && (!isZero || g.Constant || g.Section != ""):
+			Fail("@%s would take over %d GiB in the file; only a variable that starts as zeros takes none", g.Name, maxStoredSize>>30)
 		}
 	}
 }

@@ -15,11 +15,14 @@ const (
 	maxIntBits = 1 << 14
 	maxLanes   = 1 << 12
 	// maxParts bounds the scalars of an aggregate that is held as values.
-	maxParts      = 1 << 12
+	maxParts = 1 << 12
+	// maxValueSize bounds the bytes of a vector, or of such an aggregate.
+	maxValueSize  = 1 << 15
 	maxObjectSize = 1 << 48
+	// maxStoredSize bounds an object whose bytes are written to the file.
+	maxStoredSize = 1 << 36
 	maxAlign      = 1 << 30
-	// maxValues stops a short text of wide values from filling the memory.
-	maxValues = 1 << 24
+	maxCodeAlign  = 1 << 21
 )
 
 // Fault is something wrong or unsupported in the input. It travels as a panic,

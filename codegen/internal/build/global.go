@@ -185,7 +185,9 @@ func (m *Module) describe(g *Global) isa.Symbol {
 	case g.Form == IFunc:
 		s.Kind = isa.IndirectCode
 	case g.Type.Kind == Func && g.Form != Variable:
-		s.Kind = isa.Code
+		if s.Kind = isa.Code; s.Align > maxCodeAlign {
+			Fail("a function may be aligned to at most %d bytes", maxCodeAlign)
+		}
 	default:
 		m.describeData(g, &s)
 	}

@@ -77,8 +77,8 @@ func (t *Type) scalar() *Type {
 	return t
 }
 
-// isBulky reports whether t has too many scalars to be held as values.
-func (t *Type) isBulky() bool { return t.parts > maxParts }
+// isBulky reports whether t is too large to be held as values.
+func (t *Type) isBulky() bool { return t.parts > maxParts || t.size > maxValueSize }
 
 func (t *Type) requireSize() {
 	if !t.sized {
@@ -95,7 +95,7 @@ func (t *Type) requireValues() {
 	case t.unsupported != nil:
 		Fail("the type %v is not supported", t.unsupported)
 	case t.isBulky():
-		Fail("%v has over %d scalars, so it can only be loaded, stored and taken apart", t, maxParts)
+		Fail("%v has over %d scalars or %d bytes, so it can only be loaded, stored and taken apart", t, maxParts, maxValueSize)
 	}
 }
 

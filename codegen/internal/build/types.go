@@ -122,6 +122,9 @@ func (ts *Types) Vector(n uint64, elem *Type) *Type {
 	if n == 0 || n > maxLanes {
 		Fail("a vector must have from 1 to %d elements, not %d", maxLanes, n)
 	}
+	if n*elem.size > maxValueSize {
+		Fail("a vector may take at most %d bytes", maxValueSize)
+	}
 	return ts.intern(typeKey{kind: Vector, elem: elem, length: n}, func(t *Type) {
 		ssa, width := ir.Void, int(8*elem.size*n)
 		if elem.ssa != 0 {

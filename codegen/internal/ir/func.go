@@ -103,6 +103,10 @@ type Slot struct {
 	Size, Align int64
 }
 
+// MaxValues bounds the values of a function, so that a short text of wide
+// values cannot fill the memory.
+const MaxValues = 1 << 22
+
 // Func is one function's body.
 type Func struct {
 	Symbol    isa.Target

@@ -67,7 +67,7 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 		if asm.Operands[i].Output && !operand.Memory {
 			effects.Defs |= operand.Reg.Set()
 		} else if operand.Reg != 0 {
-			s.MoveTo(operand.Reg, operand.value)
+			s.loadAsmOperand(operand)
 			effects.Uses |= operand.Reg.Set()
 		}
 	}
@@ -82,6 +82,19 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 		}
 		result++
 	}
+}
+
+// loadAsmOperand makes a constant in its own kind of register, which need not
+// be the kind that the constraint asks for.
+func (s *Selector) loadAsmOperand(operand AsmOperand) {
+	own := s.target.Class(operand.Type)
+	if s.Out.Machine.Classes[own].Regs.Has(operand.Reg) {
+		s.MoveTo(operand.Reg, operand.value)
+		return
+	}
+	r := s.Temp(operand.Type)
+	s.MoveTo(r, operand.value)
+	s.Copy(operand.Reg, r, operand.Type)
 }
 
 // emitAsm writes bodies of nothing but nops as instructions, which need no assembler.

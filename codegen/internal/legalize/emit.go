@@ -47,6 +47,9 @@ func (l *Legalizer) fold(in *ir.Inst) ir.Value {
 
 // put adds in as it is.
 func (l *Legalizer) put(in ir.Inst) ir.Value {
+	if len(l.f.Insts) > ir.MaxValues {
+		return l.fail(in.Type, "a function may have at most %d values, once they are split to fit the registers", ir.MaxValues)
+	}
 	in.Pos = l.pos
 	return l.f.Append(l.block, in)
 }

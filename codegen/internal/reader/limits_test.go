@@ -31,6 +31,10 @@ func TestLimits(t *testing.T) {
 	}{
 		{1 << 14, global("i%d -1")},
 		{1 << 12, global("<%d x i8> zeroinitializer")},
+		{1 << 11, global("<%d x i128> zeroinitializer")},
+		{1 << 11, func(n int) string { return fmt.Sprintf("define void @f([%d x i128]) { ret void }", n) }},
+		{1 << 36, func(n int) string { return fmt.Sprintf("@g = constant [%d x i8] zeroinitializer", n) }},
+		{21, func(n int) string { return fmt.Sprintf("define void @f() align %d { ret void }", 1<<n) }},
 		{1 << 48, global("[%d x i8] zeroinitializer")},
 		{30, func(n int) string { return global("i8 0, align %d")(1 << n) }},
 		{1 << 12, func(n int) string { return fmt.Sprintf("define void @f([%d x i8]) { ret void }", n) }},

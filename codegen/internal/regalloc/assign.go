@@ -149,12 +149,18 @@ func (a *Allocator) findConflicts(it *interval, candidates isa.RegSet, loss *[65
 	a.stamp++
 	for _, s := range it.segments {
 		for word := range s.words {
-			for t := a.busy.heads[word]; t != 0; t = a.busy.tenants[t].next {
+			for link := &a.busy.heads[word]; *link != 0; {
 				if candidates == 0 {
 					return 0
 				}
-				v := a.busy.tenants[t].interval
-				other := &a.intervals[v]
+				t := &a.busy.tenants[*link]
+				v, other := t.interval, &a.intervals[t.interval]
+				if other.reg == 0 {
+					// Left in the list, the evicted would make each search longer.
+					*link = t.next
+					continue
+				}
+				link = &t.next
 				if other.seen == a.stamp || !candidates.Has(other.reg) {
 					continue
 				}
