@@ -35,7 +35,7 @@ var relocs = isa.RelocTable{
 	Rel16To8:  {Name: "R_H8_DIR16A8", To: isa.ToSymbol, Field: word},
 	Rel16Jump: {Name: "R_H8_DIR16R8", To: isa.ToSymbol, Field: word},
 	Rel32To8:  {Name: "R_H8_DIR24A8", To: isa.ToSymbol, Field: long},
-	Rel24Jump: {Name: "R_H8_DIR24R8", To: isa.ToSymbol, Field: isa.RelocField{Size: 3, Bits: 24, Check: isa.CheckEither}},
+	Rel24Jump: {Name: "R_H8_DIR24R8", To: isa.ToSymbol, Field: isa.RelocField{Size: 3, Pos: 1, Bits: 23, Shift: 1, Check: isa.CheckEither, Exact: true}},
 	Rel32To16: {Name: "R_H8_DIR32A16", To: isa.ToSymbol, Field: long},
 	RelDisp32: {Name: "R_H8_DISP32A16", To: isa.ToSymbol, Field: long},
 

@@ -65,8 +65,8 @@ func (f *finder) marked(i int) (decoded, bool) {
 
 func (f *finder) addMarked(in *decoded) {
 	switch in.reloc.Type {
-	case h8.RelPC16:
-		f.add(in, "branch", "16-bit")
+	case h8.RelPC8, h8.RelPC16:
+		f.addBranch(in)
 	case h8.Rel24Jump:
 		f.add(in, "call or jump", "@aa:24")
 	case h8.Rel16To8:
@@ -75,6 +75,20 @@ func (f *finder) addMarked(in *decoded) {
 		f.add(in, "access", "@aa:32")
 	case h8.RelDisp32:
 		f.add(in, "indexed access", "d:32")
+	}
+}
+
+// addBranch lets an 8-bit branch grow that cannot reach its label, as GNU as never does.
+func (f *finder) addBranch(in *decoded) {
+	r, to := in.reloc, f.s.Target(in.reloc)
+	row := &relocs[r.Type]
+	switch distance := row.Value(to.Value+uint64(r.Addend), uint64(r.Offset)); {
+	case r.Type == h8.RelPC8 && to.Section == f.s && !row.Field.Fits(distance) && in.Cond != h8.Never:
+		if f.add(in, "branch", "@aa:24") {
+			f.found.Sites[len(f.found.Sites)-1].Widens = true
+		}
+	case r.Type == h8.RelPC16:
+		f.add(in, "branch", "16-bit")
 	}
 }
 
@@ -154,35 +168,11 @@ func (f *finder) dropOverlaps() {
 				inside++
 			}
 		}
-		if site.Reference.Op == h8.BCC && site.Reference.Reloc == h8.RelPC8 {
+		if site.Reference.Op == h8.BCC && site.Reference.Reloc == h8.RelPC8 && !site.Widens {
 			own++
 		}
 		clashes := site.Offset < end || inside != own
 		end = max(end, site.Offset+site.Size)
 		return clashes
 	})
-}
-
-// keepAlignment guesses where .balign stood, of which only the section's own
-// alignment is left: ahead of any label that is so aligned, if its address is
-// taken or padding precedes it.
-func (f *finder) keepAlignment() {
-	for _, l := range f.traces.labels {
-		if f.s.Align <= 2 || l.at == 0 || uint64(l.at)%f.s.Align != 0 || int(l.at) > len(f.s.Data) || !l.isNamed() {
-			continue
-		}
-		i, _ := slices.BinarySearchFunc(f.found.Sites, l.at, func(s ld.FoundSite, at uint32) int { return cmp.Compare(s.Offset, at) })
-		if i == 0 || f.found.Sites[i-1].Offset+f.found.Sites[i-1].Size > l.at {
-			continue
-		}
-		if l.uses&addressed != 0 || f.followsPadding(l.at) {
-			f.found.Aligned = append(f.found.Aligned, l.at)
-		}
-	}
-}
-
-func (f *finder) followsPadding(at uint32) bool {
-	i, _ := slices.BinarySearchFunc(f.relocs, at, func(r ld.Reloc, at uint32) int { return cmp.Compare(r.Offset, at) })
-	isField := i > 0 && f.relocs[i-1].Offset+uint32(relocs[f.relocs[i-1].Type].Field.Size) >= at
-	return f.s.Data[at-1]|f.s.Data[at-2] == 0 && !isField
 }

@@ -28,7 +28,7 @@ var relocs = append(slices.Clone(h8.H8S.Relocs),
 	row("R_H8_DIR24R8 (@@aa:8)", 1, 8, isa.CheckUnsigned),
 	row("R_H8_DIR8 (@aa:8)", 1, 8, isa.CheckUnsigned),
 	row("R_H8_DIR16 (a 16-bit address)", 2, 16, isa.CheckSigned),
-	row("R_H8_DIR24R8 (@aa:16)", 3, 16, isa.CheckEither),
+	isa.RelocInfo{Name: "R_H8_DIR24R8 (@aa:16)", To: isa.ToSymbol, Field: isa.RelocField{Size: 3, Pos: 1, Bits: 15, Shift: 1, Check: isa.CheckEither, Exact: true}},
 )
 
 func row(name string, size, bits uint8, check isa.RelocCheck) isa.RelocInfo {
@@ -108,7 +108,7 @@ func (k *link) advice(_ *ld.Link, s *ld.Section, r *ld.Reloc) string {
 		return fmt.Sprintf("a 16-bit address reaches 0 to %#x and %#x to %#x; place the target there, or %s",
 			windowSize-1, k.fromTop(windowSize), k.fromTop(1), cure)
 	case h8.RelPC8, h8.RelPC16:
-		return "GNU as never widens a branch: use jmp or jsr, which --relax shortens wherever it can"
+		return "GNU as never widens a branch, and --relax only an 8-bit one inside its section: use jmp or jsr, which --relax shortens wherever it can"
 	case h8.Rel24Jump, relNearJump:
 		return "that is all the memory that code can lie in"
 	}

@@ -58,6 +58,8 @@ type Discovery struct {
 type FoundSite struct {
 	Offset, Size uint32
 	Ladder, Rung uint8
+	// Widens says that it was written in the first form, and may grow up to Rung.
+	Widens bool
 	// Reference is what the forms are made from. Its target is Symbol plus Addend,
 	// as a relocation has them.
 	Reference isa.Inst

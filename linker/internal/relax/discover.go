@@ -46,13 +46,13 @@ func (r *reader) adopt(d *draft, found ld.Discovery) error {
 			return d.input.Errorf(f.Offset, "internal error: %v", err)
 		}
 		l := r.knownLadder(f.Ladder, reference)
-		if l == nil || !l.rungs[f.Rung].suits || bits.OnesCount8(l.rungs[f.Rung].parts) != 1 || l.rungs[f.Rung].size != int(f.Size) {
+		if l == nil || !l.rungs[f.Rung].suits || bits.OnesCount8(l.rungs[f.Rung].parts) != 1 || l.rungs[f.Rung].size != int(f.Size) && !f.Widens {
 			return d.input.Errorf(f.Offset, "internal error: no form of one part suits this instruction")
 		}
 		t := &l.rungs[f.Rung]
-		d.cuts = append(d.cuts, cut{at: f.Offset, size: uint32(t.size), site: int32(len(d.sites)), part: uint8(bits.TrailingZeros8(t.parts))})
-		d.sites = append(d.sites, site{target: target{symbol: f.Symbol, addend: f.Addend}, ladder: l, emitted: f.Rung})
-		for i, _ := d.findReloc(f.Offset); i < len(d.relocs) && d.relocs[i].Offset < f.Offset+uint32(t.size); i++ {
+		d.cuts = append(d.cuts, cut{at: f.Offset, size: f.Size, site: int32(len(d.sites)), part: uint8(bits.TrailingZeros8(t.parts))})
+		d.sites = append(d.sites, site{target: target{symbol: f.Symbol, addend: f.Addend}, ladder: l, emitted: f.Rung, widens: f.Widens})
+		for i, _ := d.findReloc(f.Offset); i < len(d.relocs) && d.relocs[i].Offset < f.Offset+f.Size; i++ {
 			d.replaced[i] = true
 		}
 	}

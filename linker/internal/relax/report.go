@@ -36,11 +36,14 @@ func (e *Engine) Sites(yield func(Site) bool) {
 		}
 		for i := range s.sites {
 			site := &s.sites[i]
-			span := &s.ranges[site.span]
+			span, compiled := &s.ranges[site.span], int(site.emitted)
+			if site.widens {
+				compiled = 0
+			}
 			if !yield(Site{
 				Object: o.Name, Function: names.of(span.self), Symbol: names.of(site.target),
-				Ladder: site.ladder.Ladder, Reference: site.ladder.reference, Compiled: int(site.emitted), Linked: int(site.rung),
-				CompiledSize: site.ladder.rungs[site.emitted].size, Size: site.sizeAs(site.form()), LoopDepth: int(site.loopDepth),
+				Ladder: site.ladder.Ladder, Reference: site.ladder.reference, Compiled: compiled, Linked: int(site.rung),
+				CompiledSize: site.ladder.rungs[compiled].size, Size: site.sizeAs(site.form()), LoopDepth: int(site.loopDepth),
 				Address: s.input.Addr + s.Map(uint64(span.start)), SymbolAddress: s.address(site),
 			}) {
 				return

@@ -60,6 +60,8 @@ type site struct {
 	rung, emitted uint8
 	pinned        uint8
 	loopDepth     uint8
+	// widens says that the input has the first form, and emitted is only a limit.
+	widens bool
 }
 
 func (s *site) form() *template { return &s.ladder.rungs[s.rung] }

@@ -72,7 +72,13 @@ func (e *Engine) verifyPart(s *section, site *site, part int, code []byte) strin
 		f := &t.fields[i]
 		value, known := e.value(s, site, f, s.address(site))
 		viaThunk := f.info.To == isa.ToCallee && site.rung == site.emitted && !f.info.Field.Fits(value)
-		if int(f.part) == part && known && !viaThunk && !(t.Fits(&f.info.Field, value) && e.holds(code[f.offset:], &f.info.Field, value)) {
+		if int(f.part) != part || !known || viaThunk {
+			continue
+		}
+		if bits := e.target.AddressBits; f.info.Field.Bits > bits { // The CPU ignores the rest.
+			value = value&(1<<bits-1) | f.info.Field.Get(code[f.offset:], e.link.Order())&(-1<<bits)
+		}
+		if !t.Fits(&f.info.Field, value) || !e.holds(code[f.offset:], &f.info.Field, value) {
 			return "misses it"
 		}
 	}
