@@ -60,7 +60,7 @@ func (b workbench) gcc(name, source, flags string) string {
 }
 
 func (b workbench) as(name, text string) string {
-	judge.Check(b, judge.Do(b.cpu.As("-o", b.path(name+".o"), b.write(name+".s", text+"\n"))))
+	judge.Check(b, judge.Do(b.cpu.As("-o", b.path(name+".o"), b.write(name+".s", b.cpu.Directive+text+"\n"))))
 	return b.path(name + ".o")
 }
 

@@ -231,8 +231,6 @@ func TestShortBranchesThatCannotReachGrow(t *testing.T) {
 				refuses(t, []string{object}, "far is out of range")
 				if m == plain {
 					i = 1
-				} else if !m.isAdvanced() {
-					i = 0
 				}
 				assert.Equal(t, sizes[i], link(t, object, "--relax").exits(42).distance("start", "end"), code)
 			}

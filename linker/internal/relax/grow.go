@@ -118,6 +118,9 @@ func (e *Engine) value(s *section, site *site, f *field, address uint64) (value 
 	}
 	value = f.info.Value(address, s.input.Addr+uint64(s.newAt(site, f.position)))
 	unused := 64 - e.target.AddressBits
+	if f.info.From == isa.FromPlace { // A program counter may be wider than the bus.
+		unused = min(unused, 32)
+	}
 	return value << unused >> unused, true
 }
 

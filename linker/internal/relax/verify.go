@@ -71,8 +71,9 @@ func (e *Engine) verifyPart(s *section, site *site, part int, code []byte) strin
 	for i := range t.fields {
 		f := &t.fields[i]
 		value, known := e.value(s, site, f, s.address(site))
-		viaThunk := f.info.To == isa.ToCallee && site.rung == site.emitted && !f.info.Field.Fits(value)
-		if int(f.part) != part || !known || viaThunk {
+		// The link has found a way: a thunk, or round the end of memory.
+		indirect := (f.info.To == isa.ToCallee || f.info.From == isa.FromPlace) && site.rung == site.emitted && !f.info.Field.Fits(value)
+		if int(f.part) != part || !known || indirect {
 			continue
 		}
 		if bits := e.target.AddressBits; f.info.Field.Bits > bits { // The CPU ignores the rest.
