@@ -5,7 +5,7 @@ RUN ?= .
 # Flags for the benchmark: BENCH='-rows compile -cpus aarch64'
 BENCH ?=
 
-.PHONY: build test lint conformance bench dist judges
+.PHONY: build test lint conformance bench study dist judges
 
 build:
 	go build -o bin/ ./cmd/...
@@ -25,6 +25,9 @@ conformance: judges
 
 bench: judges
 	@go run ./internal/bench $(BENCH)
+
+study: judges
+	go run ./internal/study docs
 
 dist:
 	go run ./internal/release -o dist

@@ -23,7 +23,6 @@ import (
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -90,7 +89,7 @@ func TestConcurrentCompilationsGiveTheBytesOfSerialOnes(t *testing.T) {
 }
 
 func TestExitStatusIsTheResultOfMain(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		var program bytes.Buffer
 		require.NoError(t, cmodel.Compile(t.Context(), &program, tenFunctions(), cmodel.Options{Target: cpu.Name}))
 		assert.Equal(t, 8+(7+6)+7, run(t, cpu, program.Bytes()).Status)
@@ -117,7 +116,7 @@ define void @main() {
 }`
 
 func TestToyCompilersAreForgiven(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		result := run(t, cpu, compileText(t, carelessModule, cmodel.Options{Target: cpu.Name}))
 		assert.Equal(t, ">hi 2\n", result.Stdout)
 		assert.Zero(t, result.Status)
@@ -125,7 +124,7 @@ func TestToyCompilersAreForgiven(t *testing.T) {
 }
 
 func TestMainMayReturnAnyInteger(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		for _, result := range []string{"i8", "i16", "i64", "i128"} {
 			text := fmt.Sprintf("define %s @main() {\n ret %[1]s 42\n}", result)
 			assert.Equal(t, 42, run(t, cpu, compileText(t, text, cmodel.Options{Target: cpu.Name})).Status, result)

@@ -66,6 +66,13 @@ func TestH8SmallModelFillsBothWindowsAndNoMore(t *testing.T) {
 	})
 }
 
+func TestH8SmallModelLimitsOnlyData(t *testing.T) {
+	eachH8(t, func(b h8Bench) {
+		const source = "static int n; __attribute__((constructor)) void set(void) { n += 42; } int main(void) { return n; }"
+		b.quietlyExits(42, "--runtime", b.as("filler", ".space 70000"), b.ours("main", source, "-mcmodel=small"))
+	})
+}
+
 func TestH8SectionsOfShortData(t *testing.T) {
 	const source = `
 volatile unsigned char port __attribute__((section(".eight"))) = 0x0b;

@@ -73,21 +73,6 @@ func tools(t *testing.T) *toolchain.Tools {
 	return tools
 }
 
-// requireTarget ends the test if cmodelgen has no back end for a CPU. A sample
-// skips that CPU, and a full run fails.
-func requireTarget(t *testing.T, cpu *judge.CPU) {
-	t.Helper()
-	if _, err := os.Stat("../cmd/cmodelgen"); err != nil && !full && os.Getenv("CMODEL_BIN") == "" {
-		t.Skip(err)
-	}
-	offered, err := tools(t).Offers(cpu)
-	judge.Check(t, err)
-	if !offered {
-		require.False(t, full, "cmodelgen has no target %s", cpu.Name)
-		t.Skipf("cmodelgen has no target %s", cpu.Name)
-	}
-}
-
 // number returns the positive number in an environment variable, or else the fallback.
 func number(t *testing.T, variable string, fallback int) int {
 	n, err := strconv.Atoi(cmp.Or(os.Getenv(variable), strconv.Itoa(fallback)))

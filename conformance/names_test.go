@@ -66,7 +66,6 @@ define i32 @main() {
 	)
 	for _, tg := range targets {
 		t.Run(tg.cpu.Name, func(t *testing.T) {
-			requireTarget(t, tg.cpu)
 			b := newWorkbench(t, tg.cpu)
 			names := slices.Concat(plainNames, slices.DeleteFunc(slices.Clone(doubtfulNames), b.refusesName))
 			for _, kind := range []struct {

@@ -166,7 +166,6 @@ func eachSetting(t *testing.T, variants func(target) []variant, test func(*testi
 			continue
 		}
 		t.Run(tg.cpu.Name, func(t *testing.T) {
-			requireTarget(t, tg.cpu)
 			for i, v := range chosen {
 				t.Run(v.name, func(t *testing.T) { test(t, setting{target: tg, variant: v, index: i}) })
 			}

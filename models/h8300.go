@@ -56,7 +56,8 @@ func h8AddressMode(m *Model, sym *isa.Symbol) h8.Mode {
 		return h8.Abs8
 	case inFamily(sym.Section, ".tiny", ".tinydata", ".tinybss", ".tinyrodata") && settled:
 		return h8.Abs16
-	case m.Options.Size == Small && !sym.Defined && sym.Section == "":
+	case m.Options.Size == Small && !sym.Defined && sym.Section == "" && sym.Size > 0:
+		// An array of no size may be a bound that the linker defines, anywhere.
 		return h8.Abs16
 	}
 	return h8.Abs32

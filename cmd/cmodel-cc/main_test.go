@@ -11,7 +11,6 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/corpus"
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 )
 
 func TestCommand(t *testing.T) {
@@ -32,7 +31,7 @@ func TestCommand(t *testing.T) {
 	})
 	t.Run("every CPU", func(t *testing.T) {
 		source := judge.WriteFile(t, "hello.c", "#include <stdio.h>\nint main(void) { printf(\"%d %g\\n\", N, 1.5); }")
-		offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+		judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 			program := filepath.Join(t.TempDir(), "hello")
 			cc := judge.Cmd([]string{filepath.Join(bin, "cmodel-cc"), "--target=" + cpu.Name, "-Os", "-D", "N=7", "-o", program, source, "-lm"})
 			if cpu == judge.MIPSEL {

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 )
 
 // The tour ends in a panic, of which Go says more.
@@ -19,7 +18,7 @@ func TestOutputMatchesGoRun(t *testing.T) {
 	judge.Check(t, err)
 	want, _, panicked := strings.Cut(theirs.Stderr, ending)
 	require.True(t, panicked, theirs.Stderr)
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		if cpu == judge.MIPSEL {
 			cpu = &judge.CPU{Name: cpu.Name, Emulator: []string{"qemu-mipsel"}} // one with an FPU
 		}

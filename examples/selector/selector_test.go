@@ -9,11 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 )
 
 func TestProgramRuns(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		program, err := build("30000 =x x 29980 - =y y y + 5 3 - +", cpu.Name)
 		require.NoError(t, err)
 		path := filepath.Join(t.TempDir(), "program")

@@ -8,11 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 )
 
 func TestProgramRuns(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		program := filepath.Join(t.TempDir(), "primes")
 		require.NoError(t, build("testdata/primes.toy", cpu.Name, program))
 		result := cpu.Run(t, program)

@@ -76,6 +76,16 @@ var (
 	CPUs = []*CPU{AArch64, PowerPC, M68k, MIPS, MIPSEL, H8300H, H8300S}
 )
 
+// EachCPU runs a parallel subtest for every target.
+func EachCPU(t *testing.T, test func(*testing.T, *CPU)) {
+	for _, cpu := range CPUs {
+		t.Run(cpu.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, cpu)
+		})
+	}
+}
+
 func mips(name, byteOrder, float, core string) *CPU {
 	code := []string{"-march=mips1", "-mno-abicalls", "-fno-pic", float}
 	return &CPU{

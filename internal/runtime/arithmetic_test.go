@@ -13,7 +13,6 @@ import (
 
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 )
 
 // An answer is what Go makes of one operation of testdata/arithmetic.c.
@@ -97,7 +96,7 @@ func answers(a, b uint64, x, y uint32) []answer {
 }
 
 func TestArithmeticAgreesWithGo(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		const edgeCases, operands = 26 * 26, 4
 		cases := 300
 		if cpu == judge.M68k {

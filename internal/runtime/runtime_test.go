@@ -14,7 +14,6 @@ import (
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/judge"
-	"github.com/cmodelgen/cmodel/internal/judge/offered"
 	"github.com/cmodelgen/cmodel/linker"
 )
 
@@ -59,7 +58,7 @@ func assertSameRun(t *testing.T, want, got judge.Result) {
 func TestLibraryAgreesWithGlibc(t *testing.T) {
 	want := withGlibc(t, "library.c")
 	require.Equal(t, 3, want.Status)
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		assertSameRun(t, want, cpu.Run(t, build(t, cpu, "library.c", cmodel.Options{}, "-fno-builtin")))
 	})
 }
@@ -70,7 +69,7 @@ func TestWideTypesAgreeWithLibgcc(t *testing.T) {
 }
 
 func TestStartUp(t *testing.T) {
-	offered.Each(t, func(t *testing.T, cpu *judge.CPU) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		flags := []string{"-fno-builtin"}
 		if cpu.Glibc {
 			flags = append(flags, "-DTHREADS")

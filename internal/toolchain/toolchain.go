@@ -45,16 +45,6 @@ func New(scratch string) (*Tools, error) {
 	return &Tools{bin: bin, scratch: scratch}, err
 }
 
-// Offers reports whether cmodelgen has a back end for a CPU, which is so unless
-// it gives a plain error for an empty module.
-func (t *Tools) Offers(cpu *judge.CPU) (bool, error) {
-	probe := t.Gen(cpu, []string{"-S", "-"})
-	probe.Stdin = "source_filename = \"empty\"\n"
-	result, err := probe.Run()
-	refused := result.Status > 0 && strings.Contains(result.Stderr, "error: ") && !strings.Contains(result.Stderr, "internal")
-	return !refused, err
-}
-
 // Gen returns the command that runs cmodelgen.
 func (t *Tools) Gen(cpu *judge.CPU, args ...[]string) judge.Command {
 	return t.command("cmodelgen", append([][]string{{"--target=" + cpu.Name}}, args...)...)

@@ -31,7 +31,7 @@ func load(t *testing.T, cpu irtest.CPU, body string) *subject {
 	t.Helper()
 	layout := fmt.Sprintf("%s-p:%d:%[2]d", map[bool]string{false: "e", true: "E"}[cpu.Module.BigEndian], cpu.Module.Pointer.Bits())
 	text := fmt.Sprintf("target datalayout = %q\ndeclare void @use(ptr)\ndefine void @f(ptr %%p) {\nentry:\n%s\n}\n", layout, body)
-	module, err := reader.Read("test.ll", []byte(text), build.Config{Workers: 1})
+	module, err := reader.Read("test.ll", []byte(text), build.Config{})
 	require.NoError(t, err)
 	s := &subject{CPU: cpu, loader: module.Source.NewLoader()}
 	require.NoError(t, s.loader.Load(0, &s.f, &s.g))

@@ -87,7 +87,9 @@ loop:
   call void @show(i64 %wide)
   %first = call i64 @llvm.experimental.cttz.elts.i64.v8i1(<8 x i1> %vf, i1 false)
   call void @show(i64 %first)
-  %last = call i64 @llvm.experimental.vector.extract.last.active.v8i64(<8 x i64> <i64 1, i64 2, i64 3, i64 4, i64 5, i64 6, i64 7, i64 8>, <8 x i1> %vf, i64 99)
+  ; llc 22 picks the wrong lane of a vector that takes several registers.
+  %lane = call i8 @llvm.experimental.vector.extract.last.active.v8i8(<8 x i8> <i8 1, i8 2, i8 3, i8 4, i8 5, i8 6, i8 7, i8 8>, <8 x i1> %vf, i8 99)
+  %last = zext i8 %lane to i64
   call void @show(i64 %last)
   %order = call i64 @llvm.scmp.i64.i32(i32 %i, i32 1)
   call void @show(i64 %order)

@@ -1,0 +1,228 @@
+package sizes_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/internal/toolchain"
+	"github.com/cmodelgen/cmodel/models"
+	"github.com/cmodelgen/cmodel/sizes"
+)
+
+// counter has data of three sizes, under the names that it is given.
+const counter = `
+@"%[1]s" = global i32 1
+@table = global [300 x i32] zeroinitializer
+@text = constant [6 x i8] c"hello\00"
+declare i32 @puts(ptr)
+define i32 @"%[2]s"(i32 %%i) {
+  %%at = getelementptr i32, ptr @table, i32 %%i
+  %%n = load volatile i32, ptr @"%[1]s"
+  store volatile i32 %%n, ptr %%at
+  call i32 @puts(ptr @text)
+  ret i32 %%n
+}
+define i32 @main() {
+  %%n = call i32 @"%[2]s"(i32 3)
+  %%m = add i32 %%n, 1
+  ret i32 %%m
+}`
+
+var plainCounter = fmt.Sprintf(counter, "count", "step")
+
+func program(t *testing.T, target, text string, linkArgs ...string) []sizes.Program {
+	module, err := codegen.Parse("program.ll", []byte(text), target)
+	require.NoError(t, err)
+	return []sizes.Program{{Modules: []*codegen.Module{module}, LinkArgs: linkArgs}}
+}
+
+func sweep(t *testing.T, target, text string, opts sizes.Options, linkArgs ...string) *sizes.Report {
+	report, err := sizes.Sweep(t.Context(), program(t, target, text, linkArgs...), opts)
+	require.NoError(t, err)
+	return report
+}
+
+func best(t *testing.T, report *sizes.Report) sizes.Row {
+	i := slices.IndexFunc(report.Rows, func(r sizes.Row) bool { return r.Best })
+	require.GreaterOrEqual(t, i, 0)
+	return report.Rows[i]
+}
+
+// sizeOf adds up what size -A says of a program's code, and of all that takes memory.
+func sizeOf(t *testing.T, cpu *judge.CPU, path string) (text, all uint64) {
+	for line := range strings.Lines(judge.Run(t, cpu.Prefix+"size", "-A", path)) {
+		fields := strings.Fields(line)
+		if len(fields) != 3 || fields[0][0] != '.' || fields[2] == "0" {
+			continue
+		}
+		size, err := strconv.ParseUint(fields[1], 10, 64)
+		require.NoError(t, err)
+		if all += size; fields[0] == ".text" {
+			text += size
+		}
+	}
+	return text, all
+}
+
+func TestFiguresAreThoseOfSeparateLinks(t *testing.T) {
+	tools, err := toolchain.New(t.TempDir())
+	judge.Check(t, err)
+	module := judge.WriteFile(t, "program.ll", plainCounter)
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
+		opts := sizes.Options{PIC: []bool{false, true}, Search: 2}
+		if cpu == judge.H8300H || cpu == judge.H8300S {
+			opts.PIC = nil
+		}
+		for _, row := range sweep(t, cpu.Name, plainCounter, opts).Rows {
+			require.True(t, row.OK, "%s: %s", row.Flags, row.Error)
+			path := filepath.Join(t.TempDir(), "program")
+			judge.Check(t, judge.Do(tools.Gen(cpu, strings.Fields(row.Flags), []string{"--exe", "-o", path, module})))
+			text, all := sizeOf(t, cpu, path)
+			assert.Equal(t, [2]uint64{text, all}, [2]uint64{row.Text, row.Total + row.BSS}, row.Flags)
+			assert.Positive(t, row.ProgramText)
+			assert.Positive(t, row.RuntimeText)
+			assert.LessOrEqual(t, row.ProgramText+row.RuntimeText, row.Text)
+		}
+	})
+}
+
+func TestRungsAccountForWhatRelaxationSaves(t *testing.T) {
+	rows := sweep(t, "aarch64", plainCounter, sizes.Options{Models: []models.Size{models.Large}}).Rows
+	plain, relaxed, saved := rows[0], rows[1], 0
+	for _, rung := range relaxed.Rungs {
+		saved += rung.Saved
+	}
+	assert.Positive(t, saved)
+	assert.Equal(t, plain.ProgramText-relaxed.ProgramText, uint64(saved))
+	assert.Equal(t, [2]int{5, 5}, [2]int{plain.References, relaxed.References})
+	assert.Less(t, relaxed.EstimatedCycles, plain.EstimatedCycles)
+	assert.Equal(t, "step", plain.Functions[0].Name)
+}
+
+func TestUndefinedSymbolsBecomeImports(t *testing.T) {
+	const text = `@outside = external global [100 x i32]
+declare i32 @elsewhere(ptr)
+define i32 @main() {
+  %n = call i32 @elsewhere(ptr @outside)
+  ret i32 %n
+}`
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
+		row := best(t, sweep(t, cpu.Name, text, sizes.Options{}))
+		assert.Equal(t, []string{"elsewhere", "outside"}, row.Imports)
+		assert.GreaterOrEqual(t, row.BSS, uint64(400))
+	})
+}
+
+func TestSearchFindsTheLargestThresholdThatLinks(t *testing.T) {
+	// The first seven fit MIPS's window together.
+	var globals, loads string
+	for i := 1; i <= 12; i++ {
+		globals += fmt.Sprintf("@g%d = global [%d x i8] zeroinitializer\n", i, 2048*i)
+		loads += fmt.Sprintf("  load volatile i8, ptr @g%d\n", i)
+	}
+	text := globals + "define i32 @main() {\n" + loads + "  ret i32 0\n}"
+	largest := 0
+	for _, row := range sweep(t, "mips", text, sizes.Options{Search: 2}).Rows {
+		if n, err := strconv.Atoi(row.SmallData); err == nil && row.OK {
+			largest = max(largest, n)
+		}
+		if row.Model == "small" {
+			assert.Contains(t, row.Error, "-mcmodel=")
+			assert.Equal(t, uint64(2048*78), row.BSS, "a failure has its unlinked sizes")
+		}
+	}
+	assert.Equal(t, 2048*7, largest)
+}
+
+func TestAFullRegionIsARow(t *testing.T) {
+	const script = "MEMORY { rom : ORIGIN = 0x400, LENGTH = %d } SECTIONS { .text : { *(.init .text* .rodata* .data* .bss*) } > rom }"
+	link := func(length uint64) []sizes.Row {
+		opts := sizes.Options{Models: []models.Size{models.Large}}
+		return sweep(t, "m68k", plainCounter, opts, "-T", judge.WriteFile(t, "rom.ld", fmt.Sprintf(script, length))).Rows
+	}
+	rows := link(link(1 << 20)[1].Total)
+	assert.Contains(t, rows[0].Error, "region rom is full")
+	assert.True(t, rows[1].Best, rows[1].Error)
+}
+
+func TestFaultsOfTheInputEndTheSweep(t *testing.T) {
+	_, err := sizes.Sweep(t.Context(), program(t, "m68k", "define i32 @main() {\n  ret i32 %x\n}"), sizes.Options{})
+	assert.ErrorContains(t, err, "program.ll:2:")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = sizes.Sweep(ctx, program(t, "m68k", plainCounter), sizes.Options{})
+	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestWorkersChangeNothing(t *testing.T) {
+	var reports [2]bytes.Buffer
+	for i, workers := range []int{1, 8} {
+		opts := sizes.Options{Search: 3, Code: codegen.Options{Workers: workers}}
+		require.NoError(t, sweep(t, "mips", plainCounter, opts).WriteJSON(&reports[i]))
+	}
+	assert.Equal(t, reports[0].String(), reports[1].String())
+}
+
+func TestNamesStayTextInCSVAndJSON(t *testing.T) {
+	const formula = "=1+1,é"
+	report := sweep(t, "aarch64", fmt.Sprintf(counter, "count", formula), sizes.Options{Models: []models.Size{models.Large}})
+	var text bytes.Buffer
+	require.NoError(t, report.WriteCSV(&text))
+	records, err := csv.NewReader(&text).ReadAll()
+	require.NoError(t, err)
+	assert.Equal(t, "'"+formula, records[1][slices.Index(records[0], "dearest_function")])
+
+	require.NoError(t, report.WriteJSON(&text))
+	var rows []sizes.Row
+	require.NoError(t, json.Unmarshal(text.Bytes(), &rows))
+	assert.Equal(t, formula, rows[0].Functions[0].Name)
+}
+
+func TestNamesStayTextInABrowser(t *testing.T) {
+	const attack = "<script>document.body.remove()</script>"
+	var page strings.Builder
+	require.NoError(t, sweep(t, "aarch64", fmt.Sprintf(counter, "<script>", attack), sizes.Options{Search: 2}).WriteHTML(&page))
+	dom := judge.Run(t, "chromium", "--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir="+t.TempDir(),
+		"--dump-dom", judge.WriteFile(t, "page.html", page.String()))
+	assert.Contains(t, dom, "<td>&lt;script&gt;</td>")
+	assert.Contains(t, dom, "<td>&lt;script&gt;document.body.remove()&lt;/script&gt;</td>")
+	assert.NotContains(t, dom, "<script")
+}
+
+func Example() {
+	text, err := os.ReadFile("../examples/climate.ll")
+	if err != nil {
+		panic(err)
+	}
+	module, err := codegen.Parse("climate.ll", text, "")
+	if err != nil {
+		panic(err)
+	}
+	programs := []sizes.Program{{Modules: []*codegen.Module{module}}}
+	report, err := sizes.Sweep(context.Background(), programs, sizes.Options{Relax: []bool{true}})
+	if err != nil {
+		panic(err)
+	}
+	for _, row := range report.Rows {
+		fmt.Printf("%s: links %t, best %t\n", row.Model, row.OK, row.Best)
+	}
+	// Output:
+	// small: links false, best false
+	// medium: links true, best false
+	// large: links true, best true
+}
