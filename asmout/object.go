@@ -286,8 +286,8 @@ func (o *objectFile) finish(functions []*function) error {
 func (o *objectFile) closeSections() {
 	conventions := o.dialect
 	for _, s := range o.sections {
-		if o.current = s; conventions.SectionAlign != 0 {
-			o.align(min(s.align, uint64(conventions.SectionAlign)))
+		if o.current = s; conventions.SectionPadding != 0 {
+			o.align(min(s.align, conventions.SectionPadding))
 		}
 		if strings.HasPrefix(s.name, ".sdata") || strings.HasPrefix(s.name, ".sbss") {
 			s.flags |= conventions.SmallDataFlag

@@ -13,7 +13,7 @@ import (
 // A convention says which types a call may use beside integers, pointers and float.
 type convention struct {
 	double, longDouble, int128, structs bool
-	// namedOnly is a type that clang's va_arg fetches from the wrong place.
+	// namedOnly is a type, or "struct", that clang's va_arg fetches from the wrong place.
 	namedOnly string
 }
 
@@ -29,6 +29,10 @@ type cType struct {
 	promoted bool
 	// Of a struct: its scalars.
 	leaves []leaf
+}
+
+func (t cType) holds(name string) bool {
+	return t.leaves != nil && name == "struct" || slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.name == name })
 }
 
 type leaf struct {
@@ -213,6 +217,9 @@ func (g *callGenerator) call(n int) string {
 			choices = unpromoted
 		}
 		t, variable, value := g.anyType(choices), fmt.Sprintf("a%d", i), fmt.Sprintf("f%d_a%d", n, i)
+		if i >= fixed && t.holds(g.namedOnly) {
+			t = g.pick(choices)
+		}
 		checks += g.constant(t, value, variable)
 		arguments = append(arguments, value)
 		if i < fixed {

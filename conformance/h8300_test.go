@@ -56,7 +56,7 @@ func TestH8SmallModelFillsBothWindowsAndNoMore(t *testing.T) {
 	eachH8(t, func(b h8Bench) {
 		objects := func(model string, size int) []string {
 			return []string{
-				b.start(), b.ours("main", "extern volatile char one[], two[30000]; int main(void) { return one[0] + two[0] + two[29999]; }", model),
+				b.start(), b.ours("main", "extern volatile char one[1], two[30000]; int main(void) { return one[0] + two[0] + two[29999]; }", model),
 				b.ours("one", fmt.Sprintf(array, "one", size), model), b.ours("two", fmt.Sprintf(array, "two", 30000), model),
 			}
 		}
@@ -81,11 +81,11 @@ int main(void) {
 	port |= 0x20;
 	port &= ~1;
 	port ^= 0x80;
-	return port & 0x80 ? port - 0x81 + count : 0;
+	return port & 0x08 ? port - 0x81 + count : 0;
 }`
 	eachH8(t, func(b h8Bench) {
 		b.quietlyExits(42, "--runtime", "--no-relax", b.ours("main", source, ""))
-		b.says(b.disassembly("main"), "bset\t#0x5,@0x0:8", "bclr\t#0x0,@0x0:8", "bnot\t#0x7,@0x0:8", "btst\t#0x7,@0x0:8", "@0x8000:16")
+		b.says(b.disassembly("main"), "bset\t#0x5,@0x0:8", "bclr\t#0x0,@0x0:8", "bnot\t#0x7,@0x0:8", "btst\t#0x3,@0x0:8", "@0x8000:16")
 		assert.Equal(b, b.page, b.address("_port"))
 	})
 }
@@ -109,7 +109,7 @@ func TestH8AutoFillsTheWindowsOfTheSimulator(t *testing.T) {
 			assert.Less(b, b.address("_"+name), b.page, name)
 			assert.GreaterOrEqual(b, b.address("_"+name), uint64(0x100), name)
 		}
-		assert.Equal(b, 1, strings.Count(b.disassembly("main"), ":32"))
+		assert.Equal(b, 1, strings.Count(b.disassembly("main"), ":32"), b.disassembly("main"))
 	})
 }
 

@@ -22,8 +22,9 @@ const (
 
 func randomIROptions(s setting) randomir.Options {
 	return randomir.Options{
-		Portable:    s.cpu != judge.AArch64 && s.cpu != judge.MIPSEL,
-		PlainFloats: s.cpu == judge.PowerPC && s.hasGlibc(), // Its libgcc has no helpers for the others.
+		Portable: s.cpu != judge.AArch64 && s.cpu != judge.MIPSEL,
+		// Elsewhere the C library has no helpers for these.
+		Half: s.cpu != judge.PowerPC || !s.hasGlibc(), Quad: s.cpu == judge.AArch64,
 	}
 }
 

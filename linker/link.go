@@ -88,9 +88,9 @@ func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome 
 			return inMemory(found), err
 		}
 	}
-	l, err := ld.Run(ctx, job)
+	l := ld.New(ctx, job)
 	defer l.Close()
-	if err != nil {
+	if err := l.Run(); err != nil {
 		return outcome{nil, exported(err), l.Warnings, l.Shrunk}
 	}
 	result := &Result{Output: l.Image, Report: l.Report.String(), Map: l.Map.String()}

@@ -173,7 +173,7 @@ func a64ThreadOffset(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	return append(dst,
 		part(0, a64Inst(a64.MRSTP, r)),
 		part(1, aimed(a64Inst(a64.ADDI, r, r), ref, a64.RelTPHi12)),
-		part(2, aimed(a64Inst(a64.ADDI, r, r), ref, a64.RelTPLo12)))
+		part(3, aimed(a64Inst(a64.ADDI, r, r), ref, a64.RelTPLo12)))
 }
 
 func a64FarThreadOffset(dst []isa.Inst, ref isa.Inst) []isa.Inst {

@@ -62,30 +62,52 @@ func TestFormsAreShortestFirst(t *testing.T) {
 	})
 }
 
-// Members are scheduled apart, so a register may hold something else at any other member.
-func TestFormsReadRegistersWhereLongerOnesDo(t *testing.T) {
-	eachLadder(t, func(t *testing.T, target *models.Target, l *models.Ladder) {
-		inputs := func(form *models.Form) (byPart [isa.MaxParts]isa.RegSet) {
-			var written isa.RegSet
-			insts, _ := target.Describe(form, example(l))
-			for _, in := range insts {
-				before := written
-				for k, role := range target.CPU.Behavior(&in).Roles {
-					if role&isa.Use != 0 {
-						byPart[in.Member.Part()] |= in.R[k].Set() &^ before
-					}
-					if role&isa.Def != 0 {
-						written |= in.R[k].Set()
-					}
-				}
+// A partUse is what one part of a form does with registers.
+type partUse struct {
+	// inputs are the registers that it reads before the form has written them.
+	inputs, reads, writes isa.RegSet
+	// after has a bit for each part that the scheduler keeps ahead of it.
+	after uint
+}
+
+func usesOf(target *models.Target, form *models.Form, ref isa.Inst) (parts [isa.MaxParts]partUse, exists bool) {
+	var written isa.RegSet
+	insts, _ := target.Describe(form, ref)
+	for _, in := range insts {
+		p, behavior := &parts[in.Member.Part()], target.CPU.Behavior(&in)
+		var reads, writes isa.RegSet
+		for k, role := range behavior.Roles {
+			if role&isa.Use != 0 {
+				reads |= in.R[k].Set()
 			}
-			return byPart
+			if role&isa.Def != 0 {
+				writes |= in.R[k].Set()
+			}
 		}
-		for i := range l.Forms {
-			for k := i + 1; k < len(l.Forms) && l.Forms[i].NeedsBase; k++ {
-				longer := inputs(&l.Forms[k])
-				for part, read := range inputs(&l.Forms[i]) {
-					assert.Zero(t, read&^longer[part], "part %d of %s and %s", part, l.Forms[i].Name, l.Forms[k].Name)
+		p.inputs, p.reads, p.writes, written = p.inputs|reads&^written, p.reads|reads, p.writes|writes, written|writes
+		for k, earlier := range parts[:in.Member.Part()] {
+			if earlier.writes&(reads|writes) != 0 || earlier.reads&writes != 0 || behavior.Traits&(isa.Calls|isa.Branches) != 0 && earlier.reads|earlier.writes != 0 {
+				p.after |= earlier.after | 1<<k
+			}
+		}
+	}
+	return parts, len(insts) > 0
+}
+
+// The scheduler knows only the emitted form, and may put anything between its parts.
+func TestShorterFormsHoldInAnySchedule(t *testing.T) {
+	eachLadder(t, func(t *testing.T, target *models.Target, l *models.Ladder) {
+		for k := range l.Forms {
+			long, exists := usesOf(target, &l.Forms[k], example(l))
+			for i := 0; i < k && exists; i++ {
+				short, _ := usesOf(target, &l.Forms[i], example(l))
+				for n, p := range short {
+					where := fmt.Sprintf("part %d of %s, for %s", n, l.Forms[i].Name, l.Forms[k].Name)
+					assert.Zero(t, p.writes&^long[n].writes, "%s: it writes another register", where)
+					assert.Zero(t, p.after&^long[n].after, "%s: it needs another order", where)
+					if l.Forms[i].Via != models.Window { // Its base never changes.
+						assert.Zero(t, p.inputs&^long[n].inputs, "%s: it reads another register", where)
+					}
 				}
 			}
 		}

@@ -56,14 +56,14 @@ var aarch64Machine = &machine{
 
 var powerpcMachine = &machine{
 	stack: []isa.Reg{ppc.R3, ppc.R4, ppc.R5, ppc.R6}, pointer: ppc.R9,
-	constant: func(r isa.Reg, n int64) isa.Inst { return inst(ppc.ADDI, n, r) },
+	constant: func(r isa.Reg, n int64) isa.Inst { return inst(ppc.LI, n, r) },
 	load:     func(r isa.Reg) isa.Inst { return inst(ppc.LWZ, 0, r, ppc.R9) },
 	store:    func(r isa.Reg) isa.Inst { return inst(ppc.STW, 0, r, ppc.R9) },
 	operators: operators{
 		"+": func(x, y isa.Reg) isa.Inst { return inst(ppc.ADD, 0, x, x, y) },
 		"-": func(x, y isa.Reg) isa.Inst { return inst(ppc.SUBF, 0, x, y, x) },
 	},
-	exit: []isa.Inst{inst(ppc.ADDI, 1, ppc.R0), inst(ppc.SC, 0)},
+	exit: []isa.Inst{inst(ppc.LI, 1, ppc.R0), inst(ppc.SC, 0)},
 }
 
 var mipsMachine = &machine{

@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/mipsabi"
@@ -39,16 +40,17 @@ var powerpcDialect = Dialect{
 }
 
 var m68kDialect = Dialect{
-	Machine:   elf.EM_68K,
-	CodeAlign: 2,
-	Nop:       m68k.New(m68k.NOP, 0),
-	Absolute:  [9]isa.Reloc{1: m68k.Rel8, 2: m68k.Rel16, 4: m68k.Rel32},
-	Relative:  [9]isa.Reloc{2: m68k.RelPC16, 4: m68k.RelPC32},
-	Unfolded:  m68k.RelPLT32,
-	Comment:   "|",
-	Misreads:  func(name string) bool { return strings.ContainsAny(name, "(){},:") || strings.HasPrefix(name, "%") },
-	Unwind:    &Unwind{CodeFactor: 2, DataFactor: -4, ReturnColumn: 24, StackPointer: 15, Pushed: 4},
-	header:    func(*models.Model) Header { return Header{Flags: m68k.Plain68000, Directives: "\t.cpu\t68000\n"} },
+	Machine:      elf.EM_68K,
+	SectionAlign: 4,
+	CodeAlign:    2,
+	Nop:          m68k.New(m68k.NOP, 0),
+	Absolute:     [9]isa.Reloc{1: m68k.Rel8, 2: m68k.Rel16, 4: m68k.Rel32},
+	Relative:     [9]isa.Reloc{2: m68k.RelPC16, 4: m68k.RelPC32},
+	Unfolded:     m68k.RelPLT32,
+	Comment:      "|",
+	Misreads:     func(name string) bool { return strings.ContainsAny(name, "(){},:") || strings.HasPrefix(name, "%") },
+	Unwind:       &Unwind{CodeFactor: 2, DataFactor: -4, ReturnColumn: 24, StackPointer: 15, Pushed: 4},
+	header:       func(*models.Model) Header { return Header{Flags: m68k.Plain68000, Directives: "\t.cpu\t68000\n"} },
 }
 
 var mipsDialect = Dialect{
@@ -56,6 +58,7 @@ var mipsDialect = Dialect{
 	ImplicitAddends: true,
 	CodeAlign:       4,
 	SectionAlign:    16,
+	SectionPadding:  16,
 	SmallDataFlag:   mipsabi.FlagSectionSmall,
 	Nop:             isa.Inst{Op: mips.NOP},
 	Absolute:        [9]isa.Reloc{2: mips.RelAbs16, 4: mips.RelAbs32},
@@ -98,12 +101,13 @@ func mipsHeader(m *models.Model) Header {
 }
 
 var h8Dialect = Dialect{
-	Machine:   elf.EM_H8_300,
-	CodeAlign: 2,
-	Nop:       isa.Inst{Op: h8.NOP},
-	Absolute:  [9]isa.Reloc{1: h8.RelByte, 2: h8.RelWord, 4: h8.Rel32},
-	Comment:   ";",
-	header:    h8Header,
+	Machine:        elf.EM_H8_300,
+	SectionPadding: math.MaxUint64,
+	CodeAlign:      2,
+	Nop:            isa.Inst{Op: h8.NOP},
+	Absolute:       [9]isa.Reloc{1: h8.RelByte, 2: h8.RelWord, 4: h8.Rel32},
+	Comment:        ";",
+	header:         h8Header,
 }
 
 func h8Header(m *models.Model) Header {

@@ -35,8 +35,10 @@ type Dialect struct {
 	// CodeAlign is the alignment of every instruction.
 	CodeAlign uint8
 	// SectionAlign, if not zero, is the alignment that GNU as gives .text, .data
-	// and .bss. It then pads each section to its own alignment, up to that.
+	// and .bss.
 	SectionAlign uint8
+	// SectionPadding is the most to which it pads a section, towards its own alignment.
+	SectionPadding uint64
 	// SmallDataFlag marks .sdata and .sbss.
 	SmallDataFlag elf.SectionFlag
 	// Nop is the instruction that fills a gap.

@@ -22,8 +22,8 @@ const (
 type Options struct {
 	// Portable leaves out casts between vectors and integers, which depend on the byte order.
 	Portable bool
-	// PlainFloats leaves out half and fp128.
-	PlainFloats bool
+	// Half and Quad add half and fp128 to the types.
+	Half, Quad bool
 }
 
 // Program returns the program with the given seed.

@@ -55,10 +55,11 @@ func (g *generator) withLanes(n int) *irType {
 	case g.floats && g.chance(3) && n > 0:
 		return &irType{bits: oneOf(g, 32, 64), lanes: n, float: true}
 	case g.floats && g.chance(3) && n == 0:
-		if g.PlainFloats {
-			return &irType{bits: oneOf(g, 32, 64), float: true}
+		bits := oneOf(g, 16, 32, 32, 64, 64, 128)
+		if bits == 16 && !g.Half || bits == 128 && !g.Quad {
+			bits = 64
 		}
-		return &irType{bits: oneOf(g, 16, 32, 32, 64, 64, 128), float: true}
+		return &irType{bits: bits, float: true}
 	case n > 0:
 		return integer(oneOf(g, 1, 8, 8, 16, 16, 32, 32, 64)).withLanes(n)
 	case g.chance(3):

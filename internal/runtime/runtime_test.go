@@ -32,9 +32,9 @@ func build(t *testing.T, cpu *judge.CPU, source string, opts cmodel.Options, fla
 }
 
 // withGlibc runs gcc's build of a C file in testdata.
-func withGlibc(t *testing.T, source string) judge.Result {
+func withGlibc(t *testing.T, source string, flags ...string) judge.Result {
 	program := filepath.Join(t.TempDir(), "program")
-	judge.Run(t, append(judge.AArch64.GCC, "-w", "-static", "-fno-builtin", "-o", program, filepath.Join("testdata", source), "-lm")...)
+	judge.Run(t, append(slices.Concat(judge.AArch64.GCC, flags), "-w", "-static", "-fno-builtin", "-o", program, filepath.Join("testdata", source), "-lm")...)
 	return judge.AArch64.Run(t, program)
 }
 
@@ -56,10 +56,14 @@ func assertSameRun(t *testing.T, want, got judge.Result) {
 }
 
 func TestLibraryAgreesWithGlibc(t *testing.T) {
-	want := withGlibc(t, "library.c")
-	require.Equal(t, 3, want.Status)
 	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
-		assertSameRun(t, want, cpu.Run(t, build(t, cpu, "library.c", cmodel.Options{}, "-fno-builtin")))
+		flags := []string{"-fno-builtin"}
+		if !strings.HasPrefix(cpu.Emulator[0], "qemu") { // The simulator would take a minute.
+			flags = append(flags, "-DBRIEF")
+		}
+		want := withGlibc(t, "library.c", flags...)
+		require.Equal(t, 3, want.Status)
+		assertSameRun(t, want, cpu.Run(t, build(t, cpu, "library.c", cmodel.Options{}, flags...)))
 	})
 }
 

@@ -107,9 +107,7 @@ func invert(in *isa.Inst) bool {
 // inst returns an instruction on registers.
 func inst(op isa.Op, size uint8, regs ...isa.Reg) isa.Inst {
 	in := isa.Inst{Op: op, Mode: [2]uint8{size}}
-	for i, r := range regs {
-		in.R[i] = r
-	}
+	copy(in.R[:], regs)
 	return in
 }
 

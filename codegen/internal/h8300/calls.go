@@ -45,12 +45,16 @@ func place(places []isel.Place, parts []ir.Part, variadic bool) ([]isel.Place, i
 		if isStruct(part) {
 			size, words, group = int64(part.Size), wordsOf(part.Size), wordsOf(part.Size)
 		}
-		if used+max(group, words) > argumentRegs || i >= stackFrom || stack > 0 || words == 0 {
+		if used+max(group, words) > argumentRegs {
+			stackFrom = min(stackFrom, i)
+		}
+		// A structure that ends in part of a word is on the stack, but uses up its registers.
+		if ragged := size > wordBytes && size%wordBytes != 0; i >= stackFrom || ragged || words == 0 {
 			places = append(places, isel.Place{Offset: stack + padding(size)})
 			stack += int64(words) * wordBytes
-			continue
+		} else {
+			places = append(places, isel.Place{Reg: h8.ER0 + isa.Reg(used)})
 		}
-		places = append(places, isel.Place{Reg: h8.ER0 + isa.Reg(used)})
 		used += words
 	}
 	return places, stack

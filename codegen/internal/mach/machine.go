@@ -82,13 +82,13 @@ const (
 )
 
 var commonPseudos = [FirstPseudo - Undefined]isa.Behavior{
-	Undefined - Undefined: {Roles: [4]isa.Role{isa.Def}},
-	Constant - Undefined:  {Roles: [4]isa.Role{isa.Def}},
-	Address - Undefined:   {Roles: [4]isa.Role{isa.Def}},
-	Jump - Undefined:      {Traits: isa.Branches | isa.Leaves},
-	Call - Undefined:      {Roles: [4]isa.Role{isa.Use}, Traits: isa.Calls | isa.Loads | isa.Stores, Writes: ^isa.State(0)},
-	TailCall - Undefined:  {Roles: [4]isa.Role{isa.Use}, Traits: isa.Branches | isa.Leaves},
-	Return - Undefined:    {Traits: isa.Branches | isa.Leaves},
+	0:                    {Roles: [4]isa.Role{isa.Def}},
+	Constant - Undefined: {Roles: [4]isa.Role{isa.Def}},
+	Address - Undefined:  {Roles: [4]isa.Role{isa.Def}},
+	Jump - Undefined:     {Traits: isa.Branches | isa.Leaves},
+	Call - Undefined:     {Roles: [4]isa.Role{isa.Use}, Traits: isa.Calls | isa.Loads | isa.Stores, Writes: ^isa.State(0)},
+	TailCall - Undefined: {Roles: [4]isa.Role{isa.Use}, Traits: isa.Branches | isa.Leaves},
+	Return - Undefined:   {Traits: isa.Branches | isa.Leaves},
 }
 
 // Behavior is CPU.Behavior, extended to pseudo-instructions.

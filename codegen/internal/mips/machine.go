@@ -105,9 +105,7 @@ func invert(in *isa.Inst) bool {
 // inst returns an instruction on registers.
 func inst(op isa.Op, regs ...isa.Reg) isa.Inst {
 	in := isa.Inst{Op: op}
-	for i, r := range regs {
-		in.R[i] = r
-	}
+	copy(in.R[:], regs)
 	return in
 }
 

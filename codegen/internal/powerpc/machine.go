@@ -98,9 +98,7 @@ func slotAccess(op isa.Op, r isa.Reg, slot isa.Target, offset int64, flags isa.F
 // inst returns an instruction on registers.
 func inst(op isa.Op, regs ...isa.Reg) isa.Inst {
 	in := isa.Inst{Op: op}
-	for i, r := range regs {
-		in.R[i] = r
-	}
+	copy(in.R[:], regs)
 	return in
 }
 

@@ -97,7 +97,11 @@ static void take_float(va_list *args, bool is_long_double, struct number *n)
 	if (is_long_double)
 		return __cmodel_unpack_tf(va_arg(*args, long double), n);
 #endif
-	__cmodel_unpack_df(is_long_double ? (double)va_arg(*args, long double) : va_arg(*args, double), n);
+#ifdef TAKE_LONG_DOUBLE
+	if (is_long_double)
+		return __cmodel_unpack_df(TAKE_LONG_DOUBLE(*args), n);
+#endif
+	__cmodel_unpack_df(va_arg(*args, double), n);
 }
 
 static unsigned flag_for(char c)

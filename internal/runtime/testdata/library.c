@@ -43,6 +43,7 @@ static void printing(void)
 	char small[6];
 	printf("%d %s\n", snprintf(small, sizeof small, "%s%d", "abcd", 1234), small);
 	printf("%d %d %Lf %f %g\n", snprintf(NULL, 0, "%5d", 1), sprintf(small, "%02x", 10), 1.25L, (double)NAN, 0x1p-1074);
+	printf("%Lg %Lg %Lg %g %Lg %g %Lg\n", 1.L, 2.L, 3.L, 4., 5.L, 6., 7.L);
 	fputs("fputs ", stdout), fwrite("fwrite", 2, 3, stdout), fputc('!', stdout), puts("");
 }
 
@@ -137,7 +138,11 @@ static void mathematics(void)
 		{"cos", cos, 1}, {"tan", tan, 1}, {"atan", atan, 1}, {"asin", asin, 4}, {"acos", acos, 4}, {"sinh", sinh, 4},
 		{"cosh", cosh, 4}, {"tanh", tanh, 4}, {"cbrt", cbrt, 4}, {"expm1", expm1, 4}, {"log1p", log1p, 4}, {"trunc", trunc, 0},
 	};
+#ifdef BRIEF
+	EACH(x, (double[]){-0.75, INFINITY}) {
+#else
 	EACH(x, (double[]){0, -0.0, 1e-9, 0.3, -0.75, 1, 3.141592653589793, -10.5, 700, 1e22, 1e-310, INFINITY, NAN}) {
+#endif
 		for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
 			printf("~ %d %llx %s(%g)\n", functions[i].tolerance, bits(functions[i].f(*x)), functions[i].name, *x);
 		EACH(y, (double[]){0, 0.5, -1, 2, 7, -33.3, INFINITY}) {

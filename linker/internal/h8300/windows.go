@@ -78,7 +78,9 @@ func (k *link) spill(from, to *ld.Window) {
 	}
 }
 
+// offeredWindows gives each stretch of memory to the first window that lies there.
 func (k *link) offeredWindows() (windows []ld.Window) {
+	var taken []ld.Vacancy
 	for _, w := range []ld.Window{
 		{Name: "top page", Relocs: pageRelocs, Data: ".eight", Zeros: ".eight"},
 		{Name: "window of .tinydata", Relocs: windowRelocs, Data: ".tinydata", Zeros: ".tinybss"},
@@ -86,22 +88,23 @@ func (k *link) offeredWindows() (windows []ld.Window) {
 		{Name: "window of .tiny", Relocs: windowRelocs, Data: ".tiny", Zeros: ".tiny"},
 		{Name: "window of .tinyrodata", Relocs: windowRelocs, Constants: ".tinyrodata"},
 	} {
-		if k.fit(&w) {
-			windows = append(windows, w)
+		v, ok := k.fit(&w)
+		if ok && !slices.ContainsFunc(taken, func(t ld.Vacancy) bool { return t.Start < v.End && v.Start < t.End }) {
+			windows, taken = append(windows, w), append(taken, v)
 		}
 	}
 	return windows
 }
 
 // fit gives w the size that the script offers for it, and reports whether there is any.
-func (k *link) fit(w *ld.Window) bool {
+func (k *link) fit(w *ld.Window) (ld.Vacancy, bool) {
 	name := cmp.Or(w.Data, w.Zeros, w.Constants)
 	if w.Data != "" && w.Zeros != w.Data && !k.follows(w.Zeros, w.Data) {
 		w.Zeros = ""
 	}
 	v, ok := k.Vacancy(name, w.Holds)
 	if !ok || v.End <= v.Start || w.Data != "" && !v.Filled || w.Constants == "" && !v.Writable {
-		return false
+		return v, false
 	}
 	start, lowest := k.wrap(int64(v.Start)), int64(-windowSize)
 	if name == ".eight" {
@@ -114,7 +117,7 @@ func (k *link) fit(w *ld.Window) bool {
 		w.Size = uint64(windowSize - start)
 	}
 	w.Size = min(w.Size, v.End-v.Start)
-	return w.Size > 0
+	return v, w.Size > 0
 }
 
 // follows reports whether sections of two names share their room.

@@ -87,17 +87,22 @@ var passes = []func(*Link) error{
 	(*Link).convert,
 }
 
-// Run links. The Link is never nil, and must be closed.
-func Run(ctx context.Context, job Job) (l *Link, err error) {
-	l = &Link{Job: job, ctx: ctx}
+// New returns a link, which must be closed.
+func New(ctx context.Context, job Job) *Link {
+	l := &Link{Job: job, ctx: ctx}
 	l.symbols.init(&l.slabs.symbols)
 	l.relocBuffers.New = func() any { return new([]Reloc) }
-	return l, protect(func() error {
+	return l
+}
+
+// Run links.
+func (l *Link) Run() error {
+	return protect(func() error {
 		for _, pass := range passes {
 			if err := pass(l); err != nil {
 				return err
 			}
-			if err := ctx.Err(); err != nil {
+			if err := l.ctx.Err(); err != nil {
 				return err
 			}
 		}

@@ -215,8 +215,11 @@ func TestPositionIndependentSitesKeepTheirPromise(t *testing.T) {
 	m := newModule(t, "aarch64")
 	f := m.function(isa.Symbol{Name: "exported"})
 	f.refer("call by GOT", f.Symbol, nil)
-	assert.Equal(t, "got", linkedAs(mustLink(t, "", []string{"-shared"}, m.write(asmout.Object)).Sites[0]))
-	assert.Equal(t, "direct", linkedAs(mustLink(t, "", []string{"-shared", "-Bsymbolic"}, m.write(asmout.Object)).Sites[0]))
+	for flag, byPLT := range map[string]bool{"-Bno-symbolic": true, "-Bsymbolic": false} {
+		result := mustLink(t, "", []string{"-shared", "--verify", flag}, m.write(asmout.Object))
+		assert.Equal(t, "direct", linkedAs(result.Sites[0]))
+		assert.Equal(t, byPLT, open(t, result.Output).Section(".plt") != nil, flag)
+	}
 }
 
 func TestEditedTextIsRefused(t *testing.T) {

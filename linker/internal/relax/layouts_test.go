@@ -72,6 +72,10 @@ func randomModule(t *testing.T, target *models.Target, seed uint64, chosen []lin
 		}
 		f.nops(1)
 	}
+	// On some CPUs a section is padded at its end, which relaxation does not repeat.
+	for i := range layoutSections {
+		m.function(isa.Symbol{Name: fmt.Sprint("end", i), Binding: isa.Local, Section: fmt.Sprint(".text.part", i), Align: 64}).nops(32)
+	}
 	return m
 }
 
@@ -142,9 +146,6 @@ func TestRandomLayouts(t *testing.T) {
 				_, err := link(t, script, []string{"--no-relax"}, object)
 				if err != nil && strings.Contains(err.Error(), "out of range") {
 					continue
-				}
-				if err != nil && strings.Contains(err.Error(), "which is not supported") {
-					t.Skip(err)
 				}
 				require.NoError(t, err, "seed %d", seed)
 				relaxed := mustLink(t, script, nil, object)

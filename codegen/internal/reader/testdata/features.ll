@@ -87,9 +87,9 @@ loop:
   call void @show(i64 %wide)
   %first = call i64 @llvm.experimental.cttz.elts.i64.v8i1(<8 x i1> %vf, i1 false)
   call void @show(i64 %first)
-  ; llc 22 picks the wrong lane of a vector that takes several registers.
-  %lane = call i8 @llvm.experimental.vector.extract.last.active.v8i8(<8 x i8> <i8 1, i8 2, i8 3, i8 4, i8 5, i8 6, i8 7, i8 8>, <8 x i1> %vf, i8 99)
-  %last = zext i8 %lane to i64
+  ; llc 22 never picks a lane beyond the fourth.
+  %four = shufflevector <8 x i1> %vf, <8 x i1> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 4>
+  %last = call i64 @llvm.experimental.vector.extract.last.active.v4i64(<4 x i64> <i64 1, i64 2, i64 3, i64 4>, <4 x i1> %four, i64 99)
   call void @show(i64 %last)
   %order = call i64 @llvm.scmp.i64.i32(i32 %i, i32 1)
   call void @show(i64 %order)
