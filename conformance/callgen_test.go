@@ -13,8 +13,9 @@ import (
 // A convention says which types a call may use beside integers, pointers and float.
 type convention struct {
 	double, longDouble, int128, structs bool
-	// namedOnly is a type, or "struct", that clang's va_arg fetches from the wrong place.
-	namedOnly string
+	// These say what clang's va_arg fetches from the wrong place.
+	namedOnly        string
+	namedStructsOnly bool
 }
 
 // A cType is a scalar, or a struct of scalars and arrays of them.
@@ -29,10 +30,6 @@ type cType struct {
 	promoted bool
 	// Of a struct: its scalars.
 	leaves []leaf
-}
-
-func (t cType) holds(name string) bool {
-	return t.leaves != nil && name == "struct" || slices.ContainsFunc(t.leaves, func(l leaf) bool { return l.name == name })
 }
 
 type leaf struct {
@@ -217,7 +214,7 @@ func (g *callGenerator) call(n int) string {
 			choices = unpromoted
 		}
 		t, variable, value := g.anyType(choices), fmt.Sprintf("a%d", i), fmt.Sprintf("f%d_a%d", n, i)
-		if i >= fixed && t.holds(g.namedOnly) {
+		if i >= fixed && t.leaves != nil && g.namedStructsOnly {
 			t = g.pick(choices)
 		}
 		checks += g.constant(t, value, variable)

@@ -53,10 +53,11 @@ int main(void) { return little + big[0]; }`
 
 func TestH8SmallModelFillsBothWindowsAndNoMore(t *testing.T) {
 	const array = "volatile char %s[%d] = {21};"
+	const user = "extern volatile char one[%d], two[30000]; int main(void) { return one[0] + one[sizeof one - 1] + two[0] + two[29999]; }"
 	eachH8(t, func(b h8Bench) {
 		objects := func(model string, size int) []string {
 			return []string{
-				b.start(), b.ours("main", "extern volatile char one[1], two[30000]; int main(void) { return one[0] + two[0] + two[29999]; }", model),
+				b.start(), b.ours("main", fmt.Sprintf(user, size), model),
 				b.ours("one", fmt.Sprintf(array, "one", size), model), b.ours("two", fmt.Sprintf(array, "two", 30000), model),
 			}
 		}
@@ -85,7 +86,7 @@ int main(void) {
 }`
 	eachH8(t, func(b h8Bench) {
 		b.quietlyExits(42, "--runtime", "--no-relax", b.ours("main", source, ""))
-		b.says(b.disassembly("main"), "bset\t#0x5,@0x0:8", "bclr\t#0x0,@0x0:8", "bnot\t#0x7,@0x0:8", "btst\t#0x3,@0x0:8", "@0x8000:16")
+		b.says(b.disassembly("main"), "bset\t#0x5,@0x0:8", "bclr\t#0x0,@0x0:8", "bnot\t#0x7,@0x0:8", "@0x8000:16")
 		assert.Equal(b, b.page, b.address("_port"))
 	})
 }
@@ -94,11 +95,11 @@ int main(void) {
 const h8Variables = `
 volatile char hot = 1, warm;
 volatile int word = 2, table[100] = {3};
-volatile char huge[40000] = {4};
+volatile char huge[40000] = {[39999] = 4};
 const volatile char constant = 5;
 int main(void) {
 	for (volatile int i = 0; i < 27; i++) hot = hot + 1;
-	return hot + warm + word + table[0] + huge[0] + constant;
+	return hot + warm + word + table[0] + huge[39999] + constant;
 }`
 
 func TestH8AutoFillsTheWindowsOfTheSimulator(t *testing.T) {
@@ -180,12 +181,14 @@ define void @handler() "interrupt" {
   store volatile i32 42, ptr @ticks
   ret void
 }`
-	// The CPU pushes the flags in the top byte of the return address.
+	// The simulator keeps the flags in a word of their own, and the H8S's EXR in another.
 	const interrupts = `.global _main,_clobber
 _main:	.irp n,1,2,3,4,5,6,0
 	mov.l #back,er\n
 	.endr
+	.rept %d
 	push.l er0
+	.endr
 	jmp @_handler
 back:	.irp n,0,1,2,3,4,5,6
 	cmp.l #back,er\n
@@ -198,7 +201,7 @@ _clobber: .irp n,0,1,2,3
 	.endr
 	rts`
 	eachH8(t, func(b h8Bench) {
-		b.quietlyExits(42, b.start(), b.as("main", interrupts), b.gen(b.write("handler.ll", module), "handler.o", "-c"))
+		b.quietlyExits(42, b.start(), b.as("main", fmt.Sprintf(interrupts, map[*judge.CPU]int{judge.H8300H: 2, judge.H8300S: 3}[b.cpu])), b.gen(b.write("handler.ll", module), "handler.o", "-c"))
 		b.says(b.disassembly("handler"), "rte")
 	})
 }

@@ -60,7 +60,7 @@ var targets = []target{
 	},
 	{
 		cpu: judge.PowerPC, refusable: 2,
-		calls: convention{double: true, longDouble: true, structs: true, namedOnly: "long double"},
+		calls: convention{double: true, longDouble: true, structs: true, namedOnly: "long double", namedStructsOnly: true},
 		variants: []variant{
 			{name: "small", flags: "-mcmodel=small -fPIE", linker: gnu},
 			{name: "medium", flags: "-mcmodel=medium -fPIE", linker: gnu},
@@ -118,7 +118,7 @@ func mips(cpu *judge.CPU, float string) target {
 func h8(cpu *judge.CPU) target {
 	return target{
 		cpu: cpu, refusable: 3,
-		calls: convention{structs: true, namedOnly: "struct"},
+		calls: convention{structs: true, namedStructsOnly: true},
 		start: ".global _start\n_start: mov.l #0x200000,er7\njsr @_main\nmov.b r0l,r0h\nmov.b #0,r0l\n" +
 			"mov.w #0xdead,r1\nmov.w #0xbeef,r2\nsleep",
 		variants: []variant{

@@ -33,6 +33,8 @@ func (t table) cost(l line, size uint64) float64 {
 	return 100 * (float64(size)/float64(least.relaxed) - 1)
 }
 
+func percent(x float64) string { return strings.Replace(fmt.Sprintf("%.1f%%", x), "-0.0", "0.0", 1) }
+
 func page(tables []table) string {
 	text := introduction
 	for _, t := range tables {
@@ -48,7 +50,7 @@ func page(tables []table) string {
 					if size(l) == 0 {
 						return ""
 					}
-					return fmt.Sprintf("%.1f%%", t.cost(l, size(l)))
+					return percent(t.cost(l, size(l)))
 				}).Right(),
 			}
 		}
@@ -100,7 +102,7 @@ func chart(t table) string {
 		label(10, y+bar+4, l.String())
 		for k, colour := range []string{plainColour, relaxedColour} {
 			cost := t.cost(l, []uint64{l.plain, l.relaxed}[k])
-			labelledBar(left, y+float64(k*bar), max(longest*cost/t.cost(dearest, dearest.plain), 1), colour, fmt.Sprintf("%.1f%%", cost))
+			labelledBar(left, y+float64(k*bar), max(longest*cost/t.cost(dearest, dearest.plain), 1), colour, percent(cost))
 		}
 	}
 	return svg.String() + "</svg>\n"

@@ -34,11 +34,11 @@ var groups = []group{
 	{judge.M68k, false, map[string]peer{"large": {"", "-fno-pic"}}},
 	{judge.M68k, true, map[string]peer{"small": {"", "-mpcrel"}}},
 	{judge.MIPS, false, map[string]peer{
-		"medium": {"-mgpopt", "-G8"},
-		"large":  {"-mattr=+long-calls", "-G0 -mlong-calls"},
+		"medium": {"-mattr=+noabicalls", "-G8"},
+		"large":  {"-mattr=+noabicalls,+long-calls", "-G0 -mlong-calls"},
 	}},
 	{judge.MIPS, true, nil},
-	{judge.H8300H, false, map[string]peer{"large": {"", "-fomit-frame-pointer"}}},
+	{judge.H8300H, false, map[string]peer{"large": {"", "-std=gnu99 -fomit-frame-pointer"}}},
 }
 
 func (p peer) measure(program corpus.Program, cpu *judge.CPU) (llc, gcc string, err error) {

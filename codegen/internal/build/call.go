@@ -200,6 +200,9 @@ func (b *Builder) addParts(t *Type, attrs *ParamAttrs, flags ir.PartFlags) {
 		}
 		part := &b.signature[first]
 		part.Size, part.Align = uint32(attrs.Pointee.size), cmp.Or(attrs.StackAlign, attrs.Align, attrs.Pointee.align.abi)
+		if attrs.Pointee.Kind == Float || attrs.Pointee.Kind == Int {
+			part.Flags |= ir.OfNumber
+		}
 	case t.Kind == Array && t.parts > 0:
 		part := &b.signature[first]
 		part.Flags |= ir.ArrayStart

@@ -39,6 +39,7 @@ const (
 	Unnamed    // an argument that matches the "..."
 	InArray    // from an argument or result whose type is an array
 	ArrayStart // the first part of such an array
+	OfNumber   // a ByVal pointer to an integer or a floating-point number
 )
 
 // Parts returns a copy of parts that lives as long as the function's body.

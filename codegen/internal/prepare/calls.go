@@ -11,7 +11,7 @@ import (
 )
 
 func (p *Preparer) needsCopy(part ir.Part) bool {
-	return part.Flags&ir.ByVal != 0 && (p.needs.ByValAsPointer || part.Flags&ir.Unnamed != 0)
+	return part.Flags&ir.ByVal != 0 && (p.needs.ByValAsPointer || part.Flags&(ir.Unnamed|ir.OfNumber) == ir.Unnamed)
 }
 
 func (p *Preparer) withoutByVal(parts []ir.Part) []ir.Part {

@@ -16,7 +16,7 @@ type Needs struct {
 	MaxFrame int64
 	// ByValAsPointer passes a ByVal object as the address of a copy.
 	ByValAsPointer bool
-	// UnnamedByValAsPointer does so only for those that match a "...".
+	// UnnamedByValAsPointer does so only for aggregates that match a "...".
 	UnnamedByValAsPointer bool
 	// ExtendTo is the type that SignExt and ZeroExt widen a part to.
 	ExtendTo ir.Type

@@ -28,10 +28,31 @@ func TestFeaturesRunAsTheyDoFromLLC(t *testing.T) {
 
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
-	module, err := codegen.Parse(path, text, "")
+	assert.Equal(t, want, run(compile(t, path, text)))
+}
+
+// llc 22 is no judge of this one: it drops the top bit of the lane's number.
+func TestLastActiveLane(t *testing.T) {
+	const text = `@mask = global i8 37
+define i32 @main() {
+  %bits = load volatile i8, ptr @mask
+  %active = bitcast i8 %bits to <8 x i1>
+  %last = call i32 @llvm.experimental.vector.extract.last.active.v8i32(
+    <8 x i32> <i32 10, i32 11, i32 12, i32 13, i32 14, i32 15, i32 16, i32 17>, <8 x i1> %active, i32 99)
+  ret i32 %last
+}`
+	cpu := judge.AArch64
+	program := filepath.Join(t.TempDir(), "program")
+	judge.Run(t, cpu.GCC[0], "-no-pie", compile(t, "last.ll", []byte(text)), "-o", program)
+	assert.Equal(t, 15, cpu.Run(t, program).Status)
+}
+
+// compile returns the path of an object for AArch64.
+func compile(t *testing.T, name string, text []byte) string {
+	module, err := codegen.Parse(name, text, "aarch64")
 	require.NoError(t, err)
 	var assembly strings.Builder
 	_, err = module.Compile(t.Context(), &assembly, codegen.Options{})
 	require.NoError(t, err)
-	assert.Equal(t, want, run(cpu.Object(t, assembly.String())))
+	return judge.AArch64.Object(t, assembly.String())
 }

@@ -2,12 +2,18 @@
 #include "decimal.h"
 #include <string.h>
 
-/* The factor must leave room for ten times itself in 32 bits. */
-static void multiply(struct decimal *d, u32 factor)
+#ifdef ONLY_SHORT_DIVISION
+typedef u16 unit;
+#else
+typedef u32 unit;
+#endif
+
+/* The factor must leave room for ten times itself in a unit. */
+static void multiply(struct decimal *d, unit factor)
 {
-	u32 carry = 0;
+	unit carry = 0;
 	for (int i = d->count - 1; i >= 0; i--) {
-		u32 product = d->digits[i] * factor + carry;
+		unit product = d->digits[i] * factor + carry;
 		carry = product / 10;
 		d->digits[i] = product % 10;
 	}
@@ -25,9 +31,9 @@ static void multiply(struct decimal *d, u32 factor)
 
 void __cmodel_decimal_scale(struct decimal *d, int power)
 {
-	const u32 large_enough = UINT32_MAX / 10 / 5;
+	const unit large_enough = (unit)-1 / 10 / 5;
 	while (power != 0) {
-		u32 factor = 1;
+		unit factor = 1;
 		for (; power > 0 && factor < large_enough; power--)
 			factor *= 2;
 		for (; power < 0 && factor < large_enough; power++, d->point--)

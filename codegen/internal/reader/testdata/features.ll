@@ -87,10 +87,6 @@ loop:
   call void @show(i64 %wide)
   %first = call i64 @llvm.experimental.cttz.elts.i64.v8i1(<8 x i1> %vf, i1 false)
   call void @show(i64 %first)
-  ; llc 22 never picks a lane beyond the fourth.
-  %four = shufflevector <8 x i1> %vf, <8 x i1> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 4>
-  %last = call i64 @llvm.experimental.vector.extract.last.active.v4i64(<4 x i64> <i64 1, i64 2, i64 3, i64 4>, <4 x i1> %four, i64 99)
-  call void @show(i64 %last)
   %order = call i64 @llvm.scmp.i64.i32(i32 %i, i32 1)
   call void @show(i64 %order)
   %next = add i32 %i, 1

@@ -1,4 +1,5 @@
 /* What the runtime needs to know about the 68000. */
+#define ONLY_SHORT_DIVISION
 #define WORD_ALIGNMENT 2
 
 #define LINUX
