@@ -5,6 +5,7 @@ import (
 	"context"
 	"debug/elf"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -148,4 +149,33 @@ define void @unused() {
 	subset, err = library.Subset([]string{"absent"}, func(string) bool { return false })
 	assert.NoError(t, err)
 	assert.Nil(t, subset)
+}
+
+// A workspace is reused, so a longer function allocates no more often.
+func TestInstructionsAllocateNothing(t *testing.T) {
+	module := func(length int) []byte {
+		text := []byte("@g = global i32 0\ndeclare i32 @h(i32)\n")
+		for f := range 20 {
+			text = fmt.Appendf(text, "define i32 @f%d(i32 %%v0, ptr %%p) {\n", f)
+			for i := range length {
+				text = fmt.Appendf(text, "%%a%d = load volatile i32, ptr %%p\n%%b%[1]d = add i32 %%a%[1]d, %%v%[1]d\nstore i32 %%b%[1]d, ptr @g\n", i)
+				text = fmt.Appendf(text, "%%c%d = icmp eq i32 %%b%[1]d, 7\nbr i1 %%c%[1]d, label %%end, label %%next%[1]d\n", i)
+				text = fmt.Appendf(text, "next%d:\n%%v%d = call i32 @h(i32 %%b%[1]d)\n", i, i+1)
+			}
+			text = append(text, "br label %end\nend:\nret i32 0\n}\n"...)
+		}
+		return text
+	}
+	for _, target := range codegen.Targets() {
+		allocations := func(length int) float64 {
+			m, err := codegen.Parse("long.ll", module(length), target)
+			require.NoError(t, err)
+			return testing.AllocsPerRun(1, func() {
+				_, err := m.Compile(t.Context(), io.Discard, codegen.Options{Format: asmout.Object, Workers: 1})
+				require.NoError(t, err)
+			})
+		}
+		const added = 20 * 50 * 6
+		assert.Less(t, allocations(100)-allocations(50), float64(added/10), target)
+	}
 }

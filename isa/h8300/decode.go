@@ -6,9 +6,8 @@ func (f family) decode(code []byte) (isa.Inst, int) {
 	if len(code) == 0 {
 		return isa.Inst{}, 0
 	}
-	list := encodings().byByte[code[0]]
-	for i := range list {
-		if e := &list[i]; e.since <= f && e.mayMatch(code) {
+	for _, e := range encodings().byByte[code[0]] {
+		if e.since <= f && e.mayMatch(code) {
 			if in, ok := f.read(e, code); ok {
 				return in, len(e.pattern) / 2
 			}

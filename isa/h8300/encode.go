@@ -2,7 +2,6 @@ package h8300
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/cmodelgen/cmodel/isa"
 )
@@ -34,12 +33,11 @@ func (f family) find(in *isa.Inst) *encoding {
 			modes[i] = Direct
 		}
 	}
-	if in.Op >= opCount {
+	greater := max(modes[0], modes[1])
+	if in.Op >= opCount || greater >= modeCount {
 		return nil
 	}
-	list := encodings().byOp[in.Op]
-	for i := range list {
-		e := &list[i]
+	for _, e := range encodings().byOp[in.Op][greater] {
 		if e.modes == modes && (e.size == in.Cond || in.Op == BCC) && (e.count == in.Imm2 || IsBitOp(in.Op)) && e.since <= f {
 			return e
 		}
@@ -62,29 +60,21 @@ func (f family) encode(dst []byte, given *isa.Inst) (out []byte, field int, err 
 	if e == nil {
 		return dst, 0, f.refusal(given)
 	}
-	digits := strings.Count(e.pattern, "x")
+	digits := e.digits
 	value, ok := fieldValue(&in, 4*digits)
-	out = dst
-	for i := range len(e.pattern) {
-		nibble, fixed := hexDigit(e.pattern[i])
-		switch letter := e.pattern[i]; {
-		case fixed:
-		case letter == 'x':
-			if field == 0 {
-				field = i / 2
-			}
-			digits--
-			nibble = byte(value >> (4 * digits) & 0xf)
-		default:
-			var fits bool
-			nibble, fits = f.operandNibble(&in, letter)
+	out = append(dst, e.fixed...)
+	for _, i := range e.open {
+		if letter := e.pattern[i]; letter != 'x' {
+			nibble, fits := f.operandNibble(&in, letter)
+			setNibble(out[len(dst):], i, nibble)
 			ok = ok && fits
+			continue
 		}
-		if i%2 == 0 {
-			out = append(out, nibble<<4)
-		} else {
-			out[len(out)-1] |= nibble
+		if digits == e.digits {
+			field = int(i / 2)
 		}
+		digits--
+		setNibble(out[len(dst):], i, byte(value>>(4*digits)&0xf))
 	}
 	if !ok {
 		return dst, 0, f.refusal(given)

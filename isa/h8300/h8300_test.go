@@ -3,6 +3,7 @@ package h8300
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,11 +32,11 @@ func TestEveryEncodingAgreesWithGNUAs(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, 2))
 		var lines []string
 		var encoded [][]byte
-		for _, list := range encodings().byOp {
-			for i := range list {
+		for _, byMode := range encodings().byOp {
+			for _, e := range slices.Concat(byMode[:]...) {
 				found := 0
 				for try := 0; try < 400 && found < 8; try++ {
-					in, ok := cpu.read(&list[i], sample(&list[i], random))
+					in, ok := cpu.read(e, sample(e, random))
 					code, _, err := cpu.encode(nil, &in)
 					if !ok || err != nil {
 						continue
@@ -51,7 +52,7 @@ func TestEveryEncodingAgreesWithGNUAs(t *testing.T) {
 					}
 					lines, encoded = append(lines, string(printInst(nil, &in, []byte("x")))), append(encoded, code)
 				}
-				assert.Equal(t, list[i].since <= cpu, found > 0, list[i].pattern)
+				assert.Equal(t, e.since <= cpu, found > 0, e.pattern)
 			}
 		}
 		want := tools.Assemble(t, strings.Join(lines, "\n"))
@@ -68,7 +69,7 @@ func TestNoTwoEncodingsOverlap(t *testing.T) {
 		matches := 0
 		for _, e := range encodings().byByte[code[0]] {
 			if e.mayMatch(code) {
-				if _, ok := seriesS.read(&e, code); ok {
+				if _, ok := seriesS.read(e, code); ok {
 					matches++
 				}
 			}

@@ -26,6 +26,7 @@ const (
 	Abs16
 	Abs24
 	Abs32
+	modeCount
 )
 
 // IsMemory reports whether the operand is in memory.

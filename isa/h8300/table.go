@@ -24,12 +24,16 @@ type encoding struct {
 	count   int32   // the only Count allowed, if the pattern has no place for it
 	since   family
 	pattern string
+	// fixed is the pattern with zeros for its letters. open has their places, and
+	// digits counts those that are x.
+	fixed, open []byte
+	digits      int
 }
 
-// table finds encodings by opcode and by first byte.
+// table finds encodings by opcode and the greater of their modes, and by first byte.
 type table struct {
-	byOp   [opCount][]encoding
-	byByte [256][]encoding
+	byOp   [opCount][modeCount][]*encoding
+	byByte [256][]*encoding
 }
 
 var encodings = sync.OnceValue(func() *table {
@@ -47,11 +51,20 @@ func (t *table) add(since family, op isa.Op, size uint8, source, destination Mod
 }
 
 func (t *table) counted(since family, op isa.Op, size uint8, count int32, source, destination Mode, pattern string) {
-	e := encoding{op, size, [2]Mode{destination, source}, count, since, strings.ReplaceAll(pattern, " ", "")}
+	pattern = strings.ReplaceAll(pattern, " ", "")
+	e := &encoding{op, size, [2]Mode{destination, source}, count, since, pattern, make([]byte, len(pattern)/2), nil, strings.Count(pattern, "x")}
+	for i := range byte(len(pattern)) {
+		if nibble, fixed := hexDigit(pattern[i]); fixed {
+			setNibble(e.fixed, i, nibble)
+		} else {
+			e.open = append(e.open, i)
+		}
+	}
 	if size == L && op != ADDS && op != SUBS || destination == Disp32 || source == Disp32 || destination == Abs32 || source == Abs32 {
 		e.since = max(since, seriesH)
 	}
-	t.byOp[op] = append(t.byOp[op], e)
+	list := &t.byOp[op][max(destination, source)]
+	*list = append(*list, e)
 	high, _ := hexDigit(e.pattern[0])
 	only, fixed := hexDigit(e.pattern[1])
 	for low := range byte(16) {
@@ -60,6 +73,8 @@ func (t *table) counted(since family, op isa.Op, size uint8, count int32, source
 		}
 	}
 }
+
+func setNibble(code []byte, i, nibble byte) { code[i/2] |= nibble << (4 - i%2*4) }
 
 func hexDigit(c byte) (value byte, ok bool) {
 	if c >= 'A' {

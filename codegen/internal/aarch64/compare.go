@@ -241,9 +241,10 @@ func (b *Backend) branch(v ir.Value) {
 		last.Cond = b.flags(v)
 	}
 	last.Target = yes
-	for _, test := range append(b.tests, last) {
+	for _, test := range b.tests {
 		b.Emit(test)
 	}
+	b.Emit(last)
 	b.Jump(no)
 }
 

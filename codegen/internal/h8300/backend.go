@@ -38,7 +38,9 @@ type Backend struct {
 	heldAtEnd       []holdings
 	kept            []isa.Inst
 	entries         []int32
-	err             error
+	// trial is a copy of an instruction, which would be allocated if it were a local variable.
+	trial isa.Inst
+	err   error
 }
 
 // Begin starts on a function.

@@ -52,15 +52,15 @@ func (b *Backend) heldAtStart(block int) (hs holdings) {
 func (b *Backend) improveBlock(insts []isa.Inst, hs *holdings) []isa.Inst {
 	done := insts[:0]
 	for i := range insts {
-		in, live := insts[i], b.liveAfter[i]
+		in, live := &insts[i], b.liveAfter[i]
 		if in.Op != isa.Deleted && (live.flags == 0 || in.Op == h8.CMP) {
-			b.reuse(hs, &in)
+			b.reuse(hs, in)
 		}
 		if in.Op == isa.Deleted {
 			continue
 		}
-		b.follow(hs, &in)
-		done = append(done, in)
+		b.follow(hs, in)
+		done = append(done, *in)
 		var changed isa.Reg
 		if done, changed = b.join(done, live, insts[i+1:]); changed != 0 {
 			hs[changed] = holding{}

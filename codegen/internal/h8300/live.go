@@ -4,8 +4,6 @@ package h8300
 // result is dead goes, and one whose upper half is dead takes a smaller size.
 
 import (
-	"slices"
-
 	"github.com/cmodelgen/cmodel/codegen/internal/ir"
 	"github.com/cmodelgen/cmodel/codegen/internal/mach"
 	"github.com/cmodelgen/cmodel/isa"
@@ -68,8 +66,9 @@ func (b *Backend) findLive() {
 				continue
 			}
 			live := b.liveOut(i)
-			for _, in := range slices.Backward(blocks[i].Insts) {
-				b.stepBack(&in, &live)
+			for k := len(blocks[i].Insts) - 1; k >= 0; k-- {
+				b.trial = blocks[i].Insts[k]
+				b.stepBack(&b.trial, &live)
 			}
 			if b.entries[i] = settled; live.regs&^b.liveIn[i] == 0 {
 				continue

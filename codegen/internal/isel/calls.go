@@ -128,7 +128,7 @@ func (s *Selector) ReturnAfterCall(results []Place) {
 // unchanged, or -1.
 func (s *Selector) tailCallIn(insts []ir.Value) int {
 	i := s.F.TailCall(insts[:len(insts)-1], s.F.Args(s.Inst(insts[len(insts)-1])))
-	if i < 0 || s.Inst(insts[i]).Flags&ir.MustTail == 0 && (!s.Optimize || s.Out.ReturnsTwice || s.F.Attrs&ir.Interrupt != 0) {
+	if i < 0 || s.Inst(insts[i]).Flags&ir.MustTail == 0 && (!s.Optimize || s.Out.ReturnsTwice || s.exposesFrame || s.F.Attrs&ir.Interrupt != 0) {
 		return -1
 	}
 	s.tail = insts[i]

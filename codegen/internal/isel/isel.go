@@ -49,6 +49,8 @@ type Selector struct {
 	inputs []phiInput
 	params []ir.Value
 	keys   []uint64
+	// exposesFrame says that a callee may be given the address of the frame.
+	exposesFrame bool
 
 	// code holds the whole function as chunks, last chunk first.
 	code   []isa.Inst

@@ -35,7 +35,7 @@ func (s *Selector) survey() {
 	s.values = ir.Zeroed(s.values, len(s.F.Insts))
 	s.blocks = ir.Zeroed(s.blocks, len(s.F.Blocks))
 	s.params = ir.Zeroed(s.params, len(s.F.Signature.Params))
-	s.inputs = s.inputs[:0]
+	s.inputs, s.exposesFrame = s.inputs[:0], false
 	values := s.values
 	count := func(v *ir.Value) { values[*v].uses++ }
 	epoch := int32(0)
@@ -58,6 +58,8 @@ func (s *Selector) survey() {
 				s.notePhi(b, v, in)
 			case ir.Call:
 				s.noteCall(b, in)
+			case ir.FrameAddress:
+				s.exposesFrame = true
 			case ir.Unreachable:
 				s.blocks[b].cold = true
 			}

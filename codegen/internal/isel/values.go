@@ -91,6 +91,9 @@ func (s *Selector) Reg(v ir.Value) isa.Reg {
 	switch in := &s.F.Insts[v]; {
 	case !in.Op.IsConstant():
 		return s.Def(v)
+	case in.Op == ir.Undef && in.Type.IsInt():
+		// An operation that takes several instructions must see one value in all of them.
+		return s.Int(in.Type, 0)
 	case in.Op == ir.Undef:
 		r := s.Temp(in.Type)
 		s.MoveTo(r, v)
