@@ -127,16 +127,7 @@ func (b *Backend) call(in *ir.Inst) {
 		b.Emit(store)
 	}
 	uses := b.Pass(args[1:], b.places)
-	switch {
-	case tail:
-		call.Op = mach.TailCall
-		b.Leave(call, uses)
-	case b.InTailPosition():
-		b.Call(call, uses, area.stack, nil)
-		b.ReturnAfterCall(b.results)
-	default:
-		b.Call(call, uses, area.stack, b.results)
-	}
+	b.CallOrJump(call, tail, uses, area.stack, b.results)
 }
 
 func (b *Backend) leave(in *ir.Inst) {

@@ -121,16 +121,7 @@ func (b *Backend) call(in *ir.Inst) {
 		uses |= move.R[0].Set()
 	}
 	uses |= b.Pass(args, b.places)
-	switch {
-	case tail:
-		call.Op = mach.TailCall
-		b.Leave(call, uses)
-	case b.InTailPosition():
-		b.Call(call, uses, stack, nil)
-		b.ReturnAfterCall(b.results)
-	default:
-		b.Call(call, uses, stack, b.results)
-	}
+	b.CallOrJump(call, tail, uses, stack, b.results)
 }
 
 func (b *Backend) passOnStack(v ir.Value, part ir.Part, offset int64, tail bool) {

@@ -99,6 +99,20 @@ func (s *Selector) Call(call isa.Inst, uses isa.RegSet, stack int64, results []P
 	}
 }
 
+// CallOrJump emits the call being selected, as a mach.TailCall if jump is set.
+func (s *Selector) CallOrJump(call isa.Inst, jump bool, uses isa.RegSet, stack int64, results []Place) {
+	switch {
+	case jump:
+		call.Op = mach.TailCall
+		s.Leave(call, uses)
+	case s.InTailPosition():
+		s.Call(call, uses, stack, nil)
+		s.ReturnAfterCall(results)
+	default:
+		s.Call(call, uses, stack, results)
+	}
+}
+
 // Leave emits a mach.Return or mach.TailCall that reads the registers in uses.
 func (s *Selector) Leave(in isa.Inst, uses isa.RegSet) {
 	in.Effects = s.Out.AddEffects(isa.Effects{Uses: uses})

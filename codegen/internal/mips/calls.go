@@ -193,16 +193,7 @@ func (b *Backend) call(in *ir.Inst) {
 		b.copyWord(m.to, m.from)
 		uses |= m.to.Set()
 	}
-	switch size = max(size, inRegisters); {
-	case tail:
-		call.Op = mach.TailCall
-		b.Leave(call, uses)
-	case b.InTailPosition():
-		b.Call(call, uses, size, nil)
-		b.ReturnAfterCall(b.results)
-	default:
-		b.Call(call, uses, size, b.results)
-	}
+	b.CallOrJump(call, tail, uses, max(size, inRegisters), b.results)
 }
 
 func (b *Backend) copyWord(dst, src isa.Reg) {

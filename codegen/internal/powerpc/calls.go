@@ -125,16 +125,7 @@ func (b *Backend) call(in *ir.Inst) {
 	} else if signature.Variadic {
 		b.Emit(onBits(ppc.CRXOR, floatsPassed, floatsPassed))
 	}
-	switch {
-	case tail:
-		call.Op = mach.TailCall
-		b.Leave(call, uses)
-	case b.InTailPosition():
-		b.Call(call, uses, area.stack, nil)
-		b.ReturnAfterCall(b.results)
-	default:
-		b.Call(call, uses, area.stack, b.results)
-	}
+	b.CallOrJump(call, tail, uses, area.stack, b.results)
 }
 
 // tailCallPays reports whether a jump needs no longer a form than the call would.
