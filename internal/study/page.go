@@ -21,10 +21,12 @@ const introduction = `# What each code model costs
 Each figure is the bytes of a program's own code, from clang 22's IR at ` + "`-O2`" + `, as [cmodelsize](cmodelsize.md) measures
 them in a real link. The runtime is not counted. What it lacks is linked as imports; where there is no glibc, Lua and SQLite
 use newlib's headers. As with ` + "`--exe`" + `, the linker chooses the small data, so there is none without relaxation unless the
-model asks for it. The cost is against the smallest model that links, relaxed.
+model asks for it. The cost is against the smallest model that links, relaxed. On the 68000 that is the large model
+itself, since each of these programs has over 32 KiB of code.
 
 llc 22 and gcc 12 (3.4 for the H8) stand beside each model that they have. Theirs are the sizes of objects at ` + "`-O2`" + `, and
-gcc, which starts from the C, inlines much less than clang. ` + "`make study`" + ` writes this page.
+gcc, which starts from the C, inlines much less than clang. "fails" means that a model does not link, or that a peer does not
+compile the program. ` + "`make study`" + ` writes this page.
 `
 
 // cost returns the percentage by which a size exceeds that of the group's smallest model.
