@@ -24,6 +24,7 @@ type section struct {
 var sections = []section{
 	{"compile", (*bench).compile},
 	{"rate", (*bench).rate},
+	{"whole", (*bench).whole},
 	{"size", (*bench).size},
 	{"run", (*bench).run},
 	{"model", (*bench).model},

@@ -53,6 +53,9 @@ func (t *Tools) Gen(cpu *judge.CPU, args ...[]string) judge.Command {
 // Ld returns the command that runs cmodelld.
 func (t *Tools) Ld(args ...string) judge.Command { return t.command("cmodelld", args) }
 
+// Size returns the command that runs cmodelsize.
+func (t *Tools) Size(args ...string) judge.Command { return t.command("cmodelsize", args) }
+
 func (t *Tools) command(name string, args ...[]string) judge.Command {
 	command := judge.Cmd(append([][]string{{filepath.Join(t.bin, name)}}, args...)...)
 	command.Env = t.Env
