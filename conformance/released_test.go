@@ -1,0 +1,31 @@
+// Objects that a release wrote must keep linking.
+
+package conformance
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/cmodelgen/cmodel/internal/judge"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+func TestObjectsOfVersion1(t *testing.T) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
+		pic, err := filepath.Glob("testdata/v1/" + cpu.Name + "-pic.o")
+		require.NoError(t, err)
+		target, err := models.Lookup(cpu.Name)
+		require.NoError(t, err)
+		b := newWorkbench(t, cpu)
+		for _, object := range append(pic, "testdata/v1/"+cpu.Name+".o") {
+			size := func(flag string) uint64 {
+				b.quietlyExits(42, "--runtime", flag, object)
+				return b.symbol(target.SymbolPrefix + "main").Size
+			}
+			assert.Less(t, size("--relax"), size("--no-relax"), object)
+		}
+	})
+}
