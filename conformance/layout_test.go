@@ -61,7 +61,7 @@ int far(int n) { return near(strtol("0", 0, 10) - n); }`
 	)
 	chosen := []string{"medium"}
 	if full {
-		chosen = models
+		chosen = codeModels
 	}
 	for _, model := range chosen {
 		t.Run(model, func(t *testing.T) {

@@ -100,7 +100,7 @@ int *value_of(char, short, long long), *only_in_d0(int *);
 short total = 1;
 int *same(int *p) { return only_in_d0(p); }
 int main(void) { int v = *value_of(-1, 2, 10LL << 32); return v + total; }`)
-	for _, model := range models {
+	for _, model := range codeModels {
 		for _, position := range []string{"-fno-pic", "-fPIC"} {
 			flags := position + " -mcmodel=" + model
 			for _, object := range []string{b.gen(module, "ours.o", "-c "+flags), b.as("text", b.text(module, flags))} {

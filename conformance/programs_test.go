@@ -11,7 +11,7 @@ import (
 	"github.com/cmodelgen/cmodel/internal/judge"
 )
 
-var models = []string{"small", "medium", "large"}
+var codeModels = []string{"small", "medium", "large"}
 
 // realWorkloads returns the real programs to build in a setting. A sample has
 // zlib, and Lua if asked; it never has SQLite, whose IR takes long to make.
@@ -41,7 +41,7 @@ func withLibraryVariants(tg target) []variant {
 		return tg.variants
 	}
 	variants := slices.Clone(tg.variants)
-	for _, model := range models {
+	for _, model := range codeModels {
 		flags := "-mcmodel=" + model
 		variants = append(variants,
 			variant{name: model + "-shared", flags: flags, linker: gnu, shared: true},
@@ -66,7 +66,7 @@ func TestPrograms(t *testing.T) {
 	eachSetting(t, withLibraryVariants, func(t *testing.T, s setting) {
 		tools := tools(t)
 		var jobs []job
-		plainModel := slices.Contains(models, s.name)
+		plainModel := slices.Contains(codeModels, s.name)
 		for _, w := range realWorkloads(t, s, plainModel) {
 			jobs = append(jobs, job{w.Name, func(dir string) (outcome, error) {
 				answer, ok, err := w.Answer(s.cpu, runLimit)

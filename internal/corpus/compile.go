@@ -80,15 +80,26 @@ func (p Program) IR(o Options) (string, error) {
 	}
 	path, err := Cached(name+".ll", key, func(path string) error {
 		// A relative name keeps the cache's location out of the IR.
-		command := judge.Cmd([]string{clang}, flags, includes, []string{"-o", path, filepath.Base(p.Path)})
+		found, err := judge.Find(clang)
+		if err != nil {
+			return err
+		}
+		command := judge.Cmd([]string{"prlimit", "--core=0", fmt.Sprint("--fsize=", maxIR), found}, flags, includes, []string{"-o", path, filepath.Base(p.Path)})
 		command.Dir = filepath.Dir(p.Path)
 		return judge.Do(command)
 	})
-	if exit, ok := errors.AsType[*judge.ExitError](err); ok && strings.Contains(exit.Stderr, "error: ") {
+	if exit, ok := errors.AsType[*judge.ExitError](err); ok && isRejection(exit) {
 		message, err := CachedText(name+".rejected", key, func() (string, error) { return exit.Stderr, nil })
 		return "", cmp.Or(err, error(&RejectedError{Message: message}))
 	}
 	return path, err
+}
+
+// maxIR stops clang, which at -O0 spells some MIPS calls in tens of gigabytes.
+const maxIR = 128 << 20
+
+func isRejection(exit *judge.ExitError) bool {
+	return strings.Contains(exit.Stderr, "error: ") && !strings.Contains(exit.Stderr, "No space left") || strings.Contains(exit.Ending, "file size limit")
 }
 
 // GCCObject returns the path of the object that gcc makes of the program.
