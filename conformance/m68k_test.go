@@ -32,7 +32,7 @@ func withAddressErrors(text string) string {
 	text = wideAccess.ReplaceAllStringFunc(text, func(line string) (checks string) {
 		for _, operand := range memoryOperand.FindAllString(line, -1) {
 			if !strings.Contains(operand, "%pc") {
-				checks += fmt.Sprintf("\tmove.w %%sr,-(%%sp); pea %s; btst #0,(3,%%sp); beq.s 1f; illegal; 1: addq.l #4,%%sp; move.w (%%sp)+,%%ccr\n", operand)
+				checks += fmt.Sprintf("\tmove.w %%sr,-(%%sp); pea %s; andi.w #1,(2,%%sp); beq.s 1f; illegal; 1: addq.l #4,%%sp; move.w (%%sp)+,%%ccr\n", operand)
 			}
 		}
 		return checks + line

@@ -80,9 +80,11 @@ func native(f *ir.Func, in *ir.Inst) bool {
 	switch in.Op {
 	case ir.SDiv, ir.UDiv, ir.SRem, ir.URem:
 		return in.Type != ir.I32
+	case ir.ByteSwap:
+		return in.Type > ir.I8
 	case ir.FunnelLeft, ir.FunnelRight:
 		return f.Insts[in.C].Op == ir.Const && (in.Type == ir.I32 || in.A == in.B)
-	case ir.Mul, ir.SMulWide, ir.UMulWide, ir.ByteSwap, ir.AddPair, ir.SubPair,
+	case ir.Mul, ir.SMulWide, ir.UMulWide, ir.AddPair, ir.SubPair,
 		ir.SAddOverflow, ir.UAddOverflow, ir.SSubOverflow, ir.USubOverflow, ir.Load, ir.Store,
 		ir.Alloca, ir.StackSave, ir.StackRestore, ir.FrameAddress, ir.ReturnAddress, ir.VAStart, ir.Trap:
 		return true
