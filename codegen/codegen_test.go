@@ -107,6 +107,22 @@ func TestOptionsOverrideTheModule(t *testing.T) {
 	}
 }
 
+func TestVariablesGetTheAlignmentThatLLVMAssumes(t *testing.T) {
+	for definition, want := range map[string]uint64{
+		"[16 x i8] undef":          1,
+		"[17 x i8] undef":          16,
+		"[17 x i8] undef, align 2": 2,
+		"[4 x i32] undef":          4,
+		"[5 x i32] undef":          16,
+		"<8 x i32> undef":          32,
+	} {
+		module := parse(t, "target datalayout = \"e\"\n@v = global "+definition+`, section "own"`)
+		file, err := elf.NewFile(strings.NewReader(compile(t, module, codegen.Options{Format: asmout.Object})))
+		require.NoError(t, err)
+		assert.Equal(t, want, file.Section("own").Addralign, definition)
+	}
+}
+
 func TestCancellation(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -208,7 +208,17 @@ func (m *Module) describeData(g *Global, s *isa.Symbol) {
 	}
 	m.requireFits(g.Type.size)
 	g.Type.requireSize()
-	s.Align = uint64(cmp.Or(g.Align, g.Type.align.preferred))
+	s.Align = uint64(cmp.Or(g.Align, impliedAlignment(g.Type)))
+}
+
+// impliedAlignment is what LLVM gives a variable that states none. Its
+// optimiser counts on it when it marks accesses as aligned.
+func impliedAlignment(t *Type) uint32 {
+	const large = 16
+	if t.size > large {
+		return max(t.align.preferred, large)
+	}
+	return t.align.preferred
 }
 
 func (m *Module) requireFits(size uint64) {
