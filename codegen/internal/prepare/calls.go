@@ -10,58 +10,6 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/mach"
 )
 
-func (p *Preparer) needsCopy(part ir.Part) bool {
-	return part.Flags&ir.ByVal != 0 && (p.needs.ByValAsPointer || part.Flags&(ir.Unnamed|ir.OfNumber) == ir.Unnamed)
-}
-
-func (p *Preparer) withoutByVal(parts []ir.Part) []ir.Part {
-	parts = p.f.Parts(parts...)
-	for i := range parts {
-		if p.needsCopy(parts[i]) {
-			parts[i].Flags &^= ir.ByVal
-		}
-	}
-	return parts
-}
-
-func (p *Preparer) copyByVal(g *ir.Graph) {
-	f := p.f
-	if slices.ContainsFunc(f.Signature.Params, p.needsCopy) {
-		f.Signature.Params = p.withoutByVal(f.Signature.Params)
-	}
-	if !slices.ContainsFunc(f.Signatures, func(s ir.Signature) bool { return slices.ContainsFunc(s.Params, p.needsCopy) }) {
-		return
-	}
-	for _, b := range g.Order {
-		for _, v := range f.Blocks[b].Insts {
-			if in := f.Insts[v]; in.Op == ir.Call && slices.ContainsFunc(f.Signatures[in.C].Params, p.needsCopy) {
-				p.copyArguments(v, in)
-			}
-			p.out = append(p.out, v)
-		}
-		p.finish(b)
-	}
-}
-
-func (p *Preparer) copyArguments(v ir.Value, call ir.Inst) {
-	f := p.f
-	signature := f.Signatures[call.C]
-	for i, part := range signature.Params {
-		if !p.needsCopy(part) {
-			continue
-		}
-		align := max(part.Align, 1)
-		arg, object := &f.Args(&call)[1+i], f.NewSlot(int64(part.Size), int64(align))
-		size := f.Const(f.Pointer, int64(part.Size))
-		p.emit(ir.Inst{Op: ir.MemCopy, Aux: uint8(bits.TrailingZeros32(align)), A: object, B: *arg, C: size, Pos: call.Pos})
-		*arg = object
-	}
-	signature.Params = p.withoutByVal(signature.Params)
-	call.C = p.addSignature(signature)
-	call.Flags &^= ir.Tail
-	f.Insts[v] = call
-}
-
 func (p *Preparer) addSignature(s ir.Signature) ir.Value {
 	p.f.Signatures = append(p.f.Signatures, s)
 	return ir.Value(len(p.f.Signatures) - 1)

@@ -4,6 +4,7 @@ package prepare
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ir"
 )
@@ -48,6 +49,7 @@ func (p *Preparer) Early(f *ir.Func, g *ir.Graph, needs *Needs) error {
 	if needs.ByValAsPointer || needs.UnnamedByValAsPointer {
 		p.copyByVal(g)
 	}
+	p.realignByVal(g)
 	return nil
 }
 
@@ -95,6 +97,20 @@ func (p *Preparer) emit(in ir.Inst) ir.Value {
 func (p *Preparer) finish(b ir.BlockID) {
 	block := &p.f.Blocks[b]
 	block.Insts, p.out = append(block.Insts[:0], p.out...), p.out[:0]
+}
+
+// finishAfterParams puts the instructions in p.out at the start of the function.
+func (p *Preparer) finishAfterParams() {
+	entry := &p.f.Blocks[0]
+	entry.Insts, p.out = slices.Insert(entry.Insts, p.afterParams(), p.out...), p.out[:0]
+}
+
+func (p *Preparer) eachOperand(g *ir.Graph, visit func(user ir.Value, operand *ir.Value)) {
+	for _, b := range g.Order {
+		for _, v := range p.f.Blocks[b].Insts {
+			p.f.Operands(&p.f.Insts[v], func(operand *ir.Value) { visit(v, operand) })
+		}
+	}
 }
 
 // afterParams returns the number of Params that open the entry block.

@@ -33,17 +33,12 @@ func (p *Preparer) alignSlots(g *ir.Graph) {
 			moved[v] = p.emit(ir.Inst{Op: ir.Add, Type: f.Pointer, A: starts[index], B: f.Const(f.Pointer, in.Int())})
 		}
 	}
-	replace := func(v *ir.Value) {
-		if moved[*v] != 0 {
-			*v = moved[*v]
+	p.eachOperand(g, func(_ ir.Value, operand *ir.Value) {
+		if moved[*operand] != 0 {
+			*operand = moved[*operand]
 		}
-	}
-	for _, b := range g.Order {
-		for _, v := range f.Blocks[b].Insts {
-			f.Operands(&f.Insts[v], replace)
-		}
-	}
-	f.Blocks[0].Insts, p.out = slices.Insert(f.Blocks[0].Insts, p.afterParams(), p.out...), p.out[:0]
+	})
+	p.finishAfterParams()
 	for i, slot := range f.Slots {
 		if slot.Align > natural {
 			f.Slots[i] = ir.Slot{Size: slot.Size + slot.Align - natural, Align: natural}

@@ -37,7 +37,16 @@ SIZES(DEFINE)
   if (f(one, 2 * one, 3 * one, 4 * one, 5 * one, 6 * one, 7 * one, 8 * one, 9 * one, 10 * one) != 98) abort();
 #define CALL(size) CHECK(frame_##size##_2_0) CHECK(frame_##size##_2_1) CHECK(frame_##size##_64_0) CHECK(frame_##size##_64_1)
 
+struct __attribute__((aligned(32))) wide { char bytes[40]; };
+
+KEEP int by_value(char before, struct wide object, char after) {
+  fill(object.bytes, sizeof object.bytes, 32);
+  return before + object.bytes[0] + object.bytes[20] + after;
+}
+
 int main(void) {
+  struct wide object = {.bytes[20] = 5};
+  if (by_value(one, object, one) != 10 || object.bytes[0] != 0) abort();
   SIZES(CALL)
   for (int i = 0; i < 3000; i++) {
     volatile char scoped[one * 10000];
