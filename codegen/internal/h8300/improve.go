@@ -96,10 +96,11 @@ func (b *Backend) join(done []isa.Inst, live liveness, rest []isa.Inst) ([]isa.I
 }
 
 // compareByStepping compares a dead register with a small number by counting it down.
+// Only Z will do: INC and DEC leave C alone, and GDB's simulator gets their V wrong.
 func compareByStepping(in *isa.Inst, live liveness, reader *isa.Inst) isa.Reg {
 	r, x := in.R[0], ir.SignExtend(in.Imm, widthOf(in.Cond))
 	if h8.ModeOf(in, 1) != h8.Immediate || in.Target != 0 || in.Cond == h8.B || stepCount(x, 2) != 1 ||
-		live.regs.of(r) != 0 || reader.Cond == h8.HI || reader.Cond == h8.LS || reader.Cond == h8.CC || reader.Cond == h8.CS {
+		live.regs.of(r) != 0 || reader.Cond != h8.EQ && reader.Cond != h8.NE {
 		return 0
 	}
 	op := h8.DEC
