@@ -21,7 +21,7 @@ lint:
 	go tool -modfile=scripts/tools.mod staticcheck ./...
 
 conformance: judges
-	CMODEL_FULL=1 CMODEL_REQUIRE_TOOLS=1 go test -v -count=1 -timeout=0 -run='$(value RUN)' ./conformance
+	CMODEL_FULL=1 CMODEL_REQUIRE_TOOLS=1 go test -v -p=1 -count=1 -timeout=0 -run='$(value RUN)' ./...
 
 bench: judges
 	@go run ./internal/bench $(BENCH)

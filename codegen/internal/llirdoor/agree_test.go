@@ -80,7 +80,7 @@ func TestDoorsAgreeOnClang14(t *testing.T) {
 	zlib, err := corpus.Zlib()
 	judge.Check(t, err)
 	stride := 40
-	if os.Getenv("CMODEL_FULL") != "" {
+	if os.Getenv("CMODEL_FULL") == "1" {
 		stride = 1
 	}
 	compared, tried := 0, 0
