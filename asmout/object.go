@@ -286,7 +286,11 @@ func (o *objectFile) finish(functions []*function) error {
 func (o *objectFile) closeSections() {
 	conventions := o.dialect
 	for _, s := range o.sections {
-		if o.current = s; conventions.SectionPadding != 0 {
+		switch o.current = s; {
+		case conventions.SectionPadding == 0:
+		case s.flags&elf.SHF_EXECINSTR != 0:
+			o.align(s.align)
+		default:
 			o.align(min(s.align, conventions.SectionPadding))
 		}
 		if strings.HasPrefix(s.name, ".sdata") || strings.HasPrefix(s.name, ".sbss") {

@@ -37,7 +37,8 @@ type Dialect struct {
 	// SectionAlign, if not zero, is the alignment that GNU as gives .text, .data
 	// and .bss.
 	SectionAlign uint8
-	// SectionPadding is the most to which it pads a section, towards its own alignment.
+	// SectionPadding is the most to which it pads a section of data, towards its
+	// own alignment. If it pads at all, it pads code all the way.
 	SectionPadding uint64
 	// SmallDataFlag marks .sdata and .sbss.
 	SmallDataFlag elf.SectionFlag
