@@ -223,6 +223,16 @@ int main(void) {
 	})
 }
 
+func TestH8FarBranchSurvivesGNUAs(t *testing.T) {
+	source := "volatile int never, sink; int main(void) { if (never) {" + strings.Repeat("sink = never;", 3000) + "} return 42; }"
+	eachH8(t, func(b h8Bench) {
+		object := b.throughText(b.ir(source), "-mcmodel=large")
+		b.says(judge.Run(b, b.cpu.Prefix+"objdump", "-d", object), "jmp")
+		b.quietlyExits(42, b.start(), object)
+		b.quietlyExits(42, "--no-relax", b.start(), object)
+	})
+}
+
 func TestH8SizeOfZlib(t *testing.T) {
 	eachH8(t, func(b h8Bench) {
 		zlib, err := corpus.Zlib()

@@ -204,9 +204,12 @@ func (r *reader) addSite(d *draft, entry *sitetab.Entry, to target) error {
 	for parts := t.parts; parts != 0; parts &= parts - 1 {
 		part := bits.TrailingZeros8(parts)
 		at := span.start + entry.PartAt[part]
-		var same bool
-		if same, r.scratch = r.matches(t, part, d.data[at:span.start+span.Length], r.scratch); !same {
-			return sitetab.ErrStale
+		code, same := d.data[at:span.start+span.Length], false
+		if same, r.scratch = r.matches(t, part, code, r.scratch); !same {
+			code = r.resolveSkips(d, at, code[:min(len(code), len(t.code[part]))])
+			if same, r.scratch = r.matches(t, part, code, r.scratch); !same {
+				return sitetab.ErrStale
+			}
 		}
 		d.cuts = append(d.cuts, cut{at: at, size: uint32(len(t.code[part])), site: int32(len(d.sites)), part: uint8(part)})
 	}
@@ -251,6 +254,22 @@ func (r *reader) replace(d *draft, at uint32, info *isa.RelocInfo, to target, bi
 	r.scratch = append(r.scratch[:0], field...)
 	info.Field.Put(r.scratch, r.link.Order(), info.Value(want, uint64(at)))
 	return sym.Section == d.input && (info.Field.Insert != nil && info.Field.Check == isa.CheckEither || bytes.Equal(r.scratch, field))
+}
+
+// resolveSkips returns a copy of the code at an offset, with its branches to its
+// own end filled in. GNU as for the H8 leaves even those to a relocation.
+func (r *reader) resolveSkips(d *draft, at uint32, code []byte) []byte {
+	code, end := slices.Clone(code), at+uint32(len(code))
+	for i, _ := d.findReloc(at); i < len(d.relocs) && d.relocs[i].Offset < end; i++ {
+		reloc := &d.relocs[i]
+		info, sym := &r.target.CPU.Relocs[reloc.Type], r.object.Symbols[reloc.Symbol]
+		inside := uint32(info.Field.Size) <= end-reloc.Offset
+		if inside && info.From == isa.FromPlace && sym.Section == d.input && sym.Value+uint64(reloc.Addend) == uint64(end) {
+			info.Field.Put(code[reloc.Offset-at:], r.link.Order(), info.Value(uint64(end), uint64(reloc.Offset)))
+			d.replaced[i] = true
+		}
+	}
+	return code
 }
 
 // findReloc returns the index of the first relocation at or after an offset.
