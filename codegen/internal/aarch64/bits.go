@@ -39,24 +39,16 @@ func (b *Backend) addsBetter(or *ir.Inst) bool {
 
 func (b *Backend) bitwise(forms *logicForms, dst isa.Reg, x, y ir.Value) {
 	size := sizeOf(b.Type(x))
-	if b.Inst(x).Op == ir.Const || b.Inst(y).Op != ir.Const && b.inverted(y) == 0 && (b.inverted(x) != 0 || b.shifted(x).value != x) {
+	if b.Inst(x).Op == ir.Const || b.Inst(y).Op != ir.Const && b.Complemented(y) == 0 && (b.Complemented(x) != 0 || b.shifted(x).value != x) {
 		x, y = y, x
 	}
 	if c := b.Inst(y); c.Op == ir.Const && a64.IsLogicalImmediate(int64(c.Uint()), size) {
 		b.Emit(immediate(forms.immediate, size, dst, b.Reg(x), int64(c.Uint())))
-	} else if not := b.inverted(y); not != 0 {
+	} else if not := b.Complemented(y); not != 0 {
 		b.emitOperand(forms.inverted, size, dst, b.Reg(x), b.shifted(not))
 	} else {
 		b.emitOperand(forms.shifted, size, dst, b.Reg(x), b.shifted(y))
 	}
-}
-
-// inverted returns the value whose bits v inverts, or zero.
-func (b *Backend) inverted(v ir.Value) ir.Value {
-	if in := b.Free(v, ir.Xor); in != nil && in.Type != ir.I1 && b.IsInt(in.B, -1) {
-		return in.A
-	}
-	return 0
 }
 
 // run returns the position and length of mask, if it is one run of ones.

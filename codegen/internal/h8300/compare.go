@@ -88,14 +88,8 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 // towardsZero restates a comparison with a neighbour of zero as one with zero.
 func towardsZero(cond ir.Cond, n int64) (ir.Cond, int64) {
 	switch {
-	case n == 1 && cond == ir.SLT:
-		return ir.SLE, 0
-	case n == 1 && cond == ir.SGE:
-		return ir.SGT, 0
-	case n == -1 && cond == ir.SGT:
-		return ir.SGE, 0
-	case n == -1 && cond == ir.SLE:
-		return ir.SLT, 0
+	case cond.IsSigned() && n == -cond.Step():
+		return cond.Neighbour(), 0
 	case n == 1 && cond == ir.ULT, n == 0 && cond == ir.ULE:
 		return ir.EQ, 0
 	case n == 1 && cond == ir.UGE, n == 0 && cond == ir.UGT:

@@ -19,6 +19,14 @@ func (s *Selector) Free(v ir.Value, op ir.Op) *ir.Inst {
 	return nil
 }
 
+// Complemented returns the value whose bits v inverts, if Free allows it, or zero.
+func (s *Selector) Complemented(v ir.Value) ir.Value {
+	if in := s.Free(v, ir.Xor); in != nil && in.Type != ir.I1 && s.IsInt(in.B, -1) {
+		return in.A
+	}
+	return 0
+}
+
 // ConstantShift returns the operand and count of v if Free allows it and it is
 // a shift by a constant.
 func (s *Selector) ConstantShift(v ir.Value, op ir.Op) (x ir.Value, count int, ok bool) {

@@ -96,7 +96,7 @@ var logicForms = [...]struct{ plain, inverting, inverted, low, high isa.Op }{
 
 func (b *Backend) logic(v ir.Value, in *ir.Inst) {
 	forms, dst, x, y := &logicForms[in.Op-ir.And], b.Def(v), in.A, in.B
-	if b.complemented(x) != 0 {
+	if b.Complemented(x) != 0 {
 		x, y = y, x
 	}
 	n, isConst := uint32(b.Inst(in.B).Uint()), b.Inst(in.B).Op == ir.Const
@@ -112,19 +112,11 @@ func (b *Backend) logic(v ir.Value, in *ir.Inst) {
 		if uint16(n) != 0 {
 			b.Emit(immediate(forms.low, dst, dst, int64(uint16(n))))
 		}
-	case b.complemented(y) != 0:
-		b.Emit(inst(forms.inverting, dst, b.Reg(x), b.Reg(b.complemented(y))))
+	case b.Complemented(y) != 0:
+		b.Emit(inst(forms.inverting, dst, b.Reg(x), b.Reg(b.Complemented(y))))
 	default:
 		b.Emit(inst(forms.plain, dst, b.Reg(x), b.Reg(y)))
 	}
-}
-
-// complemented returns the value whose bits v inverts, or zero.
-func (b *Backend) complemented(v ir.Value) ir.Value {
-	if in := b.Free(v, ir.Xor); in != nil && in.Type != ir.I1 && b.IsInt(in.B, -1) {
-		return in.A
-	}
-	return 0
 }
 
 func (b *Backend) complement(dst isa.Reg, v ir.Value) {
