@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/dev/corpus"
@@ -107,16 +106,9 @@ func (b *bench) largeLuas() (objects []string) {
 	return objects
 }
 
-// linkerArgs returns, as a response file, what gcc passes to its linker. The
-// plugin is left out: only the peers would load it.
 func (b *bench) linkerArgs(way string, objects []string) string {
-	plan := must(judge.Cmd(judge.AArch64.GCC, []string{"-###", "-fno-use-linker-plugin", way, "-o", b.path("linked")}, objects, []string{"-lm"}).Run())
-	lines := strings.Split(plan.Stderr, "\n")
-	line := lines[slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "/collect2 ") })]
-	_, args, _ := strings.Cut(line, "/collect2 ")
-	path := b.path(fmt.Sprint("link", way, len(objects)))
-	check(os.WriteFile(path, []byte(args), 0o666))
-	return "@" + path
+	gcc := judge.Cmd(judge.AArch64.GCC, []string{way, "-o", b.path("linked")}, objects, []string{"-lm"})
+	return b.responseFile(fmt.Sprint("link", way, len(objects)), gcc)
 }
 
 func (b *bench) generateObjects(count int) (objects []string) {

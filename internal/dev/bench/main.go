@@ -35,6 +35,7 @@ var sections = []section{
 	{"large", (*bench).large},
 	{"schedule", (*bench).schedule},
 	{"link", (*bench).link},
+	{"llvm", (*bench).llvm},
 	{"scale", (*bench).scale},
 }
 
