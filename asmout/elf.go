@@ -8,12 +8,6 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-// group is a COMDAT group.
-type group struct {
-	signature uint32 // in objectFile.table
-	members   []uint32
-}
-
 var (
 	elfTypes = [...]elf.SymType{
 		isa.Data: elf.STT_OBJECT, isa.Code: elf.STT_FUNC, isa.ThreadData: elf.STT_TLS, isa.CodeLabel: elf.STT_NOTYPE, isa.IndirectCode: elf.STT_GNU_IFUNC,
@@ -24,27 +18,17 @@ var (
 	elfVisibilities = [...]elf.SymVis{isa.Visible: elf.STV_DEFAULT, isa.Hidden: elf.STV_HIDDEN, isa.Protected: elf.STV_PROTECTED}
 )
 
-// number gives the sections their places: groups first, and relocations behind
-// their sections. It returns the groups, and the place of the symbol table.
-func (o *objectFile) number() (groups []*group, next uint32) {
-	byName := map[string]*group{}
-	for _, s := range o.sections {
-		if s.group != "" && byName[s.group] == nil {
-			byName[s.group] = &group{signature: o.signature(s)}
-			groups = append(groups, byName[s.group])
-		}
+// number gives the sections their places. It returns the groups, and the place of the symbol table.
+func (o *objectFile) number() (groups []elffile.Group, symtab uint32) {
+	members := make([]elffile.Member, len(o.sections))
+	for i, s := range o.sections {
+		members[i] = elffile.Member{Group: s.group, HasRelocs: len(s.relocs) > 0}
 	}
-	next = uint32(1 + len(groups))
-	for _, s := range o.sections {
-		s.number = next
-		if next++; len(s.relocs) > 0 {
-			next++
-		}
-		for member := s.number; s.group != "" && member < next; member++ {
-			byName[s.group].members = append(byName[s.group].members, member)
-		}
+	numbers, groups, symtab := elffile.Number(members)
+	for i, s := range o.sections {
+		s.number = numbers[i]
 	}
-	return groups, next
+	return groups, symtab
 }
 
 func (o *objectFile) signature(s *objectSection) uint32 {
@@ -118,13 +102,17 @@ func (o *objectFile) relocEntries(s *objectSection, addends bool) []byte {
 
 func (o *objectFile) writeELF() error {
 	groups, symtab := o.number()
+	signatures := make([]uint32, len(groups))
+	for i, g := range groups {
+		signatures[i] = o.signature(o.sections[g.First])
+	}
 	symbols, err := o.symbolTable()
 	if err != nil {
 		return err
 	}
 	out := elffile.NewRelocatable(o.elf, o.dialect.Machine, o.dialect.Header(o.model).Flags)
-	for _, g := range groups {
-		out.AddGroup(symtab, o.table[g.signature].number, true, g.members)
+	for i, g := range groups {
+		out.AddGroup(symtab, o.table[signatures[i]].number, true, g.Members)
 	}
 	addends := !o.dialect.ImplicitAddends
 	for _, s := range o.sections {

@@ -86,6 +86,7 @@ func (a *assembler) open(file string) {
 	a.format = elffile.Format{Is64: a.cpu.PointerSize == 8, BigEndian: a.cpu.BigEndian}
 	a.sources = append(a.sources, source{}, source{file: file})
 	a.at = position{source: 1, offset: -1}
+	a.chosenTables = ehFrame
 	a.openSymbols()
 	if a.parser = syntax.NewParser(a.cpu, a); a.parser == nil {
 		syntax.Lack("there is no assembler for %s", a.cpu.Name)
@@ -101,6 +102,7 @@ func (a *assembler) finish() {
 	a.at = position{source: 1, offset: -1}
 	a.checkProcedureEnded()
 	a.parser.Settle()
+	a.closeFormulas()
 	a.emitPools()
 	a.checkNumberedLabels()
 	a.closeSections()

@@ -4,6 +4,7 @@ package assembler
 
 import (
 	"bytes"
+	"debug/dwarf"
 	"debug/elf"
 	"fmt"
 	"maps"
@@ -35,21 +36,25 @@ func assemble(t testing.TB, text string, opts Options) ([]byte, error) {
 
 // view is what an object means to a linker.
 type view struct {
-	contents map[string][]byte
+	// contents have zeros in the fields of relocations, and linked has the addends there.
+	contents, linked map[string][]byte
 	// relocs are by section and offset, and facts have all the rest.
 	relocs  map[string]map[uint64]string
 	facts   []string
 	symbols map[string]uint64
 }
 
-// unseen are the starts of the sections that may differ: other tests read the line tables.
-var unseen = strings.Fields(".debug_line .rel .symtab .strtab .shstrtab .group .pdr .reginfo .MIPS.abiflags .cmodel.sites")
+// unseen are the starts of the sections whose bytes may differ.
+var unseen = strings.Fields(".rel .symtab .strtab .shstrtab .group .pdr .reginfo .MIPS.abiflags .cmodel.sites")
 
 func viewOf(t testing.TB, object []byte, cpu *isa.CPU) *view {
 	f, err := elf.NewFile(bytes.NewReader(object))
 	require.NoError(t, err)
 	symbols, _ := f.Symbols()
-	v := &view{contents: map[string][]byte{}, relocs: map[string]map[uint64]string{}, symbols: map[string]uint64{}}
+	v := &view{
+		contents: map[string][]byte{}, linked: map[string][]byte{},
+		relocs: map[string]map[uint64]string{}, symbols: map[string]uint64{},
+	}
 	names := make([]string, len(f.Sections))
 	for i, s := range f.Sections {
 		for names[i] = s.Name; slices.Contains(names[:i], names[i]); {
@@ -62,8 +67,9 @@ func viewOf(t testing.TB, object []byte, cpu *isa.CPU) *view {
 			s.Addralign = max(s.Addralign, 4) // GNU as leaves that to the text.
 		}
 		if i > 0 && !slices.ContainsFunc(unseen, func(start string) bool { return strings.HasPrefix(s.Name, start) }) {
-			v.facts = append(v.facts, fmt.Sprintf("section %s %v %v size %d align %d entries %d", names[i], s.Type, s.Flags, s.Size, s.Addralign, s.Entsize))
+			v.note("section %s %v %v size %d align %d entries %d", names[i], s.Type, s.Flags, s.Size, s.Addralign, s.Entsize)
 			v.contents[names[i]], _ = s.Data()
+			v.linked[names[i]] = slices.Clone(v.contents[names[i]])
 		}
 	}
 	home := func(sym *elf.Symbol) string {
@@ -75,8 +81,10 @@ func viewOf(t testing.TB, object []byte, cpu *isa.CPU) *view {
 	for _, sym := range symbols {
 		kind, local := elf.ST_TYPE(sym.Info), elf.ST_BIND(sym.Info) == elf.STB_LOCAL
 		v.symbols[sym.Name] = sym.Value
-		if kind != elf.STT_SECTION && kind != elf.STT_FILE && sym.Name != elffile.GOTSymbol && (!local || !strings.ContainsAny(sym.Name[:min(len(sym.Name), 1)], ".$")) {
-			v.facts = append(v.facts, fmt.Sprintf("symbol %s %v %v %d in %s at %#x size %d", sym.Name, elf.ST_BIND(sym.Info), kind, sym.Other, home(&sym), sym.Value, sym.Size))
+		temporary := local && strings.IndexAny(sym.Name, ".$") == 0
+		if kind != elf.STT_SECTION && kind != elf.STT_FILE && sym.Name != elffile.GOTSymbol && !temporary {
+			v.note("symbol %s %v %v %d in %s at %#x size %d",
+				sym.Name, elf.ST_BIND(sym.Info), kind, sym.Other, home(&sym), sym.Value, sym.Size)
 		}
 	}
 	for _, s := range f.Sections {
@@ -84,15 +92,62 @@ func viewOf(t testing.TB, object []byte, cpu *isa.CPU) *view {
 			v.readRelocs(f, s, names[s.Info], cpu, func(index uint64) (string, int64) {
 				if index == 0 {
 					return "", 0
-				} else if sym := &symbols[index-1]; elf.ST_BIND(sym.Info) == elf.STB_LOCAL {
-					return home(sym), int64(sym.Value)
+				}
+				if sym := &symbols[index-1]; elf.ST_BIND(sym.Info) == elf.STB_LOCAL {
+					return strings.TrimPrefix(home(sym), elf.SHN_ABS.String()), int64(sym.Value)
 				}
 				return symbols[index-1].Name, 0
 			})
 		}
 	}
+	v.readLines()
 	slices.Sort(v.facts)
 	return v
+}
+
+func (v *view) note(format string, args ...any) {
+	v.facts = append(v.facts, fmt.Sprintf(format, args...))
+}
+
+// readLines puts the rows of a line table in the place of its bytes, which hold the assembler's own choice of
+// opcodes. A unit that the assembler has made goes too, since it has that program's name.
+func (v *view) readLines() {
+	made := func(name string) bool { return strings.HasPrefix(name, ".debug_line") }
+	if unit, rows := v.lineRows(); unit != nil {
+		if unit.Val(dwarf.AttrLanguage) == int64(assemblerLanguage) {
+			made = func(name string) bool { return strings.HasPrefix(name, ".debug_") && name != ".debug_frame" }
+		}
+		v.facts = append(v.facts, rows...)
+	}
+	maps.DeleteFunc(v.contents, func(name string, _ []byte) bool { return made(name) })
+	v.facts = slices.DeleteFunc(v.facts, func(fact string) bool { return made(strings.Fields(fact)[1]) })
+}
+
+// lineRows returns the first unit and its rows, or nil if there is no sound one.
+func (v *view) lineRows() (unit *dwarf.Entry, rows []string) {
+	linked := func(name string) []byte { return v.linked[".debug_"+name] }
+	data, err := dwarf.New(linked("abbrev"), nil, nil, linked("info"), linked("line"), nil, nil, linked("str"))
+	if err != nil || data.AddSection(".debug_line_str", linked("line_str")) != nil {
+		return nil, nil
+	}
+	if unit, _ = data.Reader().Next(); unit == nil {
+		return nil, nil
+	}
+	lines, _ := data.LineReader(unit)
+	for row, index := new(dwarf.LineEntry), 0; lines != nil && lines.Next(row) == nil; index++ {
+		name := ""
+		if row.File != nil {
+			name = filepath.Base(row.File.Name)
+		}
+		if row.File = nil; row.EndSequence {
+			*row, name = dwarf.LineEntry{Address: row.Address, EndSequence: true}, ""
+		}
+		rows = append(rows, fmt.Sprintf("row %d %s %v", index, name, *row))
+		if row.EndSequence {
+			index = -1 // Sequences may come in any order.
+		}
+	}
+	return unit, rows
 }
 
 // readRelocs gives each relocation its section and offset in place of a local symbol.
@@ -115,7 +170,13 @@ func (v *view) readRelocs(f *elf.File, s *elf.Section, of string, cpu *isa.CPU, 
 				addend = map[bool]int64{true: int64(int16(addend)), false: addend}[row.Field.Bits == 16 && row.Field.Shift == 0]
 				addend = map[bool]int64{true: (addend + 0x8000) &^ 0xffff, false: addend}[row.Field.Round]
 			}
+			if name == "" && row.To == isa.ToSymbol && row.From == isa.FromZero {
+				// On the H8, GNU as leaves even constants to the linker.
+				row.Field.Put(field, format.Order(), addend)
+				continue
+			}
 			row.Field.Put(field, format.Order(), 0)
+			row.Field.Put(v.linked[of][at:], format.Order(), addend)
 		}
 		v.relocs[of][at] += fmt.Sprintf("[type %d %s%+d]", kind, name, int32(addend))
 	}

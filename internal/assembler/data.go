@@ -296,6 +296,18 @@ func (a *assembler) Literal(v value, size int) value {
 	return value{Plus: l.label}
 }
 
+// ReadOnly implements [syntax.Host].
+func (a *assembler) ReadOnly(n int64, size int) (place value) {
+	const sectionAlign = 16
+	a.within(a.sectionNamed(".rodata"), 0, func() {
+		a.align(padding{log2: alignmentLog2(int64(size))})
+		a.section.Align = max(a.section.Align, sectionAlign)
+		place.Plus = a.labelAt(a.here())
+		a.integer(value{N: n}, size)
+	})
+	return place
+}
+
 func (a *assembler) emitPool() {
 	pool, size := a.part.pool, 0
 	slices.SortStableFunc(pool, func(x, y literal) int { return x.size - y.size })

@@ -120,11 +120,16 @@ func (a *assembler) resolve(f *fixup) {
 	sym, to := a.symbols[name], a.symbols[v.Plus]
 	local := (sym.bind == elf.STB_LOCAL || f.bound) && sym.typ != elf.STT_GNU_IFUNC && to.kind == label
 	inSection := local && a.sectionOf(to.spot) == s
-	kind = a.parser.Relocation(kind, syntax.Reached{Local: local, InSection: inSection, IsGOT: to.name == elffile.GOTSymbol})
+	direct := local || v.Plus == 0 || f.value.Minus != 0 && to.kind != undefined
+	kind = a.parser.Relocation(kind, syntax.Reached{
+		Direct: direct, InSection: inSection, IsGOT: to.name == elffile.GOTSymbol,
+	})
 	info := &a.cpu.Relocs[kind]
 	switch {
 	case info.To == isa.ToSize && sym.name == "":
 		syntax.Lack("only a symbol has a size, not a section or a place")
+	case info.To == isa.ToSize && local:
+		a.put(f, info, a.Known(sym.size)+v.N-a.reduceSymbol(name).N+bias, true)
 	case v.Plus == 0 && info.From == isa.FromZero && info.To == isa.ToSymbol:
 		a.put(f, info, v.N+bias, true)
 	case inSection && isDistance(info) && !a.conventions.KeepsRelocations:

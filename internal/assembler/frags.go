@@ -43,6 +43,8 @@ type frag struct {
 	firstForm         int32
 	formCount, chosen uint8
 	reachesTarget     bool
+	// lengthened padding goes on to the second boundary.
+	lengthened bool
 	padding
 	value value
 	at    position
@@ -169,7 +171,7 @@ func (a *assembler) startCode() {
 	if a.section.absolute || a.section.Type == elf.SHT_NOBITS {
 		syntax.Fail("this section cannot hold instructions")
 	}
-	if a.conventions.AlignsCode {
+	if a.conventions.AlignsCode && (a.spec.CodeMark != "" || a.section.Flags&elf.SHF_EXECINSTR != 0) {
 		a.section.Align = max(a.section.Align, uint64(align))
 	}
 	a.mark(someCode, a.spec.CodeMark)
@@ -232,6 +234,16 @@ func (a *assembler) Pad(code []byte) {
 	a.moveLabels(a.freshLabels)
 }
 
+// Reserve implements [syntax.Host].
+func (a *assembler) Reserve(size int) (cancel func()) {
+	count := a.addSymbol(symbol{kind: equated, value: value{N: int64(size)}})
+	labels := slices.Clone(a.freshLabels)
+	a.endFrag(fillTail, value{Plus: count}, padding{unit: 1})
+	a.moveLabels(labels)
+	a.freshLabels = labels
+	return func() { a.symbols[count].value.N = 0 }
+}
+
 // Align implements [syntax.Host].
 func (a *assembler) Align(log2 int) {
 	a.parser.Settle()
@@ -274,6 +286,10 @@ func (a *assembler) Swap(size int) {
 	for i := len(a.fixups) - 1; i >= 0 && move(&a.fixups[i].spot); i-- {
 	}
 	for i := len(a.patches) - 1; i >= 0 && move(&a.patches[i].spot); i-- {
+	}
+	// The two share their first address, so that a debugger stops ahead of the branch for either line.
+	for i := len(a.section.rows) - 1; i >= 0 && a.section.rows[i].at == middle; i-- {
+		a.section.rows[i].at.offset -= int64(size)
 	}
 }
 

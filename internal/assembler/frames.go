@@ -31,9 +31,16 @@ const (
 type frameState struct {
 	procedures []*procedure
 	procedure  *procedure
-	// inDebugFrame and notInEHFrame are what .cfi_sections says.
-	inDebugFrame, notInEHFrame bool
+	// chosenTables is what .cfi_sections has last said, and tables what it said for any procedure.
+	chosenTables, tables frameTables
 }
+
+type frameTables uint8
+
+const (
+	ehFrame frameTables = 1 << iota
+	debugFrame
+)
 
 // traits are what the procedures of one common record share.
 type traits struct {
@@ -140,16 +147,13 @@ func frameDirectives() map[string]handler {
 }
 
 func (a *assembler) frameSections(s *scanner) {
-	// A table that has procedures in it stays.
-	if len(a.procedures) == 0 {
-		a.notInEHFrame, a.inDebugFrame = true, false
-	}
+	a.chosenTables = 0
 	for more := !s.Done(); more; more = s.Take(',') {
 		switch name := s.Name(); name {
 		case ".eh_frame":
-			a.notInEHFrame = false
+			a.chosenTables |= ehFrame
 		case ".debug_frame":
-			a.inDebugFrame = true
+			a.chosenTables |= debugFrame
 		default:
 			syntax.Lack("unwind tables cannot go in %s", name)
 		}
@@ -170,6 +174,7 @@ func (a *assembler) startProcedure(s *scanner) {
 		placed: placed{a.here(), a.position()},
 	}
 	a.procedures = append(a.procedures, a.procedure)
+	a.tables |= a.chosenTables
 	if ahead := *s; ahead.Word() == "simple" {
 		*s = ahead
 		return
@@ -284,13 +289,11 @@ type frameWriter struct {
 }
 
 func (a *assembler) writeFrames() {
-	if len(a.procedures) == 0 {
-		return
+	if a.tables&ehFrame != 0 {
+		table := a.sectionFor(sectionKey{name: ".eh_frame"}, elffile.Section{Flags: readOnly})
+		a.within(table, 0, (&frameWriter{assembler: a}).write)
 	}
-	if !a.notInEHFrame {
-		a.within(a.sectionFor(sectionKey{name: ".eh_frame"}, elffile.Section{Flags: readOnly}), 0, (&frameWriter{assembler: a}).write)
-	}
-	if a.inDebugFrame {
+	if a.tables&debugFrame != 0 {
 		a.within(a.sectionNamed(".debug_frame"), 0, (&frameWriter{assembler: a, debug: true}).write)
 	}
 }

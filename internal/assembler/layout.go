@@ -16,7 +16,9 @@ const (
 	// After exactRounds a distance must fit twice over, so that a chain of branches
 	// that push each other out of reach does not take a round for each.
 	exactRounds = 32
-	maxRounds   = 256
+	// A LEB128 that still grows after calmRounds takes turns with padding behind it, which then gets longer instead.
+	calmRounds = 16
+	maxRounds  = 256
 )
 
 func (a *assembler) layOut() {
@@ -105,7 +107,7 @@ func (a *assembler) startChoice(f *frag) {
 // settle is one round over a section, and reports whether any size has changed.
 func (a *assembler) settle(s *section, round int) (changed bool) {
 	a.epoch++
-	stretch := int64(0)
+	stretch, swings := int64(0), false
 	for _, i := range s.frags {
 		f := &a.frags[i]
 		if f.address += stretch; f.tail == noTail {
@@ -113,6 +115,14 @@ func (a *assembler) settle(s *section, round int) (changed bool) {
 		}
 		a.at = f.at
 		size := a.tailSize(f, stretch, round)
+		switch {
+		case round < calmRounds:
+		case f.tail == unsignedTail || f.tail == signedTail:
+			swings = swings || size > f.size
+		case f.tail == alignTail && swings && size < f.size && !f.lengthened:
+			f.lengthened, swings = true, false
+			size = a.tailSize(f, stretch, round)
+		}
 		if size != f.size && round > maxRounds {
 			exceed("the size of this does not settle: it depends on itself")
 		}
@@ -130,7 +140,7 @@ func (f *frag) tailAddress() int64 { return f.address + int64(f.end-f.start) }
 func (a *assembler) tailSize(f *frag, stretch int64, round int) int64 {
 	switch f.tail {
 	case alignTail:
-		return f.sizeAt(f.tailAddress())
+		return f.sizeAt(f.tailAddress()) + truth(f.lengthened)<<f.log2
 	case choiceTail:
 		for f.chosen+1 < f.formCount && !a.reaches(f, stretch, round) {
 			f.chosen++

@@ -171,7 +171,9 @@ func (a *assembler) addInstructionRow() {
 func (a *assembler) numberViews(laidOut bool) (changed bool) {
 	for _, s := range a.sections {
 		if laidOut {
-			slices.SortStableFunc(s.rows, func(x, y lineRow) int { return cmp.Compare(a.address(x.at), a.address(y.at)) })
+			slices.SortStableFunc(s.rows, func(x, y lineRow) int {
+				return cmp.Compare(a.frags[x.at.frag].order, a.frags[y.at.frag].order)
+			})
 		}
 		view := int64(0)
 		for i, r := range s.rows {
@@ -195,6 +197,8 @@ const (
 	opAdvancePC, opAdvanceLine, opSetFile, opSetColumn, opNegateStatement = 2, 3, 4, 5, 6
 	opBasicBlock, opPrologueEnd, opEpilogueBegin, opSetISA                = 7, 10, 11, 12
 	extendedEnd, extendedAddress, extendedDiscriminator                   = 1, 2, 4
+
+	assemblerLanguage = 0x8001
 
 	formAddress, formData4, formString, formUnsigned, formOffset = 0x01, 0x06, 0x08, 0x0f, 0x17
 )
@@ -297,7 +301,7 @@ func (a *assembler) lineSequence(s *section) {
 		a.bytes(byte(special + step*lineRange))
 		last, address = r, a.address(r.at)
 	}
-	a.unsigned(opAdvancePC, s.Size-uint64(address), 0, 1, extendedEnd)
+	a.unsigned(opAdvancePC, uint64(a.unpaddedSize(s)-address), 0, 1, extendedEnd)
 }
 
 // lineChanges sets all of a row but its line and its address.
@@ -321,7 +325,7 @@ func (a *assembler) lineChanges(last, r *lineRow) {
 
 // writeUnit adds the compilation unit by which a debugger finds the table.
 func (a *assembler) writeUnit(table *section, described []*section) {
-	const version, assemblerLanguage = 4, 0x8001
+	const version = 4
 	size := a.cpu.PointerSize
 	var abbreviations, ranges symbolID
 	a.within(a.sectionNamed(".debug_ranges"), 0, func() {

@@ -59,7 +59,7 @@ func (a *assembler) writeNotes() {
 	}
 }
 
-func (a *assembler) attributeSection() []syntax.HeaderSection {
+func (a *assembler) attributeSection() []elffile.HeaderSection {
 	const vendor, wholeFile = "gnu\x00", 1
 	var body []byte
 	for _, tag := range slices.Sorted(maps.Keys(a.attributes)) {
@@ -74,5 +74,5 @@ func (a *assembler) attributeSection() []syntax.HeaderSection {
 	w.Long(4 + uint32(len(vendor)) + size)
 	w.Bytes = append(append(w.Bytes, vendor...), wholeFile)
 	w.Long(size)
-	return []syntax.HeaderSection{{Name: ".gnu.attributes", Type: elf.SHT_GNU_ATTRIBUTES, Align: 1, Contents: append(w.Bytes, body...)}}
+	return []elffile.HeaderSection{{Name: ".gnu.attributes", Type: elf.SHT_GNU_ATTRIBUTES, Align: 1, Contents: append(w.Bytes, body...)}}
 }

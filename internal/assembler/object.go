@@ -10,20 +10,18 @@ import (
 	"github.com/cmodelgen/cmodel/internal/syntax"
 )
 
-type group struct {
-	first     *section
-	members   []uint32
-	signature *symbol
-}
-
 func (a *assembler) object() *elffile.Relocatable {
 	a.applyVersions()
 	a.measureSymbols()
 	groups, symtab := a.numberSections()
+	signatures := make([]*symbol, len(groups))
+	for i, g := range groups {
+		signatures[i] = a.signature(a.sections[g.First].group, uint32(1+i))
+	}
 	symbols := a.symbolEntries()
 	o := elffile.NewRelocatable(a.format, a.spec.Machine, a.header.Flags)
-	for _, g := range groups {
-		o.AddGroup(symtab, g.signature.number, g.first.comdat, g.members)
+	for i, g := range groups {
+		o.AddGroup(symtab, signatures[i].number, a.sections[g.First].comdat, g.Members)
 	}
 	addends := !a.spec.ImplicitAddends
 	for _, s := range a.sections {
@@ -64,32 +62,25 @@ func (a *assembler) measureSymbols() {
 	}
 }
 
-// numberSections puts groups first, and relocations behind their sections. It also returns the number of the symbol table.
-func (a *assembler) numberSections() (groups []*group, next uint32) {
-	byName := map[string]*group{}
-	for _, s := range a.sections {
-		if s.group != "" && byName[s.group] == nil {
-			byName[s.group] = &group{first: s, signature: a.signature(s)}
-			groups = append(groups, byName[s.group])
-		}
+// numberSections returns the groups, and the number of the symbol table.
+func (a *assembler) numberSections() (groups []elffile.Group, symtab uint32) {
+	members := make([]elffile.Member, len(a.sections))
+	for i, s := range a.sections {
+		members[i] = elffile.Member{Group: s.group, HasRelocs: len(s.relocs) > 0}
 	}
-	next = uint32(1 + len(groups))
-	for _, s := range a.sections {
-		s.number = next
-		if next++; len(s.relocs) > 0 {
-			next++
-		}
-		for member := s.number; s.group != "" && member < next; member++ {
-			byName[s.group].members = append(byName[s.group].members, member)
-		}
+	numbers, groups, symtab := elffile.Number(members)
+	for i, s := range a.sections {
+		s.number = numbers[i]
 	}
-	return groups, next
+	return groups, symtab
 }
 
-func (a *assembler) signature(s *section) *symbol {
-	id := a.byName[s.group]
+// signature returns the symbol that names a group. If the text has none, the group's own section gets one.
+func (a *assembler) signature(name string, number uint32) *symbol {
+	id := a.byName[name]
 	if sym := a.symbols[id]; sym.kind != label && (sym.kind != undefined || sym.flags&relocated == 0) {
-		id = a.addSymbol(symbol{name: s.group, kind: label, spot: a.startOf(s)})
+		home := a.cursorAt(&section{number: number}, 0).section
+		id = a.addSymbol(symbol{name: name, kind: label, spot: a.startOf(home)})
 	}
 	a.symbols[id].flags |= relocated
 	return a.symbols[id]
@@ -136,7 +127,8 @@ func (a *assembler) isListed(sym *symbol) bool {
 	case sym.name == "" || sym.flags&unlisted != 0:
 		return false
 	case sym.kind == undefined:
-		return sym.bind != elf.STB_WEAK || sym.flags&named != 0
+		isSection := a.byKey[sectionKey{name: sym.name}] != nil
+		return sym.bind != elf.STB_WEAK && !isSection || sym.flags&named != 0
 	}
 	return sym.bind != elf.STB_LOCAL || a.keepLocals || !a.isTemporary(sym.name)
 }
@@ -147,6 +139,9 @@ func (a *assembler) addEntry(t *elffile.SymbolTable, id symbolID) {
 	entry, section := elffile.Symbol{Other: sym.other, Size: uint64(sym.size.N), Value: uint64(v.N)}, uint32(0)
 	typ := sym.typ
 	switch {
+	case v.IsConstant() && typ == elf.STT_GNU_IFUNC:
+		a.at = sym.at
+		syntax.Lack("the indirect function %s must be a label, and not a number", sym.name)
 	case v.IsConstant():
 		entry.Section = elf.SHN_ABS
 	case v.Minus == 0 && base.kind == label:

@@ -3,7 +3,6 @@ package assembler
 // Whole files: what gcc writes, and the tests of GNU as.
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -64,13 +63,28 @@ var suiteFolders = map[*judge.CPU]string{
 	judge.X86: "i386", judge.AArch64: "aarch64", judge.PowerPC: "ppc", judge.M68k: "m68k", judge.MIPS: "mips", judge.H8300S: "h8300",
 }
 
+// departure says why a file must not, or need not, give the object of GNU as.
+func departure(cpu *judge.CPU, name string) (reason string) {
+	switch {
+	case cpu == judge.H8300S && slices.Contains(strings.Fields(h8Differences), name):
+		return "for the H8, GNU as drops the second label of a difference that it learns late"
+	case name == "mips/fpxx-oddfpreg.s":
+		return "GNU as leaves out the nop that MIPS I needs behind lwc1"
+	case cpu == judge.MIPS && name == "elf/dwarf2-5.s":
+		return "GNU as puts a microMIPS nop in padding that starts at an odd address, and so never runs"
+	case name == "elf/ehopt0.s":
+		return "GNU as shortens the instructions of a hand-written .eh_frame, which mean the same as they stand"
+	}
+	return ""
+}
+
+const h8Differences = "all/simple-forward.s all/x930509.s elf/section4.s"
+
 func TestTheFilesOfGNUAsGiveItsBytesOrARefusal(t *testing.T) {
-	known, err := os.ReadFile("testdata/differences.txt")
-	require.NoError(t, err)
 	for cpu, own := range suiteFolders {
 		t.Run(cpu.Name, func(t *testing.T) {
 			t.Parallel()
-			var counts struct{ same, differ, refused, bothRefuse int }
+			var counts struct{ same, departs, refused, bothRefuse int }
 			var refusals []string
 			for _, folder := range []string{own, "all", "elf", "macros", "cfi"} {
 				for _, file := range sample(t, 12, "src", "gastests", folder, "*.s") {
@@ -93,10 +107,11 @@ func TestTheFilesOfGNUAsGiveItsBytesOrARefusal(t *testing.T) {
 						counts.refused, refusals = counts.refused+1, append(refusals, name+" "+message)
 					default:
 						d := difference(viewOf(t, want, opts.Target.CPU), viewOf(t, got, opts.Target.CPU))
-						if d == "" {
+						if reason := departure(cpu, name); reason != "" {
+							counts.departs++
+							assert.NotEmpty(t, d, "%s no longer differs because %s", name, reason)
+						} else if assert.Empty(t, d, name) {
 							counts.same++
-						} else if counts.differ++; !bytes.Contains(known, []byte("\n"+name+"\n")) {
-							assert.Empty(t, d, name)
 						}
 					}
 				}
@@ -115,12 +130,17 @@ func TestRareDirectivesMeanWhatTheyMeanToGNUAs(t *testing.T) {
 		"retained":  ".section .a,\"a\"\n.byte 1\n.section .a,\"aR\"\n.byte 2",
 		"implied":   ".section .persistent.bss\n.zero 2\n.section .gnu.linkonce.p.x\n.byte 1",
 		"ifunc":     ".type f,@gnu_indirect_function\nf: ret\n.size f,.-f\n.long f-.",
+		"eqv":       "x: .long 0\nz == .-x\n.long z, z",
+		"size":      ".long x@SIZE-1\nx: .zero 5\n.size x,5",
+		"swinging":  ".data\n.byte 1,2,3\n.uleb128 2f-1f\n1: .zero 127\n.balign 2,9\n2: .byte 5\n.balign 4",
 		"unwind":    ".cfi_sections .eh_frame,.debug_frame\n.cfi_startproc\n.cfi_sections .debug_frame\nret\n.cfi_endproc",
 	} {
 		assert.Empty(t, differenceFromGNU(t, judge.X86, text), name)
 	}
 	for text, cpu := range map[string]*judge.CPU{
 		"movq $x@SIZE,%rax": judge.X86, ".long .text@SIZE": judge.X86, ".abicalls\n.cpload $25": judge.MIPS,
+		".arch i386": judge.X86, ".type f,@gnu_indirect_function\nf = 4": judge.X86, ".machine power7": judge.PowerPC,
+		"add x0,x1,:dtprel_hi12:x": judge.AArch64,
 	} {
 		_, err := assemble(t, text, optionsFor(t, cpu))
 		assert.Error(t, err, text)

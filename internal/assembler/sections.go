@@ -30,6 +30,8 @@ type section struct {
 	parts []*part
 	// frags are those of all parts, once they are closed.
 	frags []int32
+	// end, if the section is padded, is where that starts.
+	end symbolID
 	// settled says that the fragments have their addresses.
 	settled        bool
 	relocs         []relocation
@@ -351,7 +353,17 @@ func (a *assembler) closeSections() {
 			align = min(align, a.spec.SectionPadding)
 		}
 		if a.spec.SectionPadding != 0 && len(s.parts) > 0 {
-			a.within(s, s.parts[len(s.parts)-1].number, func() { a.align(padding{log2: alignmentLog2(int64(align))}) })
+			a.within(s, s.parts[len(s.parts)-1].number, func() {
+				s.end = a.labelAt(a.here())
+				a.align(padding{log2: alignmentLog2(int64(align))})
+			})
 		}
 	}
+}
+
+func (a *assembler) unpaddedSize(s *section) int64 {
+	if s.end == 0 {
+		return int64(s.Size)
+	}
+	return a.address(a.symbols[s.end].spot)
 }

@@ -78,8 +78,10 @@ type symbolTable struct {
 	numberedLabels map[string][2]symbolID
 	// formulas are the texts of .eqv, and aliases the names of registers.
 	formulas, aliases map[string]string
-	versions          []version
-	sizes             []sizeNote
+	// following are the formulas that name the location counter.
+	following []symbolID
+	versions  []version
+	sizes     []sizeNote
 	// epoch counts the changes that may give an expression another value.
 	epoch  uint32
 	depth  int
@@ -308,9 +310,22 @@ func (a *assembler) defineFormula(name string, s *scanner) {
 	if a.Defines(name) {
 		syntax.Fail("%s is already defined", name)
 	}
-	ahead := *s
-	a.define(name, a.Expr(s), false)
+	ahead, labels := *s, len(a.freshLabels)
+	v := a.Expr(s)
+	if len(a.freshLabels) > labels {
+		a.following = append(a.following, a.lookUp(name))
+	}
+	a.define(name, v, false)
 	a.formulas[name] = ahead.Rest()
+}
+
+// closeFormulas gives the symbols that follow the location counter their last values.
+func (a *assembler) closeFormulas() {
+	for _, id := range a.following {
+		sym := a.symbols[id]
+		sym.value = a.formula(a.formulas[sym.name])
+		a.epoch++
+	}
 }
 
 // Alias implements [syntax.Host].

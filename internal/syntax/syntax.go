@@ -4,9 +4,9 @@
 package syntax
 
 import (
-	"debug/elf"
 	"iter"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -98,12 +98,16 @@ type Host interface {
 	Far(use Use, ref isa.Inst, v Value)
 	// Literal returns the place of a value in the section's next pool.
 	Literal(v Value, size int) Value
+	// ReadOnly returns the place of a number that it adds to .rodata.
+	ReadOnly(n int64, size int) Value
 
 	// Labelled reports whether a label stands here.
 	Labelled() bool
 	// Pad adds code, and Align padding, ahead of such labels.
 	Pad(code []byte)
 	Align(log2 int)
+	// Reserve adds so many zero bytes ahead of such labels, and returns a function that takes them out again.
+	Reserve(size int) (cancel func())
 	// Swap exchanges the last two instructions, which have the same size.
 	Swap(size int)
 
@@ -134,8 +138,8 @@ type Parser interface {
 	Finish() Header
 }
 
-// Reached describes the symbol of a relocation.
-type Reached struct{ Local, InSection, IsGOT bool }
+// Reached describes the symbol of a relocation. Direct says that no stub can stand for it.
+type Reached struct{ Direct, InSection, IsGOT bool }
 
 // Conventions are the ways in which GNU as differs between CPUs, outside their instructions.
 type Conventions struct {
@@ -168,16 +172,7 @@ type Conventions struct {
 // Header is what an object says of its CPU.
 type Header struct {
 	Flags    uint32
-	Sections []HeaderSection
-}
-
-// HeaderSection is a section with fixed contents.
-type HeaderSection struct {
-	Name             string
-	Type             elf.SectionType
-	Flags            elf.SectionFlag
-	Align, EntrySize uint64
-	Contents         []byte
+	Sections []elffile.HeaderSection
 }
 
 // Plain has the methods of a [Parser] that most CPUs do not need.

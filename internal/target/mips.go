@@ -56,12 +56,6 @@ func mipsHeader(m *models.Model) Header {
 	if m.Target.CPU.BigEndian {
 		order = binary.BigEndian
 	}
-	return Header{
-		Flags:      flags,
-		Directives: directives,
-		Sections: []HeaderSection{
-			{".reginfo", mipsabi.SectionRegInfo, elf.SHF_ALLOC, 4, mipsabi.NoteSize, make([]byte, mipsabi.NoteSize)},
-			{".MIPS.abiflags", mipsabi.SectionABIFlags, elf.SHF_ALLOC, 8, mipsabi.NoteSize, abi.Bytes(order)},
-		},
-	}
+	sections := abi.Sections(order, make([]byte, mipsabi.NoteSize))
+	return Header{Flags: flags, Directives: directives, Sections: sections}
 }

@@ -79,6 +79,8 @@ type Spec struct {
 	FeatureProperty uint32
 	FeatureBits     map[isa.Protection]uint32
 
+	// zerosIfUneven says that a gap which nops cannot fill has none.
+	zerosIfUneven bool
 	// nops, if set, fills a gap better than a row of Nop.
 	nops func(dst []byte, size int) []byte
 	// header, if set, describes what depends on the options.
@@ -91,6 +93,9 @@ func (s *Spec) AppendNops(dst []byte, cpu *isa.CPU, size int) []byte {
 		return s.nops(dst, size)
 	}
 	nop, _, _ := cpu.Encode(nil, &s.Nop)
+	if s.zerosIfUneven && size%len(nop) != 0 {
+		return append(dst, make([]byte, size)...)
+	}
 	dst = append(dst, make([]byte, size%len(nop))...)
 	for range size / len(nop) {
 		dst = append(dst, nop...)
@@ -129,16 +134,7 @@ type Header struct {
 	// Directives start the assembler text, and have the same effect.
 	Directives string
 	// Sections are those that the assembler would add.
-	Sections []HeaderSection
-}
-
-// HeaderSection is a section with fixed contents.
-type HeaderSection struct {
-	Name             string
-	Type             elf.SectionType
-	Flags            elf.SectionFlag
-	Align, EntrySize uint64
-	Contents         []byte
+	Sections []elffile.HeaderSection
 }
 
 // Header returns what an object says of a model's options.

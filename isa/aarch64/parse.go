@@ -458,8 +458,12 @@ func (m *match) addImmediate(o *written) bool {
 		return false
 	}
 	if o.modifier != "" {
-		ok = m.word&(subtracts|setsFlags) == 0 && m.relocate(o, func(r *isa.RelocInfo) bool { return r.Field.Pos == 10 && r.Field.Bits == 12 && !isAccessOnly(r) })
+		suits := func(r *isa.RelocInfo) bool { return r.Field.Pos == 10 && r.Field.Bits == 12 && !isAccessOnly(r) }
+		ok = m.word&(subtracts|setsFlags) == 0 && m.relocate(o, suits)
 		if high := ok && Relocs[m.field].Field.Shift == 12; high {
+			if shift < 0 && m.field != RelTPHi12 {
+				syntax.Fail("assemblers disagree on whether %s implies a shift: write lsl #12", o.modifier)
+			}
 			m.word |= shifted
 		} else if shift > 0 {
 			return false

@@ -3,7 +3,6 @@ package mips
 // The directives and the options that only MIPS has.
 
 import (
-	"debug/elf"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -131,7 +130,7 @@ func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 		p.Settle()
 		p.host.Fix(syntax.Field{Reloc: RelSmallData32}, p.host.Expr(s))
 		p.host.Emit(p.bytes(0))
-	case ".ent":
+	case ".ent", ".aent":
 		p.host.Run(".type " + strconv.Quote(s.Name()) + ",@function")
 		s.Rest()
 	case ".end":
@@ -165,7 +164,7 @@ func (p *parser) conventionDirective(name string, s *syntax.Scanner) bool {
 		// These are code under .abicalls, and else nothing.
 		p.refuseGOT()
 		s.Rest()
-	case ".frame", ".mask", ".fmask", ".aent", ".insn", ".livereg":
+	case ".frame", ".mask", ".fmask", ".insn", ".livereg":
 		// These describe a frame for an old debugger.
 		s.Rest()
 	default:
@@ -235,10 +234,7 @@ func (p *parser) Finish() syntax.Header {
 	registers := make([]byte, mipsabi.NoteSize)
 	p.order.PutUint32(registers, uint32(p.used))
 	p.order.PutUint32(registers[8:], uint32(p.used>>32))
-	return syntax.Header{Flags: flags, Sections: []syntax.HeaderSection{
-		{Name: ".reginfo", Type: mipsabi.SectionRegInfo, Flags: elf.SHF_ALLOC, Align: 4, EntrySize: mipsabi.NoteSize, Contents: registers},
-		{Name: ".MIPS.abiflags", Type: mipsabi.SectionABIFlags, Flags: elf.SHF_ALLOC, Align: 8, EntrySize: mipsabi.NoteSize, Contents: abi.Bytes(p.order)},
-	}}
+	return syntax.Header{Flags: flags, Sections: abi.Sections(p.order, registers)}
 }
 
 func (p *parser) refuseGOT() {

@@ -100,9 +100,7 @@ func (p *parser) scratch() written {
 func (p *parser) unordered(add func()) bool {
 	reorders := !p.noReorder
 	p.setReorder(false)
-	p.inMacro = true
 	add()
-	p.inMacro = false
 	p.setReorder(reorders)
 	p.everUnordered = true
 	return true
@@ -229,7 +227,7 @@ func (p *parser) accessPair(name string, o []written) bool {
 		work := p.scratch()
 		// The two words may not share an upper half.
 		if offset.modifier != "" || offset.value.IsConstant() && int16(offset.value.N) > math.MaxInt16-4 {
-			p.addressInto(work, offset, base)
+			p.addressOfPair(work, offset, base)
 			offset = number(0)
 		} else {
 			if p.do("lui", work, part("%hi()", offset.value)); base.n != 0 {
@@ -251,13 +249,23 @@ func (p *parser) accessPair(name string, o []written) bool {
 	return true
 }
 
+// addressOfPair is addressInto with the operands of the sum in the order that GNU as gives them here.
+func (p *parser) addressOfPair(work, offset, base written) {
+	if isShort(&offset, 0) || base.n == 0 {
+		p.addressInto(work, offset, base)
+		return
+	}
+	p.addressInto(work, offset, zeroRegister)
+	p.do("addu", work, base, work)
+}
+
 func (p *parser) accessUnaligned(name string, o []written) bool {
 	offset, base, ok := address(o)
 	last := map[bool]int64{true: 3, false: 1}[name[2] == 'w']
 	if !ok || o[0].kind != isGeneral {
 		return false
 	}
-	r, far := o[0], !isShort(&offset, last) || offset.modifier != ""
+	r, far := o[0], !isShort(&offset, last) || offset.modifier != "" && offset.modifier != "%gp_rel()"
 	if far {
 		p.addressInto(p.scratch(), offset, base)
 		offset, base = number(0), p.scratch()
@@ -316,6 +324,9 @@ func (p *parser) loadFraction(name string, o []written) bool {
 	words, swapped := []int64{o[1].value.N & math.MaxUint32}, 0
 	if name == "li.d" {
 		words = slices.Insert(words, 0, o[1].value.N>>32)
+		if slices.ContainsFunc(words, func(n int64) bool { return n&0xffff != 0 && n>>16 != 0 }) {
+			return p.loadDouble(o[0], p.host.ReadOnly(o[1].value.N, 8))
+		}
 		if o[0].kind == isFloat || p.order != binary.BigEndian {
 			swapped = 1
 		}
@@ -332,6 +343,28 @@ func (p *parser) loadFraction(name string, o []written) bool {
 		default:
 			p.do("mtc1", p.load(p.scratch(), n), r)
 		}
+	}
+	return true
+}
+
+// loadDouble loads a pair of registers from an aligned place, whose words share their upper half.
+func (p *parser) loadDouble(to written, place syntax.Value) bool {
+	low, base := p.upperHalf(p.scratch(), written{value: place}, zeroRegister), asBase(p.scratch())
+	name, first := "lw", uint8(0)
+	switch {
+	case to.kind != isFloat:
+	case p.level > mips1:
+		return p.do("ldc1", to, low, base)
+	case p.order == binary.BigEndian:
+		name, first = "lwc1", 1
+	default:
+		name = "lwc1"
+	}
+	for i := range uint8(2) {
+		r := to
+		r.n += i ^ first
+		p.do(name, r, low, base)
+		low.value.N += 4
 	}
 	return true
 }
@@ -527,14 +560,14 @@ func (p *parser) divide(name string, o []written) bool {
 	default:
 		p.unordered(func() {
 			p.do("bne", y, zeroRegister, distance(8))
-			p.do(divide, zeroRegister, x, y)
-			if p.do("break", number(divisionByZero)); signed {
+			if p.do(divide, zeroRegister, x, y); signed {
+				p.do("break", number(divisionByZero))
 				p.do("bne", y, p.load(p.scratch(), -1), distance(16))
 				p.do("bne", x, p.load(p.scratch(), math.MinInt32), distance(8))
 				p.do("nop")
-				p.do("break", number(overflow))
 			}
 		})
+		p.do("break", number(map[bool]int64{true: overflow, false: divisionByZero}[signed]))
 	}
 	return p.do(map[bool]string{true: "mflo", false: "mfhi"}[quotient], to)
 }

@@ -30,12 +30,12 @@ type pipeline struct {
 	history [3]instruction
 	// owed says that reordering has just ended, so the next instruction may still need nops.
 	owed bool
+	// spare, if set, takes out a nop that only the second instruction of such a stretch can need.
+	spare func()
 	// issued counts the instructions of this statement, and inSlot says that it follows a branch.
 	issued int
 	inSlot bool
-	// inMacro says that it is a macro which has stopped the reordering.
-	inMacro bool
-	used    uint64
+	used   uint64
 }
 
 const generalMask = 1<<32 - 1
@@ -159,7 +159,7 @@ func (p *parser) Settle() {
 	if !p.noReorder || p.owed {
 		p.pad(p.nopsFor(p.history[:], nil))
 	}
-	p.history, p.owed = [3]instruction{}, false
+	p.history, p.owed, p.spare = [3]instruction{}, false, nil
 }
 
 // setReorder starts or ends a stretch in which the text is taken as it stands.
@@ -167,6 +167,10 @@ func (p *parser) setReorder(reorders bool) {
 	if p.noReorder == reorders {
 		p.owed = !reorders
 		p.history[0].fixed = true
+	}
+	if reorders && p.spare != nil {
+		p.spare()
+		p.spare = nil
 	}
 	p.noReorder = !reorders
 }
@@ -196,14 +200,17 @@ func (p *parser) issue(in *instruction, o []written) {
 	if in.Traits&isa.Calls != 0 && (in.reads&in.writes != 0 || in.opcode() == 0 && in.word>>posD&31 == in.word>>posS&31) {
 		syntax.Fail("%s cannot read the register that it links in", in.Name)
 	}
-	switch {
+	spare := p.spare
+	switch p.spare = nil; {
 	case p.owed:
-		// What follows this is not known yet, unless it is the slot of a macro's own branch.
 		nops := p.nopsFor(p.history[:], in)
-		if last := &p.history[0]; !p.inMacro || last.form != nil && last.overwrites(nil) {
-			nops = max(nops, p.gap(last, nil)-1)
+		if p.pad(nops); nops == 0 && p.gap(&p.history[0], nil) > 1 {
+			p.spare = p.host.Reserve(word.Size)
 		}
-		p.pad(nops)
+	case spare != nil:
+		if p.gap(&p.history[1], in) < 2 {
+			spare()
+		}
 	case !p.noReorder:
 		p.pad(p.nopsFor(p.history[:], in))
 	}
@@ -241,7 +248,7 @@ func (in *instruction) isLikely() bool {
 func (p *parser) maySwap(branch *instruction) bool {
 	last := &p.history[0]
 	switch {
-	case last.form == nil, last.fixed, p.history[1].unordered && p.history[1].Traits&isa.Delayed != 0, p.noMove, p.host.Labelled(), branch.isLikely():
+	case last.form == nil, last.fixed, p.history[1].unordered, p.noMove, p.host.Labelled(), branch.isLikely():
 	case strings.HasSuffix(branch.Name, ".hb"), last.Traits&isa.Ordered != 0 && !last.mayMove():
 	case branch.reads&last.writes != 0, branch.writes&(last.reads|last.writes) != 0:
 	case branch.testsCondition() && last.setsCondition():

@@ -53,7 +53,10 @@ func (p *parser) Option(flag string) bool { return slices.Contains(classicOption
 func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 	switch name {
 	case ".machine":
-		s.Rest()
+		name := syntax.Lower(strings.Trim(s.Rest(), `"`))
+		if slices.Contains(strings.Fields("power6 power7 power8 pwr6 pwr7 pwr8"), name) {
+			syntax.Lack("the assembler knows neither the instructions nor the padding of the %s", name)
+		}
 	case ".rdata", ".rodata":
 		p.host.Run(".section .rodata")
 	case ".llong":

@@ -136,10 +136,16 @@ func (p *parser) Option(flag string) bool {
 	return slices.Contains([]string{"--64", "-march", "-mtune", "-mx86-used-note", "-mrelax-relocations"}, name)
 }
 
+var narrowCPUs = strings.Fields(`i8086 i186 i286 i386 i486 i586 i686 pentium pentiumpro pentiumii pentiumiii pentium4
+	prescott yonah core k6 k6_2 athlon iamcu generic32`)
+
 // Directive implements [syntax.Parser].
 func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 	switch name {
 	case ".arch":
+		if word := s.Word(); slices.Contains(narrowCPUs, word) {
+			syntax.Lack("the %s cannot run 64-bit code", word)
+		}
 		s.Rest()
 	case ".att_syntax":
 		if word := s.Word(); word != "" && word != "prefix" {
@@ -156,7 +162,7 @@ func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 func (p *parser) Relocation(r isa.Reloc, to syntax.Reached) isa.Reloc {
 	const gotDistance = 26
 	switch {
-	case r == RelPLT32 && to.Local:
+	case r == RelPLT32 && to.Direct:
 		return RelPC32
 	case !to.IsGOT:
 		return r
@@ -532,6 +538,10 @@ func (p *parser) branch(sp *spelling, to *written) {
 	if to.suffix != "" && to.suffix != "@plt" || p.lock != 0 || p.data != 0 && p.rex == 0 {
 		syntax.Lack("%s has no form with this prefix or modifier", sp.name)
 	}
+	if p.prefixes.address != 0 && (sp.op == CALL || sp.op == JMP || sp.op == JCC) {
+		p.host.Warn("addr32 means nothing to this branch, and is left out")
+		p.prefixes.address = 0
+	}
 	forms := p.forms[:0]
 	for i := range sp.encodings {
 		e := &sp.encodings[i]
@@ -541,7 +551,7 @@ func (p *parser) branch(sp *spelling, to *written) {
 		size, reloc := e.imm.bytes(0), RelPC8
 		if size > 1 {
 			// Only a plain name may lead to a stub.
-			if reloc = RelPC32; to.suffix != "" || to.value.N == 0 && to.value.Plus != 0 && to.value.Minus == 0 {
+			if reloc = RelPC32; to.suffix != "" || to.value.N == 0 && to.value.Plus != 0 {
 				reloc = RelPLT32
 			}
 		}

@@ -25,6 +25,15 @@ type Contents struct {
 	Gaps []Gap
 }
 
+// HeaderSection is a section with fixed contents, by which an object describes its CPU.
+type HeaderSection struct {
+	Name             string
+	Type             elf.SectionType
+	Flags            elf.SectionFlag
+	Align, EntrySize uint64
+	Contents         []byte
+}
+
 // Gap is a run of zeros ahead of Data[At].
 type Gap struct {
 	At   int
@@ -53,6 +62,43 @@ func (t *nameTable) add(prefix, name string) uint32 {
 // NewRelocatable returns an object with only the null section.
 func NewRelocatable(format Format, machine elf.Machine, flags uint32) *Relocatable {
 	return &Relocatable{Header: Header{Format: format, Type: elf.ET_REL, Machine: machine, Flags: flags}, Contents: make([]Contents, 1)}
+}
+
+// Member is what decides a section's number.
+type Member struct {
+	// Group is the name of its group, if it has one.
+	Group     string
+	HasRelocs bool
+}
+
+// Group is a section group. First is the index of its first [Member], and Members has the numbers of all.
+type Group struct {
+	First   int
+	Members []uint32
+}
+
+// Number gives sections their numbers: groups come first, and relocations behind their sections.
+// The symbol table follows them all.
+func Number(sections []Member) (numbers []uint32, groups []Group, symtab uint32) {
+	byName := map[string]int{}
+	for i, s := range sections {
+		if _, known := byName[s.Group]; !known && s.Group != "" {
+			byName[s.Group] = len(groups)
+			groups = append(groups, Group{First: i})
+		}
+	}
+	numbers, next := make([]uint32, len(sections)), uint32(1+len(groups))
+	for i, s := range sections {
+		numbers[i] = next
+		if next++; s.HasRelocs {
+			next++
+		}
+		for member := numbers[i]; s.Group != "" && member < next; member++ {
+			g := &groups[byName[s.Group]]
+			g.Members = append(g.Members, member)
+		}
+	}
+	return numbers, groups, next
 }
 
 // Add appends a section.

@@ -4,6 +4,8 @@ package mipsabi
 import (
 	"debug/elf"
 	"encoding/binary"
+
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 )
 
 // The flags of the ELF header.
@@ -55,4 +57,16 @@ const (
 func (a *ABIFlags) Bytes(order binary.ByteOrder) []byte {
 	contents, _ := binary.Append(nil, order, a)
 	return contents
+}
+
+// Sections returns the two that every object has, given the contents of .reginfo.
+func (a *ABIFlags) Sections(order binary.ByteOrder, registers []byte) []elffile.HeaderSection {
+	note := func(name string, kind elf.SectionType, align uint64, contents []byte) elffile.HeaderSection {
+		return elffile.HeaderSection{
+			Name: name, Type: kind, Flags: elf.SHF_ALLOC, Align: align, EntrySize: NoteSize, Contents: contents,
+		}
+	}
+	return []elffile.HeaderSection{
+		note(".reginfo", SectionRegInfo, 4, registers), note(".MIPS.abiflags", SectionABIFlags, 8, a.Bytes(order)),
+	}
 }
