@@ -5,6 +5,7 @@ package conformance
 import (
 	"debug/elf"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -67,7 +68,54 @@ func TestFolding(t *testing.T) {
 			b.linkAlone(10, "--icf=safe", object)
 			assert.Equal(t, []string{"called", "ring"}, folded())
 			b.linkAlone(10, "--icf=all", "--keep-unique="+prefix+"compared2", object)
+			b.linkAlone(10, append(b.joinAtRandom(0, []string{object}), "--icf=safe")...)
+			assert.Equal(t, []string{"called", "ring"}, folded())
 		})
+	}
+}
+
+// handlers has pairs of functions with the same code. Some differ in their exception tables.
+const handlers = `#define APART extern "C" __attribute__((noinline))
+volatile int last;
+APART void raise_(int n) { if (n == 1) throw 1; if (n == 2) throw 'c'; }
+struct Guard { ~Guard() { last = last + 1; } };
+#define CATCH(name, type) APART int name(int n) { try { raise_(n); } catch (type) { return 7; } return 0; }
+CATCH(same1, int) CATCH(same2, int)
+CATCH(typed1, char) CATCH(typed2, long)
+APART int guarded1(int n) { Guard g; raise_(n); return last; }
+APART int guarded2(int n) { Guard g; raise_(n); return last; }
+static int attempt(int (*volatile f)(int), int n) { try { return f(n); } catch (...) { return 1; } }
+int main() {
+	if (attempt(same1, 1) != 7 || attempt(same2, 1) != 7 || attempt(same2, 2) != 1) return 1;
+	if (attempt(typed1, 2) != 7 || attempt(typed2, 2) != 1) return 2;
+	return attempt(guarded1, 1) + attempt(guarded2, 1) + last;
+}`
+
+func TestFoldingWithExceptions(t *testing.T) {
+	for _, cpu := range []*judge.CPU{judge.X86, judge.AArch64, judge.PowerPC} {
+		b := newWorkbench(t, cpu)
+		source := b.write("handlers.cpp", handlers)
+		compile := func(compiler []string, output string, flags ...string) string {
+			judge.Run(t, slices.Concat(compiler, flags, []string{"-O2", "-fPIE", source, "-o", b.path(output)})...)
+			return b.path(output)
+		}
+		clang := append([]string{judge.Clang}, cpu.Clang()...)
+		objects := []string{
+			b.gen(compile(clang, "ours.ll", "-S", "-emit-llvm"), "ours.o", "-c -fPIE -mcmodel=large -ffunction-sections"),
+			compile(clang, "clang.o", "-c", "-ffunction-sections"),
+			compile(clang, "one-table.o", "-c", "-ffunction-sections", "-fno-unique-section-names"),
+		}
+		if cpu != judge.PowerPC { // which has no g++ here
+			objects = append(objects, compile([]string{cpu.Prefix + "g++"}, "gcc.o", "-c", "-ffunction-sections", "-fno-ipa-icf"))
+		}
+		for _, object := range objects {
+			what := cpu.Name + " " + filepath.Base(object)
+			judge.Run(t, append(b.underGCC().command, object, "-lstdc++", "-Wl,--icf=all,--verify", "-o", b.program())...)
+			assert.Equal(t, 4, cpu.Run(t, b.program()).Status, what)
+			assert.Equal(t, b.address("same1"), b.address("same2"), what)
+			assert.Equal(t, b.address("guarded1"), b.address("guarded2"), what)
+			assert.NotEqual(t, b.address("typed1"), b.address("typed2"), what)
+		}
 	}
 }
 

@@ -31,6 +31,8 @@ type folder struct {
 	*place.Plan
 	byID    []*candidate
 	numbers map[*obj.Symbol]int // of targets that equal only themselves
+	tables  map[*obj.Section]*exceptionTables
+	scratch []byte
 }
 
 // Code acts on --icf.
@@ -48,11 +50,13 @@ func Code(plan *place.Plan) error {
 		f.byID[s.ID] = &candidate{Section: s}
 		all = append(all, f.byID[s.ID])
 	}
+	f.findExceptionTables()
 	all, _ = split(all, f.appendContents)
 	for again := true; again; {
 		all, again = split(all, appendClasses)
 	}
 	f.keepLeaders(all)
+	f.dropExceptionTables()
 	return nil
 }
 
@@ -63,7 +67,7 @@ func (f *folder) mayFold(s *obj.Section) bool {
 		return false
 	}
 	isText := obj.IsNamed(s.Name, ".text") || obj.IsNamed(s.Name, ".ltext")
-	return isText && !f.IsKept(s) && !f.HasHandlers(s)
+	return isText && !f.IsKept(s)
 }
 
 // split makes a class of the candidates that have one key. It returns those that
@@ -108,6 +112,7 @@ const (
 	byPlace
 	byClass
 	byContents
+	byTable
 )
 
 func (f *folder) appendContents(key []byte, c *candidate) []byte {
@@ -118,7 +123,7 @@ func (f *folder) appendContents(key []byte, c *candidate) []byte {
 		r := &c.Relocs[i]
 		key = f.appendTarget(appendNumbers(key, int64(r.Offset), int64(r.Type), int64(r.Bias)), c, r)
 	}
-	return f.AppendUnwinding(key, c.Section)
+	return f.appendUnwinding(key, c)
 }
 
 func (f *folder) appendTarget(key []byte, c *candidate, r *obj.Reloc) []byte {

@@ -28,6 +28,11 @@ func significantSections(pl *place.Plan) ([]bool, error) {
 	for _, sym := range pl.Roots() {
 		mark(sym)
 	}
+	return significant, MarkSignificant(pl, mark)
+}
+
+// MarkSignificant calls mark for each symbol whose address some object may compare.
+func MarkSignificant(pl *place.Plan, mark func(*obj.Symbol)) error {
 	for _, o := range pl.Objects {
 		// A tool that renumbers the symbols, and knows nothing of the table, clears its link.
 		table := o.File.Find(elffile.SectionSignificance)
@@ -38,12 +43,12 @@ func significantSections(pl *place.Plan) ([]bool, error) {
 		for r := (leb128.Reader{Bytes: o.File.Contents(table)}); len(r.Bytes) > 0; {
 			index := r.Unsigned()
 			if r.Failed || uint64(index) >= uint64(len(o.Symbols)) {
-				return nil, obj.Errorf(o, "the file is damaged: its table of significant addresses names no symbol")
+				return obj.Errorf(o, "the file is damaged: its table of significant addresses names no symbol")
 			}
 			mark(o.Symbols[index])
 		}
 	}
-	return significant, nil
+	return nil
 }
 
 // markByUse serves an object with no table. Only a call is sure not to keep an address.

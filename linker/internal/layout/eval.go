@@ -47,14 +47,30 @@ func (s scope) local(addr uint64) value {
 // nearDot is local for an address that moves with the location counter.
 func (s scope) nearDot(addr uint64) value {
 	v := s.local(addr)
-	switch {
+	switch next := s.sectionAhead(); {
 	case s.section != nil:
+	case next != nil:
+		v.motion = movingWith(&next.Anchor)
 	case s.previous != nil:
 		v.motion = movingWith(&s.previous.Anchor)
 	default:
 		v.motion = movingWith(&s.Headers)
 	}
 	return v
+}
+
+// sectionAhead returns the section that the location counter has been moved for. Only in
+// an object does that matter, since the final link parts it from the one before.
+func (l *Addresses) sectionAhead() *place.Output {
+	if !l.Relocatable || !l.dotMoved && l.previous != nil {
+		return nil
+	}
+	for _, o := range l.Outputs {
+		if !o.Placed && !o.IsOrphan && !o.Idle && o.Allocated() {
+			return o
+		}
+	}
+	return nil
 }
 
 // assigned evaluates the right side of an assignment. In a section, a number counts from its start.

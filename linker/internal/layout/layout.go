@@ -52,6 +52,7 @@ type cursor struct {
 	nextStart  uint64
 	current    *place.Output // the section being filled, if any
 	previous   *place.Output // the last one that takes memory
+	dotMoved   bool          // by an assignment, since that one
 	fill       []byte
 	lastEnd    uint64       // of the last section, or of the longest so far of an overlay
 	threadEnd  uint64       // of the last thread-local section
@@ -255,7 +256,7 @@ func (l *Addresses) takeRoom(o *place.Output) {
 		o.LoadRegion.Advance(o.LoadAddr + size)
 	}
 	if o.Allocated() {
-		l.previous = o
+		l.previous, l.dotMoved = o, false
 	}
 }
 

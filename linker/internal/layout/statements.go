@@ -97,6 +97,7 @@ func (l *Addresses) run(statement script.Statement) {
 
 func (l *Addresses) moveDot(a *script.Assignment, to uint64) {
 	o := l.current
+	l.dotMoved = o == nil
 	switch {
 	case o == nil && l.nextStart != l.dot:
 		l.dot, l.nextStart = to, l.addressAt(l.nextStart, a.Value)

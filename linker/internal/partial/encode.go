@@ -68,6 +68,9 @@ func (f *file) encode() ([]byte, error) {
 		}
 	}
 	e.addSymbols(symbols)
+	if f.listsSignificant {
+		e.addSignificance(symbols, symtab)
+	}
 	data := e.finish(elffile.Header{Type: elf.ET_REL, Machine: f.CPU.Machine, Flags: f.Flags, OSABI: f.osABI()})
 	if !f.Is64 && uint64(len(data))>>32 != 0 {
 		return nil, obj.Errorf(nil, "the file would have %s, which 32-bit ELF cannot describe",

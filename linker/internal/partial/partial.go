@@ -88,6 +88,9 @@ func Write(addresses *layout.Addresses, options ldflags.Writing, hooks Hooks) ([
 	for _, o := range f.Objects {
 		f.passGroups(o)
 	}
+	if err := f.findSignificant(); err != nil {
+		return nil, err
+	}
 	f.noteStack()
 	return f.encode()
 }

@@ -14,13 +14,16 @@ type symbol struct {
 	in   *section
 	// optional says that it is written only if something refers to it.
 	optional bool
-	index    uint32
+	// significant says that the program may compare its address with another.
+	significant bool
+	index       uint32
 }
 
 type symbolTable struct {
-	locals, globals []*symbol
-	standsFor       map[*obj.Symbol]*symbol
-	labels          map[label]*symbol
+	locals, globals  []*symbol
+	standsFor        map[*obj.Symbol]*symbol
+	labels           map[label]*symbol
+	listsSignificant bool
 }
 
 // label is a place that has no name of its own.

@@ -3,8 +3,7 @@ package place
 // What the plan knows of a section that bears on folding it with another.
 
 import (
-	"bytes"
-	"encoding/binary"
+	"iter"
 
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
@@ -12,23 +11,28 @@ import (
 // IsKept reports whether a script's KEEP names a section.
 func (pl *Plan) IsKept(s *obj.Section) bool { return pl.State(s).keep }
 
-// HasHandlers reports whether the unwind records of code name an exception table or a personality routine.
-func (pl *Plan) HasHandlers(s *obj.Section) bool {
-	for fde := range pl.fdesOf(s) {
-		if len(fde.relocs) > 1 || len(fde.cie.relocs) > 0 {
-			return true
-		}
-	}
-	return false
+// Excerpt is a part of a section. The offsets of its relocations count from the section's start.
+type Excerpt struct {
+	Start  uint32
+	Data   []byte
+	Relocs []obj.Reloc
 }
 
-// AppendUnwinding appends the unwind records of code, less what depends on where they lie.
-func (pl *Plan) AppendUnwinding(dst []byte, s *obj.Section) []byte {
-	for fde := range pl.fdesOf(s) {
-		rest := fde.input[frameCodeField+int(pl.Rows[fde.relocs[0].Type].Field.Size):]
-		rest = bytes.TrimRight(rest, "\x00") // padding
-		dst = binary.AppendUvarint(append(dst, fde.cie.input...), fde.codeStart)
-		dst = append(binary.AppendUvarint(dst, uint64(len(rest))), rest...)
+// Unwinding is the records of the function at an offset. FDE starts behind the field that says where that is.
+type Unwinding struct {
+	Offset   uint64
+	CIE, FDE Excerpt
+}
+
+// Unwindings yields those of a code section.
+func (pl *Plan) Unwindings(s *obj.Section) iter.Seq[Unwinding] {
+	return func(yield func(Unwinding) bool) {
+		for r := range pl.fdesOf(s) {
+			skip := frameCodeField + uint32(pl.Rows[r.relocs[0].Type].Field.Size)
+			cie, fde := Excerpt{r.cie.start, r.cie.input, r.cie.relocs}, Excerpt{r.start + skip, r.input[skip:], r.relocs[1:]}
+			if !yield(Unwinding{r.codeStart, cie, fde}) {
+				return
+			}
+		}
 	}
-	return dst
 }

@@ -21,7 +21,7 @@ type kinship struct {
 }
 
 // ArrangePartial is [Plan.Arrange] for an output that is an object. Sections keep
-// their names and contents, and each starts at zero unless the script says otherwise.
+// their names and contents, and those that the script does not name start at zero.
 func (pl *Plan) ArrangePartial() {
 	var orphans, followers []*obj.Section
 	for _, s := range slices.Concat(pl.Synthetic, pl.LiveSections(func(*obj.Section) bool { return true })) {
@@ -53,7 +53,7 @@ func (pl *Plan) ArrangePartial() {
 				pl.sortItem(it)
 			}
 		}
-		if o.Spec.Addr == nil {
+		if o.Spec.Addr == nil && o.IsOrphan {
 			o.Spec.Addr = &script.Expr{Op: script.Number, IsConstant: true}
 		}
 	}
