@@ -104,7 +104,7 @@ func (w *worker) keep() { w.program.Keep(w.index, &w.optimizer, w.copier.Compact
 
 // resume goes on with a body that has been kept.
 func (w *worker) resume() (err error) {
-	w.f = *w.program.Take(w.index)
+	w.f.Restore(w.program.Take(w.index))
 	w.graph.Analyze(&w.f)
 	if err = w.begin(); err == nil {
 		w.optimizer.Resume()

@@ -96,6 +96,8 @@ const (
 	Delayed
 	// Modal needs [CPU.Refine].
 	Modal
+	// FixedRoles, with Modal, says that the Roles of the row hold in every mode.
+	FixedRoles
 )
 
 var commonOps = [FirstOp]Behavior{

@@ -182,6 +182,9 @@ func opInfos() []isa.OpInfo {
 			Roles:  [4]isa.Role{r.dst, r.src, isa.Use, isa.Use},
 			Traits: r.traits | isa.Modal, Reads: r.reads, Writes: r.writes,
 		}}
+		if op != MOVSS && op != MOVSD {
+			ops[op].Traits |= isa.FixedRoles
+		}
 	}
 	return ops
 }

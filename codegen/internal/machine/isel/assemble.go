@@ -13,67 +13,79 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-// register is what is known of one virtual register.
+// register is what is known of a virtual register that holds a constant.
 type register struct {
-	alias isa.Reg
-	// The rest is for constants: where it was made, by which entry of code,
-	// and after how many calls.
+	// It was made in node, by entry inst of code, after so many calls.
 	node, inst, calls int32
 	made              bool
 }
 
-func (s *Selector) register(r isa.Reg) *register {
-	for len(s.regs) < len(s.Out.VRegs) {
-		s.regs = append(s.regs, register{})
+// rename makes r another name for to.
+func (s *Selector) rename(r, to isa.Reg) {
+	s.extendNames()
+	s.names[r] = to
+}
+
+func (s *Selector) extendNames() {
+	for r := len(s.names); r < int(isa.FirstVirtual)+len(s.Out.VRegs); r++ {
+		s.names = append(s.names, isa.Reg(r))
 	}
-	return &s.regs[r-isa.FirstVirtual]
+}
+
+// shortenNames makes each name lead straight to its register.
+func (s *Selector) shortenNames() {
+	s.extendNames()
+	names := s.names
+	// Selection goes backwards, so an alias mostly leads to a later register.
+	for r := len(names) - 1; r >= int(isa.FirstVirtual); r-- {
+		for names[r] != names[names[r]] {
+			names[r] = names[names[r]]
+		}
+	}
 }
 
 func (s *Selector) assemble() {
-	if len(s.Out.VRegs) > 0 {
-		s.register(isa.FirstVirtual)
-	}
+	s.shortenNames()
+	s.regs = ir.Zeroed(s.regs, len(s.Out.VRegs))
 	s.shared = ir.Zeroed(s.shared, 1<<bits.Len(uint(len(s.Out.VRegs)/4)))
 	s.calls = 0
-	for b, n := range s.nodes {
-		insts := s.Out.Room(int(n.size))
+	code, names := s.code, s.names
+	for b := range s.nodes {
+		n := &s.nodes[b]
+		insts, kept := s.Out.Room(int(n.size))[:n.size], 0
 		for _, c := range slices.Backward(s.chunks[n.chunks.start:n.chunks.end]) {
 			for i := c.start; i < c.end; i++ {
-				if s.resolve(int32(b), i) {
-					insts = append(insts, s.code[i])
-					if s.Out.Trail != nil {
-						insts[len(insts)-1].Mark = s.markFor(b, c.pos)
-					}
+				in, given := &insts[kept], &code[i]
+				*in = *given
+				// The second step is for a constant that has since been shared.
+				in.R[0], in.R[1] = names[names[given.R[0]]], names[names[given.R[1]]]
+				in.R[2], in.R[3] = names[names[given.R[2]]], names[names[given.R[3]]]
+				if in.Op == isa.Copy {
+					s.widenCopy(in)
 				}
+				if in.Effects != 0 {
+					s.calls++
+				}
+				if s.makesConstant(in.R[0]) && !s.placeConstant(int32(b), i, in) {
+					continue
+				}
+				if s.Out.Trail != nil {
+					in.Mark = s.markFor(b, c.pos)
+				}
+				kept++
 			}
 		}
-		s.Out.Blocks[b].Insts, s.statement.line = insts, 0
+		s.Out.Blocks[b].Insts, s.statement.line = insts[:kept], 0
 	}
 }
 
-// resolve renames the registers of code[i], and reports whether it stays in node b.
-func (s *Selector) resolve(b, i int32) bool {
-	in := &s.code[i]
-	for k, r := range &in.R {
-		for r.IsVirtual() && s.regs[r-isa.FirstVirtual].alias != 0 {
-			r = s.regs[r-isa.FirstVirtual].alias
-			in.R[k] = r
-		}
+// makesConstant reports whether r is a constant that may be shared, and is met for the first time.
+func (s *Selector) makesConstant(r isa.Reg) bool {
+	if !r.IsVirtual() {
+		return false
 	}
-	if in.Op == isa.Copy {
-		s.widenCopy(in)
-	}
-	if in.Effects != 0 {
-		s.calls++
-	}
-	r := in.R[0]
-	if !r.IsVirtual() || !s.Optimize {
-		return true
-	}
-	if vreg := s.Out.VReg(r); vreg.Remake == 0 || vreg.Home != 0 || s.regs[r-isa.FirstVirtual].made {
-		return true
-	}
-	return s.placeConstant(b, i)
+	vreg := s.Out.VReg(r)
+	return vreg.Remake != 0 && s.Optimize && vreg.Home == 0 && !s.regs[r-isa.FirstVirtual].made
 }
 
 // widenCopy makes a copy between virtual registers move all of its source, since
@@ -85,8 +97,8 @@ func (s *Selector) widenCopy(in *isa.Inst) {
 	}
 }
 
-func (s *Selector) placeConstant(b, i int32) (stays bool) {
-	in := &s.code[i]
+// placeConstant reports whether in, which is code[i], stays in node b.
+func (s *Selector) placeConstant(b, i int32, in *isa.Inst) (stays bool) {
 	r := in.R[0]
 	cost, state := s.Out.VReg(r).Remake, &s.regs[r-isa.FirstVirtual]
 	home := s.hoistTo(b, cost)
@@ -97,7 +109,7 @@ func (s *Selector) placeConstant(b, i int32) (stays bool) {
 	if old := *bucket; old != 0 && s.sameConstant(old, in) {
 		made := &s.regs[old-isa.FirstVirtual]
 		if s.dominates(made.node, b) && (cost > 1 || made.calls == s.calls) {
-			state.alias = old
+			s.names[r] = old
 			return false
 		}
 	}

@@ -45,9 +45,7 @@ func (s *Selector) listCarried() {
 		}
 		s.isNamed[o.Value] = true
 		r := s.values[o.Value].reg
-		for r != 0 && s.register(r).alias != 0 {
-			r = s.register(r).alias
-		}
+		r = s.names[s.names[r]]
 		if r.IsVirtual() {
 			t.Carried = append(t.Carried, mach.Carried{Reg: r, Value: o.Value})
 		}

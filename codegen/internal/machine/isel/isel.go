@@ -44,6 +44,8 @@ type Selector struct {
 	values []value
 	regs   []register
 	blocks []block
+	// names has, for each register, the one that it stands for; mostly itself.
+	names []isa.Reg
 	// nodes runs parallel to Out.Blocks.
 	nodes  []node
 	inputs []phiInput
@@ -96,7 +98,8 @@ type chunk struct {
 func (s *Selector) Run(target Target) error {
 	s.target, s.tail, s.err, s.received, s.statement = target, 0, nil, s.received[:0], statement{}
 	size, blocks := len(s.F.Insts), len(s.F.Blocks)
-	s.code, s.chunks, s.regs = ir.Emptied(s.code, 2*size), ir.Emptied(s.chunks, size), ir.Emptied(s.regs, size)
+	s.code, s.chunks = ir.Emptied(s.code, 2*size), ir.Emptied(s.chunks, size)
+	s.names = s.names[:min(len(s.names), int(isa.FirstVirtual))]
 	s.nodes, s.Out.VRegs = ir.Emptied(s.nodes, blocks), ir.Emptied(s.Out.VRegs, size)
 	s.Out.Blocks, s.Out.Flow = ir.Emptied(s.Out.Blocks, blocks), ir.Emptied(s.Out.Flow, blocks)
 	s.copyFrame()

@@ -47,7 +47,13 @@ func (s *Selector) survey() {
 		for _, v := range s.F.Blocks[b].Insts {
 			in := &s.F.Insts[v]
 			values[v].block, values[v].epoch = b, epoch
-			s.F.Operands(in, count)
+			x, y, z := in.Direct()
+			values[x].uses++
+			values[y].uses++
+			values[z].uses++
+			if in.HasList() {
+				s.F.Operands(in, count)
+			}
 			if in.HasSideEffect() {
 				epoch++
 			}
@@ -76,6 +82,7 @@ func (s *Selector) survey() {
 			s.findRepeats(b)
 		}
 	}
+	values[0].uses = 0
 }
 
 // findRepeats marks the predecessors of b that pass the same constants as another.

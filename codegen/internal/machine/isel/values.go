@@ -204,7 +204,8 @@ func (s *Selector) Alias(v ir.Value, r isa.Reg) {
 	if r.IsVirtual() {
 		class, fits := s.Out.Machine.Holder(s.Out.VReg(r).Class, s.Out.VReg(own).Class)
 		if fits && s.narrow(r, s.Out.VReg(own).Allowed) {
-			s.Out.VReg(r).Class, s.register(own).alias = class, r
+			s.Out.VReg(r).Class = class
+			s.rename(own, r)
 			return
 		}
 	}

@@ -43,6 +43,10 @@ type Func struct {
 	// Emitted holds the instructions of the block that Rewrite is making.
 	Emitted []isa.Inst
 
+	// rows has the machine's behaviours; see rowIndex.
+	rows    []isa.Behavior
+	refined isa.Behavior
+
 	labels int
 	// The instructions of Emitted from marked on are yet to get mark.
 	mark   uint32
@@ -85,9 +89,12 @@ type VReg struct {
 // Reset empties f, keeping its memory.
 func (f *Func) Reset(m *Machine) {
 	f.Func.Reset()
+	if f.Machine == nil || f.Machine.CPU != m.CPU {
+		f.rows = m.appendRows(f.rows[:0])
+	}
 	*f = Func{
 		Func: f.Func, Machine: m, Flow: f.Flow[:0], VRegs: f.VRegs[:0], Slots: f.Slots[:0],
-		Emitted: f.Emitted[:0], spare: f.spare, arena: f.arena[:0], slotOrder: f.slotOrder,
+		Emitted: f.Emitted[:0], spare: f.spare, arena: f.arena[:0], slotOrder: f.slotOrder, rows: f.rows,
 	}
 }
 
@@ -140,33 +147,6 @@ func (f *Func) NewReg(class Class) isa.Reg {
 
 // VReg returns the description of the virtual register r.
 func (f *Func) VReg(r isa.Reg) *VReg { return &f.VRegs[r-isa.FirstVirtual] }
-
-// Writes returns the physical registers that in writes.
-func (f *Func) Writes(in *isa.Inst) isa.RegSet {
-	regs := f.EffectsOf(in).Defs
-	for k, role := range f.Machine.Behavior(in).Roles {
-		if role&isa.Def != 0 {
-			regs |= in.R[k].Set()
-		}
-	}
-	return regs
-}
-
-// Touches returns the physical registers that in reads and writes, and its behaviour.
-func (f *Func) Touches(in *isa.Inst) (uses, defs isa.RegSet, behavior isa.Behavior) {
-	behavior = f.Machine.Behavior(in)
-	effects := f.EffectsOf(in)
-	uses, defs = effects.Uses, effects.Defs
-	for k, role := range behavior.Roles {
-		if role&isa.Use != 0 {
-			uses |= in.R[k].Set()
-		}
-		if role&isa.Def != 0 {
-			defs |= in.R[k].Set()
-		}
-	}
-	return uses, defs, behavior
-}
 
 // Rewrite replaces each block with what expand emits for it. It is for the
 // last pass, which may split blocks with StartBlock.

@@ -30,7 +30,8 @@ func (a *Allocator) assign() error {
 			continue
 		}
 		candidates := it.allowed
-		if !it.saves && a.busy.hasCall(it.segments...) {
+		a.own = a.own.cover(it.segments...)
+		if !it.saves && a.busy.meetsCall(a.own) {
 			candidates &^= a.m.CallerSaved
 		}
 		if it.level != single && !a.worthSaving(it) {
@@ -44,7 +45,7 @@ func (a *Allocator) assign() error {
 		case r != 0:
 			it.reg = r
 			a.opened |= r.Set()
-			a.busy.take(r, v, it.segments)
+			a.busy.take(r, v, a.own)
 		case it.level == single:
 			return ErrNoRegisters
 		case it.maySave() && !it.saves:
@@ -109,29 +110,38 @@ func (a *Allocator) freeRegister(it *interval, candidates isa.RegSet) isa.Reg {
 			hint = partner.hint
 		}
 	}
-	if (candidates & a.opened).Has(hint) && a.busy.isClear(a.busy.taken, hint, it.segments) {
+	if (candidates & a.opened).Has(hint) && a.busy.isClear(a.busy.taken, hint, a.own) {
 		return hint
 	}
 	if margin := 2 * a.m.Spacing; margin > 0 && len(it.segments) == 1 {
 		spaced := segment{start: max(it.segments[0].start-margin, 0), end: min(it.segments[0].end+margin, 2*int32(len(a.code)))}
-		if r := a.firstClear(candidates&a.m.CallerSaved, spaced); r != 0 {
+		a.spaced = a.spaced.cover(spaced)
+		if r := a.firstClear(candidates&a.m.CallerSaved, a.spaced); r != 0 {
 			return r
 		}
 	}
 	// A register of the caller's costs a save only the first time.
-	if r := a.firstClear(candidates&a.opened, it.segments...); r != 0 {
+	if r := a.firstClear(candidates&a.opened, a.own); r != 0 {
 		return r
 	}
-	return a.firstClear(candidates&^a.opened, it.segments...)
+	return a.firstClear(candidates&^a.opened, a.own)
 }
 
-func (a *Allocator) firstClear(wanted isa.RegSet, segments ...segment) isa.Reg {
-	for i := 0; wanted != 0; i++ {
-		r := a.m.Order[i]
-		if wanted.Has(r) && a.busy.isClear(a.busy.taken, r, segments) {
+func (a *Allocator) firstClear(wanted isa.RegSet, f footprint) isa.Reg {
+	if wanted == 0 {
+		return 0
+	}
+	for _, r := range a.m.Order {
+		set := isa.RegSet(1) << ((r - 1) & 63)
+		if wanted&set == 0 {
+			continue
+		}
+		if a.busy.isClear(a.busy.taken, r, f) {
 			return r
 		}
-		wanted &^= r.Set()
+		if wanted &^= set; wanted == 0 {
+			break
+		}
 	}
 	return 0
 }
@@ -139,7 +149,7 @@ func (a *Allocator) firstClear(wanted isa.RegSet, segments ...segment) isa.Reg {
 // evictFor frees the register whose tenants weigh least, if each is lighter than it.
 func (a *Allocator) evictFor(it *interval, candidates isa.RegSet) isa.Reg {
 	for r := range candidates.All {
-		if !a.busy.isClear(a.busy.fixed, r, it.segments) {
+		if !a.busy.isClear(a.busy.fixed, r, a.own) {
 			candidates &^= r.Set()
 		}
 	}

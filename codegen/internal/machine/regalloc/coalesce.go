@@ -11,7 +11,7 @@ import (
 func (a *Allocator) coalesce() {
 	// After a longjmp, a slot must still hold the value that it had at setjmp.
 	if !a.f.ReturnsTwice {
-		slices.Sort(a.copies)
+		a.queue.sorter.Sort(a.copies)
 		for _, key := range a.copies {
 			if in := a.code[int32(key)].inst; in.R[0].IsVirtual() && in.R[1].IsVirtual() {
 				a.join(a.leader(in.R[0]), a.leader(in.R[1]))

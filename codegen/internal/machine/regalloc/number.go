@@ -4,7 +4,9 @@ package regalloc
 
 import (
 	"math"
+	"slices"
 
+	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"
 )
@@ -14,23 +16,27 @@ func (a *Allocator) number() {
 	for b := range a.f.Blocks {
 		size += len(a.f.Blocks[b].Insts)
 	}
-	a.code, a.refs, a.segments, a.copies = ir.Emptied(a.code, size), ir.Emptied(a.refs, 2*size), ir.Emptied(a.segments, size), a.copies[:0]
-	a.edits = a.edits[:0]
+	a.code, a.segments = ir.Emptied(a.code, size)[:size], ir.Emptied(a.segments, size)
+	a.edits, a.copies, a.mentions = a.edits[:0], a.copies[:0], ir.Emptied(a.mentions, 2*size)
 	a.blocks = ir.Zeroed(a.blocks, len(a.f.Blocks))
 	a.intervals = ir.Zeroed(ir.Emptied(a.intervals, size), len(a.f.VRegs))
 	a.counts = ir.Zeroed(a.counts, len(a.f.VRegs))
 	for b := range a.f.Blocks {
 		a.numberBlock(int32(b))
 	}
+	counts := a.counts
+	for i := range a.mentions {
+		counts[a.mentions[i].interval]++
+	}
+	a.refs = ir.Emptied(a.refs, len(a.mentions))[:len(a.mentions)]
+	refs, vregs := a.refs, a.f.VRegs
 	for v := range a.intervals {
-		it, vreg, self := &a.intervals[v], &a.f.VRegs[v], int32(v)
-		it.refs = carve(&a.refs, int(a.counts[v]))
+		it, vreg, self := &a.intervals[v], &vregs[v], int32(v)
+		it.refs, refs = refs[:0:counts[v]], refs[counts[v]:]
 		it.allowed, it.class, it.remake = vreg.Allowed&a.available, vreg.Class, vreg.Remake
 		it.leader, it.next, it.last, it.origin, it.value = self, -1, self, self, self+1
 	}
-	for i := range a.code {
-		a.listRefs(int32(i))
-	}
+	a.listRefs()
 	if a.m.Absorb != nil {
 		a.absorbSingleUses()
 	}
@@ -47,14 +53,17 @@ func (a *Allocator) absorbSingleUses() {
 		def, use := &a.code[it.refs[0].inst], &a.code[it.refs[1].inst]
 		if def.block == use.block && use.inst.Op != isa.Copy && a.m.Absorb(use.inst, virtual(int32(v)), def.inst) {
 			*def.inst, def.roles, it.refs = isa.Inst{}, [4]isa.Role{}, nil
-			use.roles = a.m.Behavior(use.inst).Roles
+			use.roles = *a.f.Roles(use.inst)
 		}
 	}
 }
 
 func (a *Allocator) numberBlock(b int32) {
 	block, flow := &a.blocks[b], &a.f.Flow[b]
-	block.first, block.firstPred, block.lastPred = int32(len(a.code)), math.MaxInt32, -1
+	if b > 0 {
+		block.first = a.blocks[b-1].end
+	}
+	block.firstPred, block.lastPred = math.MaxInt32, -1
 	block.weight = a.weigh(flow.Frequency)
 	for _, pred := range flow.Preds {
 		block.firstPred, block.lastPred = min(block.firstPred, pred), max(block.lastPred, pred)
@@ -63,16 +72,33 @@ func (a *Allocator) numberBlock(b int32) {
 		a.blocks[loop].loopEnd = b
 	}
 	insts := a.f.Blocks[b].Insts
-	for i := range insts {
-		in := &insts[i]
-		a.code = append(a.code, place{in, a.m.Behavior(in).Roles, b})
-		for _, r := range &in.R {
-			if r.IsVirtual() {
-				a.counts[index(r)]++
-			}
+	block.end = block.first + int32(len(insts))
+	// Each operand is written down, and kept if it is virtual: that needs no branch.
+	n := len(a.mentions)
+	mentions := slices.Grow(a.mentions, 4*len(insts))
+	mentions = mentions[:cap(mentions)]
+	code := a.code[block.first:block.end]
+	for k := range insts {
+		in, p, i := &insts[k], &code[k], block.first+int32(k)
+		p.inst, p.roles, p.block = in, *a.f.Roles(in), b
+		n += mentions[n].set(i, in.R[0], p.roles[0])
+		n += mentions[n].set(i, in.R[1], p.roles[1])
+		if in.R[2]|in.R[3] >= isa.FirstVirtual {
+			n += mentions[n].set(i, in.R[2], p.roles[2])
+			n += mentions[n].set(i, in.R[3], p.roles[3])
+		}
+		if in.Op == isa.Copy {
+			// Sorted, these keys put frequent copies first.
+			a.copies = append(a.copies, uint64(^math.Float32bits(block.weight))<<32|uint64(i))
 		}
 	}
-	block.end = int32(len(a.code))
+	a.mentions = mentions[:n]
+}
+
+// set fills m, and returns 1 if r is virtual, or else 0.
+func (m *mention) set(inst int32, r isa.Reg, role isa.Role) int {
+	m.inst, m.role, m.interval = inst, role, index(r)
+	return int(uint32(^index(r)) >> 31)
 }
 
 // weigh counts an instruction's size as well as its time.
@@ -83,28 +109,22 @@ func (a *Allocator) weigh(frequency float32) float32 {
 	return frequency + 0.25
 }
 
-func (a *Allocator) listRefs(i int32) {
-	p := &a.code[i]
-	weight := a.blocks[p.block].weight
-	for k, r := range &p.inst.R {
-		if !r.IsVirtual() {
-			continue
-		}
-		it := &a.intervals[index(r)]
-		if n := len(it.refs); n > 0 && it.refs[n-1].inst == i {
-			it.refs[n-1].role |= p.roles[k]
+func (a *Allocator) listRefs() {
+	intervals, code, blocks := a.intervals, a.code, a.blocks
+	for i := range a.mentions {
+		m := &a.mentions[i]
+		it, weight := &intervals[m.interval], blocks[code[m.inst].block].weight
+		if n := len(it.refs); n > 0 && it.refs[n-1].inst == m.inst {
+			it.refs[n-1].role |= m.role
 		} else {
-			it.refs = append(it.refs, ref{i, p.roles[k]})
+			it.refs = it.refs[:n+1]
+			it.refs[n] = m.ref
 			it.cost += weight
 			it.uses++
 		}
-		if p.roles[k]&isa.Def != 0 {
+		if m.role&isa.Def != 0 {
 			it.writes += weight
 		}
-	}
-	if p.inst.Op == isa.Copy {
-		// Sorted, these keys put frequent copies first.
-		a.copies = append(a.copies, uint64(^math.Float32bits(weight))<<32|uint64(i))
 	}
 }
 
@@ -115,6 +135,9 @@ func (a *Allocator) findFixed() {
 	for b := range a.blocks {
 		var live isa.RegSet
 		for i := a.blocks[b].end - 1; i >= a.blocks[b].first; i-- {
+			if in := a.code[i].inst; in.Effects == 0 && mach.Named(in)&a.available == 0 {
+				continue
+			}
 			uses, defs, early := a.fixedAt(i)
 			if uses|defs == 0 {
 				continue
@@ -147,22 +170,12 @@ func (a *Allocator) findFixed() {
 
 func (a *Allocator) fixedAt(i int32) (uses, defs, early isa.RegSet) {
 	p := &a.code[i]
-	effects := a.f.EffectsOf(p.inst)
-	uses, defs = effects.Uses, effects.Defs
-	for k, r := range &p.inst.R {
-		set := r.Set()
-		if set == 0 {
-			continue
-		}
-		if p.roles[k]&isa.Use != 0 {
-			uses |= set
-		}
-		if p.roles[k]&isa.Def != 0 {
-			defs |= set
-		}
-		if p.roles[k]&isa.Early != 0 {
-			early |= set
+	if (p.roles[0]|p.roles[1]|p.roles[2]|p.roles[3])&isa.Early != 0 {
+		for k, r := range &p.inst.R {
+			if p.roles[k]&isa.Early != 0 {
+				early |= r.Set()
+			}
 		}
 	}
-	return uses, defs, early
+	return a.f.ReadsAs(p.inst, &p.roles), a.f.WritesAs(p.inst, &p.roles), early
 }

@@ -21,6 +21,14 @@ type occupancy struct {
 	tenants []tenant
 }
 
+// A footprint is the positions of some segments, word by word.
+type footprint []wordBits
+
+type wordBits struct {
+	word int
+	mask uint64
+}
+
 type tenant struct{ interval, next int32 }
 
 func (o *occupancy) reset(positions int, regs isa.RegSet) {
@@ -48,6 +56,21 @@ func (s segment) words(yield func(word int, mask uint64) bool) {
 	}
 }
 
+// cover returns the footprint of segments, in the memory of f.
+func (f footprint) cover(segments ...segment) footprint {
+	f = f[:0]
+	for _, s := range segments {
+		for word, mask := range s.words {
+			if n := len(f); n > 0 && f[n-1].word == word {
+				f[n-1].mask |= mask
+			} else {
+				f = append(f, wordBits{word, mask})
+			}
+		}
+	}
+	return f
+}
+
 func (o *occupancy) markCall(pos int32) { o.calls[pos>>6] |= 1 << (pos & 63) }
 
 func (o *occupancy) fix(r isa.Reg, start, end int32) {
@@ -57,37 +80,40 @@ func (o *occupancy) fix(r isa.Reg, start, end int32) {
 	}
 }
 
-func (o *occupancy) hasCall(segments ...segment) bool {
-	for _, s := range segments {
-		for word, mask := range s.words {
-			if o.calls[word]&mask != 0 {
-				return true
-			}
+func (o *occupancy) hasCall(s segment) bool {
+	for word, mask := range s.words {
+		if o.calls[word]&mask != 0 {
+			return true
 		}
 	}
 	return false
 }
 
-// isClear reports whether r has no bit of the map within the segments.
-func (o *occupancy) isClear(bitmap []uint64, r isa.Reg, segments []segment) bool {
-	for _, s := range segments {
-		for word, mask := range s.words {
-			if bitmap[word*o.stride+int(r)]&mask != 0 {
-				return false
-			}
+func (o *occupancy) meetsCall(f footprint) bool {
+	for _, w := range f {
+		if o.calls[w.word]&w.mask != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isClear reports whether r has no bit of the map within the footprint.
+func (o *occupancy) isClear(bitmap []uint64, r isa.Reg, f footprint) bool {
+	for _, w := range f {
+		if bitmap[w.word*o.stride+int(r)]&w.mask != 0 {
+			return false
 		}
 	}
 	return true
 }
 
-func (o *occupancy) take(r isa.Reg, interval int32, segments []segment) {
-	for _, s := range segments {
-		for word, mask := range s.words {
-			o.taken[word*o.stride+int(r)] |= mask
-			if head := o.heads[word]; head == 0 || o.tenants[head].interval != interval {
-				o.heads[word] = int32(len(o.tenants))
-				o.tenants = append(o.tenants, tenant{interval, head})
-			}
+func (o *occupancy) take(r isa.Reg, interval int32, f footprint) {
+	for _, w := range f {
+		o.taken[w.word*o.stride+int(r)] |= w.mask
+		if head := o.heads[w.word]; head == 0 || o.tenants[head].interval != interval {
+			o.heads[w.word] = int32(len(o.tenants))
+			o.tenants = append(o.tenants, tenant{interval, head})
 		}
 	}
 }

@@ -32,6 +32,7 @@ type step struct {
 type proof struct {
 	a     *Allocator
 	old   []isa.Inst
+	roles [][4]isa.Role
 	vregs []mach.VReg
 	steps [][]step
 	// folded lists the spilled values that an instruction reaches in their homes.
@@ -42,7 +43,7 @@ type proof struct {
 func newProof(a *Allocator) *proof {
 	p := &proof{a: a, vregs: a.f.VRegs, steps: make([][]step, len(a.blocks)), folded: map[int32][]int32{}}
 	for _, place := range a.code {
-		p.old = append(p.old, *place.inst)
+		p.old, p.roles = append(p.old, *place.inst), append(p.roles, place.roles)
 	}
 	return p
 }
@@ -152,7 +153,7 @@ func (p *proof) run(s step) error {
 		p.move(s.to, s.from)
 		return nil
 	}
-	old, roles := &p.old[s.inst], p.a.code[s.inst].roles
+	old, roles := &p.old[s.inst], p.roles[s.inst]
 	effects := p.a.f.EffectsOf(old)
 	for k, r := range old.R {
 		if err := p.checkOperand(s, k, r, roles[k]); err != nil {
@@ -197,7 +198,7 @@ func (p *proof) checkOperand(s step, k int, r isa.Reg, role isa.Role) error {
 	if role&isa.Use != 0 && !slices.Contains(p.facts, fact{at, r}) {
 		return fmt.Errorf("instruction %d expects register %d of the old code in place %d", s.inst, r, at)
 	}
-	for other, otherRole := range p.a.code[s.inst].roles {
+	for other, otherRole := range p.roles[s.inst] {
 		if role&isa.Early != 0 && otherRole != 0 && p.old[s.inst].R[other] != r && s.operands[other] == at {
 			return fmt.Errorf("instruction %d writes operand %d before it has read operand %d", s.inst, k, other)
 		}

@@ -1,19 +1,26 @@
 package regalloc
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/internal/radix"
+)
 
 // queue hands out intervals by falling priority. Nearly all are known at the
 // start and are sorted once; those that come later go into a heap.
 type queue struct {
 	sorted, heap []uint64
+	sorter       radix.Sorter
 }
 
 func key(priority uint32, interval int32) uint64 {
 	return uint64(priority)<<32 | uint64(^uint32(interval))
 }
 
+// start takes the keys in the order of their intervals.
 func (q *queue) start() {
-	slices.Sort(q.sorted)
+	slices.Reverse(q.sorted)
+	q.sorter.Sort(q.sorted)
 	q.heap = q.heap[:0]
 }
 

@@ -41,17 +41,23 @@ type Allocator struct {
 	refs      []ref
 	segments  []segment
 	copies    []uint64
+	// mentions has the virtual operands of all instructions, in order.
+	mentions []mention
 
 	liveness
 	busy   occupancy
 	queue  queue
 	opened isa.RegSet
 	stamp  int32
+	// own is the footprint of the interval being placed, and spaced that with a margin.
+	own, spaced footprint
 	// conflicts holds the intervals that overlap the one being placed.
 	conflicts []int32
 
-	edits   []edit
-	scratch []isa.Inst
+	edits []edit
+	// assigned is indexed by any register, and out receives a block's new code.
+	assigned []isa.Reg
+	out      []isa.Inst
 	// remakes holds the instructions that make spilled values again.
 	remakes []isa.Inst
 	proof   *proof
@@ -81,6 +87,12 @@ type span struct {
 type ref struct {
 	inst int32
 	role isa.Role
+}
+
+// mention is a ref, with its interval.
+type mention struct {
+	ref
+	interval int32
 }
 
 // segment is a stretch of positions, without its end, where a register is live.

@@ -45,29 +45,53 @@ func (a *Allocator) rewrite() {
 	slices.SortFunc(a.edits, func(x, y edit) int {
 		return cmp.Or(int(x.at-y.at), int(x.kind)-int(y.kind), int(x.origin-y.origin))
 	})
+	a.listAssigned()
 	edits := a.edits
-	for b, block := range a.blocks {
-		a.scratch = a.scratch[:0]
-		for i := block.first; i < block.end; i++ {
-			for ; len(edits) > 0 && edits[0].at == i && edits[0].kind < dropped; edits = edits[1:] {
-				a.apply(edits[0])
-			}
-			if len(edits) > 0 && edits[0].at == i && edits[0].kind == dropped {
-				edits = edits[1:]
-				a.code[i].inst.Op = isa.Deleted
-			}
-			a.rewriteInst(i)
-			for ; len(edits) > 0 && edits[0].at == i; edits = edits[1:] {
-				a.apply(edits[0])
-			}
+	for b := range a.blocks {
+		n := 0
+		for n < len(edits) && edits[n].at < a.blocks[b].end {
+			n++
 		}
-		insts := a.f.Blocks[b].Insts[:0]
-		if cap(insts) < len(a.scratch) {
-			insts = a.f.Room(len(a.scratch))
-		}
-		a.f.Blocks[b].Insts = append(insts, a.scratch...)
+		a.rewriteBlock(b, edits[:n])
+		edits = edits[n:]
 	}
 	a.remakes = a.remakes[:0]
+}
+
+func (a *Allocator) listAssigned() {
+	for r := len(a.assigned); r < int(isa.FirstVirtual); r++ {
+		a.assigned = append(a.assigned, isa.Reg(r))
+	}
+	a.assigned = slices.Grow(a.assigned[:isa.FirstVirtual], len(a.intervals))
+	for v := range int32(len(a.intervals)) {
+		a.assigned = append(a.assigned, a.intervals[a.leader(virtual(v))].reg)
+	}
+}
+
+// rewriteBlock works in place, unless the block may grow.
+func (a *Allocator) rewriteBlock(b int, edits []edit) {
+	block := &a.f.Blocks[b]
+	if a.out = block.Insts[:0]; len(edits) > 0 {
+		a.out = a.f.Room(len(block.Insts) + len(edits))
+	}
+	for i := a.blocks[b].first; i < a.blocks[b].end; i++ {
+		if len(edits) == 0 || edits[0].at != i {
+			a.rewriteInst(i)
+			continue
+		}
+		for ; len(edits) > 0 && edits[0].at == i && edits[0].kind < dropped; edits = edits[1:] {
+			a.apply(edits[0])
+		}
+		if len(edits) > 0 && edits[0].at == i && edits[0].kind == dropped {
+			edits = edits[1:]
+			a.code[i].inst.Op = isa.Deleted
+		}
+		a.rewriteInst(i)
+		for ; len(edits) > 0 && edits[0].at == i; edits = edits[1:] {
+			a.apply(edits[0])
+		}
+	}
+	block.Insts = a.out
 }
 
 func (a *Allocator) planSpillCode(piece *interval) {
@@ -122,28 +146,32 @@ func (a *Allocator) apply(e edit) {
 }
 
 func (a *Allocator) rewriteInst(i int32) {
-	in := a.code[i].inst
+	p, assigned := &a.code[i], a.assigned
+	in := p.inst
 	if a.f.Trail != nil {
 		a.traceInst(i)
 	}
-	for k, r := range &in.R {
-		if r.IsVirtual() {
-			in.R[k] = a.intervals[a.leader(r)].reg
-		}
+	r0, r1, r2, r3 := assigned[in.R[0]], assigned[in.R[1]], assigned[in.R[2]], assigned[in.R[3]]
+	idle := in.Op == isa.Deleted || in.Op == mach.Undefined || in.Op == isa.Copy && r0 == r1
+	if !idle {
+		in = a.keep(in)
+	}
+	in.R[0], in.R[1], in.R[2], in.R[3] = r0, r1, r2, r3
+	if !idle {
+		a.f.Written |= a.f.WritesAs(in, &p.roles)
 	}
 	if a.proof != nil {
 		a.proof.original(i, in)
 	}
-	if in.Op == isa.Deleted || in.Op == mach.Undefined || in.Op == isa.Copy && in.R[0] == in.R[1] {
-		return
-	}
-	a.f.Written |= a.f.Writes(in)
-	a.keep(in)
 }
 
-func (a *Allocator) keep(in *isa.Inst) {
+// keep adds in to the block's new code, and returns its place there.
+func (a *Allocator) keep(in *isa.Inst) *isa.Inst {
 	if in.Target.Kind() == isa.SlotTarget {
 		a.f.Slots[in.Target.Index()].Used = true
 	}
-	a.scratch = append(a.scratch, *in)
+	n := len(a.out)
+	a.out = a.out[:n+1]
+	a.out[n] = *in
+	return &a.out[n]
 }

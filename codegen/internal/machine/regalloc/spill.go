@@ -260,6 +260,7 @@ func (a *Allocator) accessInPlace(v int32) bool {
 		return false
 	}
 	in.Flags |= glued
+	a.code[use.inst].roles = *a.f.Roles(in)
 	if a.proof != nil {
 		a.proof.inPlace(use.inst, piece.origin)
 	}

@@ -101,7 +101,7 @@ func (p *Program) Keep(index int, o *opt.Optimizer, body *ir.Func) {
 	}
 }
 
-// Take returns a function's body, which the caller may change.
+// Take returns a function's body, which the program forgets.
 func (p *Program) Take(index int) *ir.Func {
 	body := p.funcs[index].body
 	p.funcs[index].body = nil

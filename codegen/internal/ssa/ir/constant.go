@@ -81,43 +81,43 @@ func (t *constantTable) reset() {
 }
 
 func (f *Func) intern(op Op, t Type, a Value, x int64) Value {
-	in := Inst{Op: op, Type: t, A: a, B: Value(x), C: Value(x >> 32)}
-	bucket := f.findConstant(&in)
+	bucket := f.findConstant(op, t, a, x)
 	if *bucket != 0 {
 		return *bucket
 	}
-	v := f.New(in)
+	v := f.New(Inst{Op: op, Type: t, A: a, B: Value(x), C: Value(x >> 32)})
 	*bucket = v
 	if f.constants.count++; 2*f.constants.count > len(f.constants.buckets) {
-		f.growConstants()
+		f.indexConstants(4 * len(f.constants.buckets))
 	}
 	return v
 }
 
-func (f *Func) findConstant(in *Inst) *Value {
-	buckets := f.constants.buckets
-	for i := in.Hash(); ; i++ {
+func (f *Func) findConstant(op Op, t Type, a Value, x int64) *Value {
+	buckets, insts := f.constants.buckets, f.Insts
+	for i := Hash(op, t, a, x); ; i++ {
 		bucket := &buckets[i&uint32(len(buckets)-1)]
-		if *bucket == 0 || f.Insts[*bucket] == *in {
+		if in := &insts[*bucket]; *bucket == 0 || in.Int() == x && in.A == a && in.Type == t && in.Op == op {
 			return bucket
 		}
 	}
 }
 
-func (f *Func) growConstants() {
-	f.constants.buckets = Zeroed(f.constants.buckets, 4*len(f.constants.buckets))
+// indexConstants builds the table afresh, with a number of buckets that is a power of two.
+func (f *Func) indexConstants(buckets int) {
+	f.constants.buckets = Zeroed(f.constants.buckets, buckets)
 	for v := range f.Insts {
 		if in := &f.Insts[v]; in.Op.IsConstant() && in.Op != WideConst {
-			*f.findConstant(in) = Value(v)
+			*f.findConstant(in.Op, in.Type, in.A, in.Int()) = Value(v)
 		}
 	}
 }
 
-// Hash mixes the operation, the type and the fields A, B and C.
-func (in *Inst) Hash() uint32 {
+// Hash mixes an instruction's operation, its type, its field A and its [Inst.Int].
+func Hash(op Op, t Type, a Value, x int64) uint32 {
 	const golden = 0x9e3779b97f4a7c15
-	h := (uint64(in.Op)<<56 ^ uint64(in.Type)<<32 ^ uint64(in.A)) * golden
-	h = (h ^ h>>32 ^ uint64(in.Int())) * golden
+	h := (uint64(op)<<56 ^ uint64(t)<<32 ^ uint64(a)) * golden
+	h = (h ^ h>>32 ^ uint64(x)) * golden
 	return uint32(h >> 32)
 }
 

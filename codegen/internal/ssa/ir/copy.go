@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cmodelgen/cmodel/isa"
@@ -15,15 +16,16 @@ type Copier struct {
 	// copy would be allocated if it were a local variable.
 	copy  Inst
 	debug debugCopier
+	// Compact builds its copy in these.
+	insts     []Inst
+	constants constantTable
 }
 
 // Compact returns a copy of f that holds only what its reachable blocks use. G must describe f.
+// The copy can be read, but only [Func.Restore] makes it fit to be changed.
 func (c *Copier) Compact(f *Func, g *Graph) *Func {
-	size := 1
-	for _, b := range g.Order {
-		size += len(f.Blocks[b].Insts)
-	}
-	to := &Func{Header: f.Header, Insts: make([]Inst, 1, size+size/2), Blocks: make([]Block, 0, len(g.Order))}
+	to := &Func{Header: f.Header, Insts: append(c.insts[:0], Inst{}), constants: c.constants}
+	to.Blocks = make([]Block, 0, len(g.Order))
 	to.lists, to.edges, to.parts = make([]Value, 0, len(f.lists)), make([]Edge, 0, len(f.edges)), make([]Part, 0, len(f.parts))
 	to.Signatures = make([]Signature, 0, len(f.Signatures))
 	to.constants.reset()
@@ -38,7 +40,22 @@ func (c *Copier) Compact(f *Func, g *Graph) *Func {
 			to.Blocks[to.NewBlock()].Symbol = symbol
 		}
 	}
+	c.insts, to.Insts = to.Insts, slices.Clone(to.Insts)
+	c.constants, to.constants.buckets = to.constants, nil
 	return to
+}
+
+// Restore makes f the function that [Copier.Compact] has given, which must not be used again.
+func (f *Func) Restore(kept *Func) {
+	// The lists of f's blocks may overlap by now.
+	clear(f.Blocks)
+	old := *f
+	*f = *kept
+	f.Insts, f.Blocks = append(old.Insts[:0], kept.Insts...), append(old.Blocks[:0], kept.Blocks...)
+	f.lists, f.edges = append(old.lists[:0], kept.lists...), append(old.edges[:0], kept.edges...)
+	f.Signatures, f.parts = append(old.Signatures[:0], kept.Signatures...), old.parts[:0]
+	f.constants.buckets = old.constants.buckets
+	f.indexConstants(max(minConstantBuckets, 2<<bits.Len(uint(f.constants.count))))
 }
 
 // Copy adds the given blocks of from to another function, and returns the first.

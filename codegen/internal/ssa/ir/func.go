@@ -6,7 +6,11 @@
 // and a Func is reused from one function to the next.
 package ir
 
-import "github.com/cmodelgen/cmodel/isa"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/isa"
+)
 
 // Value is an instruction, and the value that it gives. Zero is none.
 type Value uint32
@@ -75,7 +79,7 @@ func (in *Inst) Align() int { return 1 << in.Aux }
 
 // HasSideEffect reports whether in must run even if its value is unused.
 func (in *Inst) HasSideEffect() bool {
-	return ops[in.Op].traits&sideEffect != 0 || in.Flags&(Volatile|Atomic) != 0
+	return layouts[in.Op].sideEffect || in.Flags&(Volatile|Atomic) != 0
 }
 
 // Mask returns the number whose lowest bits are set.
@@ -204,8 +208,15 @@ func (f *Func) NewBlock() BlockID {
 // New adds an instruction that is in no block yet. Pointers into f.Insts do
 // not survive it.
 func (f *Func) New(in Inst) Value {
-	f.Insts = append(f.Insts, in)
-	return Value(len(f.Insts) - 1)
+	v := len(f.Insts)
+	if v == cap(f.Insts) {
+		f.Insts = slices.Grow(f.Insts, v+1)
+	}
+	f.Insts = f.Insts[:v+1]
+	// The fields come in registers. A copy of the whole would store them, and stall on loading them again.
+	p := &f.Insts[v]
+	p.Op, p.Aux, p.Flags, p.Type, p.A, p.B, p.C, p.Pos = in.Op, in.Aux, in.Flags, in.Type, in.A, in.B, in.C, in.Pos
+	return Value(v)
 }
 
 // Append adds an instruction at the end of block b.

@@ -53,3 +53,40 @@ func (f *Func) Operands(in *Inst, visit func(*Value)) {
 		}
 	}
 }
+
+// Direct returns A, B and C, with zero for each that is no value. Passes that visit every
+// instruction use it in place of Operands, whose choices a processor cannot predict.
+func (in *Inst) Direct() (a, b, c Value) {
+	l := &layouts[in.Op]
+	return in.A & l.a, in.B & l.b, in.C & l.c
+}
+
+// HasList reports whether in reads values that Direct does not give.
+func (in *Inst) HasList() bool { return layouts[in.Op].hasList }
+
+// layout is the part of an opInfo that every pass needs. A, b and c are masks.
+type layout struct {
+	a, b, c             Value
+	hasList, sideEffect bool
+}
+
+// layouts has room for any Op, so that no index is checked.
+var layouts = func() (all [256]layout) {
+	const value = ^Value(0)
+	for op, info := range ops {
+		all[op] = [...]layout{
+			valueA: {a: value}, valuesAB: {a: value, b: value}, valuesABC: {a: value, b: value, c: value},
+			valueC: {c: value}, valueList: {hasList: true}, edgeList: {hasList: true},
+		}[info.shape]
+		all[op].sideEffect = info.traits&sideEffect != 0
+	}
+	return all
+}()
+
+// ResolveOperands makes in read what its aliases stand for.
+func (f *Func) ResolveOperands(in *Inst) {
+	insts := f.Insts
+	if a, b, c := in.Direct(); in.HasList() || insts[a].Op == Alias || insts[b].Op == Alias || insts[c].Op == Alias {
+		f.Operands(in, func(v *Value) { *v = f.Resolve(*v) })
+	}
+}

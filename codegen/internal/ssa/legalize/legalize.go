@@ -75,7 +75,6 @@ func (l *Legalizer) rewriteBlock(b ir.BlockID, own *ir.Signature) {
 	if b == 0 {
 		insts = l.enter(insts)
 	}
-	resolve := func(v *ir.Value) { *v = f.Resolve(*v) }
 	for i := 0; i < len(insts) && l.err == nil; i++ {
 		v := insts[i]
 		in := &f.Insts[v]
@@ -84,7 +83,7 @@ func (l *Legalizer) rewriteBlock(b ir.BlockID, own *ir.Signature) {
 			l.openPhi(v)
 			continue
 		}
-		f.Operands(in, resolve)
+		f.ResolveOperands(in)
 		switch in.Op {
 		case ir.Alias, ir.Nop:
 		case ir.Call:
@@ -113,7 +112,9 @@ func (l *Legalizer) reopen(b ir.BlockID) []ir.Value {
 
 func (l *Legalizer) keep(values ...ir.Value) {
 	block := &l.f.Blocks[l.block]
-	block.Insts = append(block.Insts, values...)
+	for _, v := range values {
+		block.Insts = append(block.Insts, v)
+	}
 }
 
 func (l *Legalizer) replace(v, with ir.Value) {

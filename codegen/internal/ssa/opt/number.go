@@ -21,7 +21,6 @@ func (o *Optimizer) number() {
 	f := o.f
 	o.values = ir.Zeroed(o.values, len(f.Insts))
 	o.table = ir.Zeroed(o.table, 1<<bits.Len(uint(len(f.Insts))))
-	resolve := func(v *ir.Value) { *v = f.Resolve(*v) }
 	var now memory
 	for i, b := range o.g.Order {
 		if preds := f.Blocks[b].Preds; len(preds) != 1 || preds[0] != o.g.Order[i-1] {
@@ -29,7 +28,7 @@ func (o *Optimizer) number() {
 		}
 		for _, v := range f.Blocks[b].Insts {
 			in := &f.Insts[v]
-			f.Operands(in, resolve)
+			f.ResolveOperands(in)
 			o.values[v].block = b
 			var same ir.Value
 			switch {
@@ -65,15 +64,15 @@ func (o *Optimizer) numberLoad(v ir.Value, now memory) ir.Value {
 // earlier returns an equal of v that dominates it, or else zero. The table
 // keeps only the latest instruction of each hash, which loses little.
 func (o *Optimizer) earlier(v ir.Value) ir.Value {
-	in, state := o.inst(v), o.values[v]
-	key, hasList := *in, in.Op == ir.BuildVector || in.Op == ir.Shuffle
+	in, state := o.inst(v), &o.values[v]
+	first, rest, hasList := in.A, in.Int(), in.Op == ir.BuildVector || in.Op == ir.Shuffle
 	if in.Type == ir.Void {
 		return 0
 	} else if hasList {
 		args := o.f.Args(in)
-		key.A, key.B, key.C = args[0], args[len(args)/2], args[len(args)-1]
+		first, rest = args[0], int64(args[len(args)/2])|int64(args[len(args)-1])<<32
 	}
-	bucket := &o.table[(key.Hash()+uint32(in.Aux))&uint32(len(o.table)-1)]
+	bucket := &o.table[(ir.Hash(in.Op, in.Type, first, rest)+uint32(in.Aux))&uint32(len(o.table)-1)]
 	old, other := *bucket, o.inst(*bucket)
 	if other.Op == in.Op && other.Aux == in.Aux && other.Type == in.Type &&
 		(other.A == in.A && other.B == in.B && other.C == in.C || hasList && slices.Equal(o.f.Args(other), o.f.Args(in))) &&

@@ -27,6 +27,7 @@ type Optimizer struct {
 	work     []ir.Value
 	old      []ir.Value
 	edges    []ir.Edge
+	thinned  []ir.BlockID
 	vars     promoter
 	pointers []pointer
 	indexed  []indexed

@@ -1,24 +1,45 @@
 package opt
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+)
 
 // SinkComparisons brings a comparison to the block that tests it, where the
-// selector can leave its answer in the flags.
+// selector can leave its answer in the flags. It relies on the last sweep.
 func (o *Optimizer) SinkComparisons() {
 	f := o.f
-	sunk := false
+	o.work = o.work[:0]
 	for _, b := range o.g.Order {
+		if !slices.ContainsFunc(f.Blocks[b].Insts, func(v ir.Value) bool { return o.wantsSinking(v, b) }) {
+			continue
+		}
 		for _, v := range o.reopen(b) {
-			if in := *o.inst(v); (in.Op == ir.Branch || in.Op == ir.Select || in.Op == ir.ZExt) && o.isWorthSinking(in.A, b) {
-				again := o.place(b, f.New(*o.inst(in.A)))
-				o.inst(v).A, sunk = again, true
+			if o.wantsSinking(v, b) {
+				comparison := o.inst(v).A
+				again := o.place(b, f.New(*o.inst(comparison)))
+				o.inst(v).A, o.work = again, append(o.work, comparison)
 			}
 			o.place(b, v)
 		}
 	}
-	if sunk {
-		o.sweep()
+	o.thinned = o.thinned[:0]
+	for _, v := range o.work {
+		state := &o.values[v]
+		if state.uses--; state.uses == 0 {
+			state.mark, o.thinned = passed, append(o.thinned, state.block)
+		}
 	}
+	slices.Sort(o.thinned)
+	for _, b := range slices.Compact(o.thinned) {
+		o.dropPassed(b)
+	}
+}
+
+func (o *Optimizer) wantsSinking(v ir.Value, b ir.BlockID) bool {
+	in := o.inst(v)
+	return (in.Op == ir.Branch || in.Op == ir.Select || in.Op == ir.ZExt) && o.isWorthSinking(in.A, b)
 }
 
 // isWorthSinking allows no comparison to keep two registers busy in place of one for long.

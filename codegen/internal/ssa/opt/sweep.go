@@ -1,6 +1,10 @@
 package opt
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+)
 
 // sweep removes aliases and the code whose value nothing needs, and notes the
 // block and the number of uses of the rest. Going backwards meets readers
@@ -8,8 +12,7 @@ import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 func (o *Optimizer) sweep() {
 	f := o.f
 	o.values = ir.Zeroed(o.values, len(f.Insts))
-	const passed, live = 1, 2
-	values, work := o.values, o.work[:0]
+	insts, values, work := f.Insts, o.values, o.work[:0]
 	use := func(v *ir.Value) {
 		*v = f.Resolve(*v)
 		state := &values[*v]
@@ -17,32 +20,51 @@ func (o *Optimizer) sweep() {
 			state.mark, work = live, append(work, *v)
 		}
 	}
-	for i := len(o.g.Order) - 1; i >= 0; i-- {
-		b := o.g.Order[i]
-		insts := f.Blocks[b].Insts
-		for j := len(insts) - 1; j >= 0; j-- {
-			in, state := &f.Insts[insts[j]], &values[insts[j]]
-			state.block, state.mark = b, passed
-			if state.uses > 0 || in.HasSideEffect() || in.Op == ir.Param {
-				state.mark = live
-				f.Operands(in, use)
+	o.thinned = o.thinned[:0]
+	for _, b := range slices.Backward(o.g.Order) {
+		whole := true
+		for _, v := range slices.Backward(f.Blocks[b].Insts) {
+			in, state := &insts[v], &values[v]
+			state.block, state.mark = b, live
+			if state.uses == 0 && !in.HasSideEffect() && in.Op != ir.Param {
+				state.mark, whole = passed, false
+				continue
 			}
+			x, y, z := in.Direct()
+			if in.HasList() || insts[x].Op == ir.Alias || insts[y].Op == ir.Alias || insts[z].Op == ir.Alias {
+				f.Operands(in, use)
+				continue
+			}
+			values[x].uses++
+			values[y].uses++
+			values[z].uses++
+		}
+		if !whole {
+			o.thinned = append(o.thinned, b)
 		}
 	}
 	for len(work) > 0 {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		f.Operands(&f.Insts[v], use)
+		f.Operands(&insts[v], use)
 	}
-	o.work = work
-	for _, b := range o.g.Order {
-		block := &f.Blocks[b]
-		kept := block.Insts[:0]
-		for _, v := range block.Insts {
-			if in := &f.Insts[v]; values[v].mark == live || in.Op == ir.Result && values[in.A].mark == live {
-				kept = append(kept, v)
-			}
+	o.work, values[0].uses = work, 0
+	for _, b := range o.thinned {
+		o.dropPassed(b)
+	}
+}
+
+// The marks that sweep leaves.
+const passed, live = 1, 2
+
+// dropPassed removes from b what has that mark, but for the results of what stays.
+func (o *Optimizer) dropPassed(b ir.BlockID) {
+	block, values := &o.f.Blocks[b], o.values
+	kept := block.Insts[:0]
+	for _, v := range block.Insts {
+		if values[v].mark != passed || o.inst(v).Op == ir.Result && values[o.inst(v).A].mark == live {
+			kept = append(kept, v)
 		}
-		block.Insts = kept
 	}
+	block.Insts = kept
 }
