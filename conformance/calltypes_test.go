@@ -17,10 +17,9 @@ type convention struct {
 	paddedLongDouble bool
 	// noVectors is for a gcc that crashes on them.
 	noVectors bool
-	// noPaddingBits is for a gcc that picks registers by unnamed bit-fields, which the IR does not show.
-	noPaddingBits bool
-	// ownLayouts and ownVAArg say that clang's IR follows gcc in these only by way of cmodel-cc.
-	ownLayouts, ownVAArg bool
+	// clang's IR follows gcc in layouts, in va_arg, and in counting unnamed bit-fields
+	// when it picks registers only by way of cmodel-cc where these say so.
+	ownLayouts, ownVAArg, countsPadding bool
 }
 
 // A cType is a scalar, or a record of scalars, records and arrays.
@@ -180,7 +179,7 @@ func (g *callGenerator) bitField(name string) (string, []leaf) {
 	declaration := fmt.Sprintf("%s %s : %d", t.name, name, width)
 	if g.IntN(5) == 0 {
 		unit, padding := g.pick(g.integers).name, g.IntN(2)*g.IntN(8)
-		if g.noPaddingBits {
+		if g.plainClang && g.countsPadding {
 			padding = 0
 		}
 		declaration = fmt.Sprintf("%s : %d; %s", unit, padding, declaration)

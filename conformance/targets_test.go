@@ -91,7 +91,7 @@ var targets = []target{
 	},
 	{
 		cpu:   judge.X86,
-		calls: convention{double: true, longDouble: true, int128: true, paddedLongDouble: true, noPaddingBits: true},
+		calls: convention{double: true, longDouble: true, int128: true, paddedLongDouble: true, countsPadding: true},
 		variants: []variant{
 			{name: "small", flags: "-mcmodel=small -fPIE", linker: cmodelld},
 			{name: "medium", flags: "-mcmodel=medium -mlarge-data-threshold=16 -fPIE", linker: cmodelld},

@@ -101,6 +101,8 @@ var unlikeGCC = []struct {
 		"use double, or compile %s with cmodel"},
 	{calltab.ClassResult, "returns a small class, and the IR does not show whether g++ keeps that in memory",
 		"compile %s with cmodel"},
+	{calltab.Flexible, "takes or returns a small structure with a flexible array, in memory for clang's IR " +
+		"and in registers for gcc", "pass its address, or compile %s with cmodel"},
 }
 
 func disagreement(caller, callee *party, symbol, target string) *obj.Error {

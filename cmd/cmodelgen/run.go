@@ -55,15 +55,12 @@ func (j *job) buildAndRun() error {
 
 func (j *job) buildToRun() (*os.File, error) {
 	if j.output == "" {
-		remove, err := cli.Temporary(func() (string, error) {
-			dir, err := os.MkdirTemp("", j.Name)
-			j.output = filepath.Join(dir, "program")
-			return dir, err
-		})
+		dir, remove, err := cli.TemporaryFolder(j.Name)
 		if err != nil {
 			return nil, err
 		}
 		defer remove()
+		j.output = filepath.Join(dir, "program")
 	}
 	if err := j.build(); err != nil {
 		return nil, err

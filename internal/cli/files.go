@@ -181,6 +181,15 @@ func Temporary(create func() (path string, err error)) (remove func(), err error
 	}, nil
 }
 
+// TemporaryFolder makes a [Temporary] folder whose name starts with prefix.
+func TemporaryFolder(prefix string) (path string, remove func(), err error) {
+	remove, err = Temporary(func() (_ string, err error) {
+		path, err = os.MkdirTemp("", prefix)
+		return path, err
+	})
+	return path, remove, err
+}
+
 func cleanUpOnSignal() {
 	const killedBySignal = 128 // shells add the signal's number
 	signals := make(chan os.Signal, 1)

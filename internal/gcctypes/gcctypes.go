@@ -5,6 +5,8 @@
 // the preprocessed source: a member's own alignment, which -fpack-struct caps,
 // and the bit-fields that gcc aligns. No size is worked out here. Each mend is a
 // constant expression that clang evaluates, so only declarations are parsed.
+//
+// On x86-64 the layouts agree, and [Padding] mends the choice of registers.
 package gcctypes
 
 import (
@@ -47,8 +49,9 @@ type Unit struct {
 	// packs is the stack of #pragma pack, whose top is in force. Zero is the default.
 	packs []pack
 	// named has the records by the name that clang's IR gives them.
-	named map[string][]*record
-	depth int
+	named   map[string][]*record
+	records []*record
+	depth   int
 	// templates counts those that enclose the token in hand, and announced says that the header of one has just passed.
 	templates int
 	announced bool
@@ -92,6 +95,7 @@ func Read(text []byte, o Options) *Unit {
 
 func (u *Unit) walk() {
 	u.edits, u.names, u.named, u.packs = map[int]*edit{}, map[string]cType{}, map[string][]*record{}, []pack{{}}
+	u.records = nil
 	u.scan(span{0, len(u.tokens)})
 }
 

@@ -26,7 +26,9 @@ type record struct {
 	// raisedTo are the alignments of the record that may exceed MaxAlign.
 	raisedTo []string
 	// spelling names it at the end of the unit, if anything does.
-	spelling         string
+	spelling string
+	// name is its tag, or else its first typedef.
+	name             string
 	full, longDouble bool
 }
 
@@ -49,6 +51,7 @@ func (r *record) cType() cType {
 }
 
 func (u *Unit) name(r *record, name, spelling string) {
+	r.name = cmp.Or(r.name, name)
 	if u.named[name] = append(u.named[name], r); u.depth == 0 {
 		r.spelling = spelling
 	}
@@ -58,6 +61,7 @@ func (u *Unit) name(r *record, name, spelling string) {
 func (u *Unit) record(keyword int, bases span, head attributes) *record {
 	r := &record{attributes: head, union: u.at(keyword) == "union", limit: u.packLimit()}
 	body := u.inside(bases.to)
+	u.records = append(u.records, r)
 	u.mendBases(r, bases, body)
 	u.readMembers(r, body)
 	for _, m := range r.members {

@@ -108,11 +108,7 @@ func (j *job) mayFallBack(refusal error) bool {
 
 // insteadOf has GNU as assemble a text. If it cannot either, a refusal of our own stands.
 func (j *job) insteadOf(refusal error, text []byte) ([]byte, error) {
-	var scratch string
-	remove, err := cli.Temporary(func() (_ string, err error) {
-		scratch, err = os.MkdirTemp("", "cmodel-as")
-		return scratch, err
-	})
+	scratch, remove, err := cli.TemporaryFolder("cmodel-as")
 	if err != nil {
 		return nil, err
 	}

@@ -39,11 +39,8 @@ func (j *job) compileSource(s source, format asmout.Format, product string) ([]b
 // translateToBitcode says nothing if the front end finds an error. To write bitcode, that also
 // parses the file's top-level assembly, of which it knows less than cmodel and GNU as do.
 func (j *job) translateToBitcode(s source, product string) (bitcode []byte, ok bool) {
-	if j.mendsSource() {
+	if j.mendsSource() || !s.canBeReadTwice() {
 		return nil, false
-	}
-	if info, err := os.Stat(s.name); err == nil && !info.Mode().IsRegular() {
-		return nil, false // a pipe would be empty the second time
 	}
 	var messages bytes.Buffer
 	held, args := *j, []string{"-c", "-emit-llvm"}
@@ -54,7 +51,7 @@ func (j *job) translateToBitcode(s source, product string) (bitcode []byte, ok b
 	if showsColour(os.Stderr) {
 		held.frontEnd = append([]string{"-fcolor-diagnostics"}, j.frontEnd...)
 	}
-	bitcode, err := held.translate(s, product, args...)
+	bitcode, err := held.emitIR(s, product, args...)
 	if err != nil || bytes.Contains(messages.Bytes(), []byte("error: ")) {
 		return nil, false
 	}

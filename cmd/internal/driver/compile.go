@@ -101,6 +101,11 @@ func (j *job) askFrontEnd() error {
 
 // translate returns what the front end makes of a source, on the way to product.
 func (j *job) translate(s source, product string, args ...string) ([]byte, error) {
+	return j.translateInto("-", s, product, args...)
+}
+
+// translateInto names the front end's output, and returns what it prints.
+func (j *job) translateInto(output string, s source, product string, args ...string) ([]byte, error) {
 	names, err := j.sideFileFlags(s, product)
 	if err != nil {
 		return nil, err
@@ -114,7 +119,7 @@ func (j *job) translate(s source, product string, args ...string) ([]byte, error
 		in = bytes.NewReader(source)
 	}
 	var text bytes.Buffer
-	err = j.runFrontEnd(s.isFortran(), in, &text, slices.Concat(names, args, []string{"-o", "-"}, s.args())...)
+	err = j.runFrontEnd(s.isFortran(), in, &text, slices.Concat(names, args, []string{"-o", output}, s.args())...)
 	return text.Bytes(), err
 }
 

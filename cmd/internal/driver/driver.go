@@ -127,11 +127,7 @@ func (j *job) run() error {
 }
 
 func (j *job) build() error {
-	var scratch string
-	remove, err := cli.Temporary(func() (_ string, err error) {
-		scratch, err = os.MkdirTemp("", "cmodel-cc")
-		return scratch, err
-	})
+	scratch, remove, err := cli.TemporaryFolder("cmodel-cc")
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ package driver
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -25,6 +24,8 @@ type gccABI struct {
 	layout gcctypes.Options
 	// hiddenTypes says that calls depend on more of C's types than the IR shows.
 	hiddenTypes bool
+	// countsPadding says that unnamed bit-fields take part in the choice of registers.
+	countsPadding bool
 }
 
 var h8Layout = gcctypes.Options{MaxAlign: 4, WidestInteger: 32}
@@ -34,6 +35,7 @@ var gccABIs = map[string]gccABI{
 	"m68k":    {ownVAArg: true, layout: gcctypes.Options{MaxAlign: 2, WidestInteger: 64}, hiddenTypes: true},
 	"h8300h":  {ownVAArg: true, layout: h8Layout},
 	"h8300s":  {ownVAArg: true, layout: h8Layout},
+	"x86_64":  {countsPadding: true},
 }
 
 // abiFlags follow the user's flags. The function that it returns removes what they name.
@@ -47,11 +49,7 @@ func (j *job) abiFlags() (flags []string, remove func(), err error) {
 	}
 	headers, err := runtime.CachedHeaders()
 	if err != nil { // packages are built without a home folder
-		remove, err = cli.Temporary(func() (_ string, err error) {
-			headers, err = os.MkdirTemp("", "cmodel-cc")
-			return headers, err
-		})
-		if err == nil {
+		if headers, remove, err = cli.TemporaryFolder("cmodel-cc"); err == nil {
 			err = runtime.WriteHeaders(headers)
 		}
 	}
@@ -91,7 +89,7 @@ func hasOwnKindOfMain(text []byte) bool {
 func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	abi, language := gccABIs[j.target.Name], preprocessed[s.kind()]
 	if !j.mendsSource() || language == "" {
-		return j.translate(s, product, "-S", "-emit-llvm")
+		return j.emitIR(s, product, "-S", "-emit-llvm")
 	}
 	text, err := j.preprocess(s, product, "-w")
 	if err != nil {

@@ -38,6 +38,8 @@ const (
 	TakesValue
 	// TakesAddress is a variadic function that would fetch a structure's address.
 	TakesAddress
+	// Flexible is a small structure that clang passes in memory for the sake of its flexible array.
+	Flexible
 )
 
 // A Table maps the names of symbols to their traits.

@@ -5,7 +5,10 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/prepare"
 )
 
-var convention = prepare.Convention{Tail: prepare.TailRegisters{General: len(generalArguments), Float: floatArguments}}
+var convention = prepare.Convention{
+	FlexibleInRegisters: 2 * wordBytes,
+	Tail:                prepare.TailRegisters{General: len(generalArguments), Float: floatArguments},
+}
 
 var trampoline = ir.Trampoline{Align: 1, Cells: []ir.Cell{
 	{Type: ir.I16, Bits: 0xbb49}, {Type: ir.I64, Holds: ir.FunctionAddress}, // movabs $function, %r11

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/front/meaning"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
@@ -38,6 +39,17 @@ func (m *Module) describeObject(part *ir.Part, attrs *ParamAttrs) {
 	if t.holdsDouble {
 		part.Flags |= ir.HoldsDouble
 	}
+	if t.endsInEmptyArray() {
+		part.Flags |= ir.Flexible
+	}
+}
+
+// endsInEmptyArray looks behind the padding that clang spells out.
+func (t *Type) endsInEmptyArray() bool {
+	if t.Kind != Struct {
+		return t.Kind == Array && t.Len == 0
+	}
+	return slices.ContainsFunc(t.Fields[max(len(t.Fields)-2, 0):], (*Type).endsInEmptyArray)
 }
 
 // isComplex reports whether a struct that has no name is clang's for a complex

@@ -66,6 +66,7 @@ const (
 	Compact     // a pointer to an object that gcc would hold as one number
 	SizesResult // an argument that is a factor of the size of the object returned
 	HoldsDouble // a pointer to an object with a double in it
+	Flexible    // a pointer to a structure that ends in an empty array
 )
 
 // Parts returns a copy of parts that lives as long as the function's body.

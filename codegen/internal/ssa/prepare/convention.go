@@ -23,6 +23,9 @@ type Convention struct {
 	ClangTakesAddress bool
 	// Unlike lists the types that differ from gcc's, of Double and LongDouble.
 	Unlike calltab.Traits
+	// FlexibleInRegisters is the size up to which gcc keeps in registers a structure
+	// with a flexible array, which clang always puts in memory.
+	FlexibleInRegisters uint32
 	// Tail is for the convention tailcc.
 	Tail TailRegisters
 }

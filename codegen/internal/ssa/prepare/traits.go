@@ -42,6 +42,9 @@ func (c *Convention) partTraits(part *ir.Part, isResult bool) (t calltab.Traits)
 	if part.Source.Elem() == ir.F64 || part.Flags&ir.HoldsDouble != 0 {
 		t = c.Unlike & calltab.Double
 	}
+	if part.Flags&ir.Flexible != 0 && part.Size > 0 && part.Size <= c.FlexibleInRegisters {
+		t |= calltab.Flexible
+	}
 	switch {
 	case c.passing(part, isResult) == AsWritten:
 		compact := *part
