@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,10 +18,21 @@ import (
 //go:embed plugin/count.c
 var countingPlugin string
 
-func canCount(cpu *judge.CPU) bool { return strings.HasPrefix(cpu.Emulator[0], "qemu-") }
+// simulated finds the count in what GDB's simulator says of a run.
+var simulated = regexp.MustCompile(`\n*#instructions executed +(\d+)`)
 
-// count runs a build of a workload under qemu, and returns its instructions and what it prints.
+// count runs a build of a workload in the emulator, and returns its instructions and what it prints.
 func (b *bench) count(cpu *judge.CPU, w corpus.Workload, name string) (instructions uint64, output string) {
+	if !strings.HasPrefix(cpu.Emulator[0], "qemu-") {
+		printed := must(judge.Cmd(cpu.Emulator, []string{"-v", b.path(name)}).Output())
+		at := simulated.FindStringSubmatchIndex(printed)
+		if at == nil {
+			check(fmt.Errorf("%s gives no count of instructions", cpu.Emulator[0]))
+		}
+		// Its first line names the program.
+		_, output, _ = strings.Cut(printed[:at[0]], "\n")
+		return must(strconv.ParseUint(printed[at[2]:at[3]], 10, 64)), output
+	}
 	plugin := b.path("count.so")
 	if _, err := os.Stat(plugin); err != nil {
 		compile := judge.Cmd([]string{"gcc", "-O2", "-shared", "-fPIC", "-x", "c", "-", "-o", plugin})
@@ -38,14 +50,19 @@ func (b *bench) count(cpu *judge.CPU, w corpus.Workload, name string) (instructi
 	return must(strconv.ParseUint(result.Stderr[strings.LastIndexByte(result.Stderr, '\n')+1:], 10, 64)), result.Stdout
 }
 
-// countBoth returns the instructions of "ours" over those of "peer", which must print the same.
+// countBoth returns the instructions of "ours" over those of "peer".
 func (b *bench) countBoth(cpu *judge.CPU, w corpus.Workload) string {
+	return fineRatio(b.countEach(cpu, w))
+}
+
+// countEach counts the instructions of "ours" and of "peer", which must print the same.
+func (b *bench) countEach(cpu *judge.CPU, w corpus.Workload) (ours, peer uint64) {
 	ours, got := b.count(cpu, w, "ours")
 	peer, want := b.count(cpu, w, "peer")
 	if got != want {
 		check(fmt.Errorf("the two builds of %s for %s print different things", w.Name, cpu.Name))
 	}
-	return fineRatio(ours, peer)
+	return ours, peer
 }
 
 func fineRatio(x, y uint64) string { return fmt.Sprintf("%.3f", float64(x)/float64(y)) }

@@ -29,6 +29,7 @@ var sections = []section{
 	{"rate", (*bench).rate},
 	{"whole", (*bench).whole},
 	{"size", (*bench).size},
+	{"quality", (*bench).quality},
 	{"run", (*bench).run},
 	{"naive", (*bench).naive},
 	{"model", (*bench).model},

@@ -20,8 +20,9 @@ const (
 	// Newlib supplies the headers that cmodel's runtime does not have.
 	Newlib = "/usr/include/newlib"
 	// freestanding, among a program's flags, says that the compiler's own headers are enough.
-	freestanding     = "-ffreestanding"
-	fortranExtension = ".f90"
+	freestanding          = "-ffreestanding"
+	fortranExtension      = ".f90"
+	fixedFortranExtension = ".f"
 )
 
 // A Program is one translation unit, in C or Fortran.
@@ -67,7 +68,7 @@ func (p Program) Bitcode(o Options) (string, error) { return p.emitLLVM(o, "-c",
 func (p Program) emitLLVM(o Options, stage, extension string) (string, error) {
 	clang := cmp.Or(o.Clang, judge.Clang)
 	flags := slices.Concat(o.CPU.Clang(), []string{o.level(), "-w", stage, "-emit-llvm", "-fno-crash-diagnostics"}, p.flags(o))
-	if filepath.Ext(p.Path) == fortranExtension {
+	if source := filepath.Ext(p.Path); source == fortranExtension || source == fixedFortranExtension {
 		clang = judge.Flang
 		flags = slices.Concat([]string{"--target=" + o.CPU.Triple, o.level(), "-fPIC", stage, "-emit-llvm"}, p.flags(o))
 	}

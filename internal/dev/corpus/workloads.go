@@ -25,6 +25,8 @@ type Workload struct {
 	Units []Program
 	Args  []string
 	Stdin string
+	// Libraries are what it links with, beyond the C library.
+	Libraries []string
 }
 
 // The functions that return a workload take the number of rounds that it
