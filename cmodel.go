@@ -139,7 +139,7 @@ func Link(ctx context.Context, modules []*codegen.Module, others []linker.Input,
 	case codegen.DefaultPosition:
 		link.PIE = link.PIE || runtime.CanMove(inputs)
 	}
-	link.NoRelax = link.NoRelax || opts.Code.NoRelax
+	link.NoRelax, link.OrderForReach = link.NoRelax || opts.Code.NoRelax, true
 	if link.Warn == nil {
 		link.Warn = opts.Warn
 	}

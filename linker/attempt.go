@@ -23,6 +23,10 @@ func Link(ctx context.Context, inputs []Input, opts Options) (*Result, error) {
 		return nil, err
 	}
 	first := attempt(ctx, config, opts)
+	if first.err != nil && first.ordered { // A script or a field in data may have needed the given order.
+		config.OrderForReach = ldflags.Forbid
+		first = attempt(ctx, config, opts)
+	}
 	// Deleting bytes can lengthen a distance, or break what a script relies on.
 	if cause, ok := errors.AsType[*Error](first.err); ok && first.shrunk && config.Relax != ldflags.Forbid &&
 		(cause.Kind == OutOfReach || cause.Kind == NoRoom) {
@@ -74,6 +78,7 @@ type outcome struct {
 	err      error
 	warnings []string
 	shrunk   bool
+	ordered  bool
 }
 
 func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome {
@@ -83,13 +88,14 @@ func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome 
 	defer loader.Close()
 	found := private.Of(&opts).Survey
 	k := link{config: config, missing: askFor(opts.Missing), surveyed: found != nil}
+	k.mayOrder = opts.OrderForReach || config.Runtime != ldflags.NoRuntime
 	err := obj.Protect(func() error { return k.run(loader) })
 	shrunk := k.sites != nil && k.sites.Shrunk
 	if err != nil {
 		if found != nil && k.program != nil {
 			found.Undefined = k.program.Undefined
 		}
-		return outcome{nil, exported(err), job.Warnings, shrunk}
+		return outcome{nil, exported(err), job.Warnings, shrunk, k.ordered}
 	}
 	result := &Result{Output: k.output, Report: job.Report.String(), Map: k.linkMap}
 	seen := map[string]bool{}
@@ -106,7 +112,7 @@ func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome 
 	if found != nil && k.sites != nil {
 		k.sites.Survey(found)
 	}
-	return outcome{result, nil, job.Warnings, shrunk}
+	return outcome{result, nil, job.Warnings, shrunk, k.ordered}
 }
 
 // compiler adapts [Options.Compile], which may be nil.

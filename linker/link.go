@@ -14,6 +14,7 @@ import (
 	"github.com/cmodelgen/cmodel/linker/internal/image"
 	"github.com/cmodelgen/cmodel/linker/internal/layout"
 	"github.com/cmodelgen/cmodel/linker/internal/load"
+	"github.com/cmodelgen/cmodel/linker/internal/order"
 	"github.com/cmodelgen/cmodel/linker/internal/output"
 	"github.com/cmodelgen/cmodel/linker/internal/partial"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
@@ -28,11 +29,14 @@ type link struct {
 	config   *ldflags.Config
 	missing  resolve.Supplier
 	surveyed bool
+	// mayOrder says that sections are ordered for reach unless an option or a script objects.
+	mayOrder bool
 
 	target  *cpu.Target
 	program *resolve.Program
 	routes  *reach.Routes
 	sites   *relax.Engine
+	ordered bool
 	output  []byte
 	linkMap string
 }
@@ -47,7 +51,7 @@ func (k *link) run(loader *load.Loader) error {
 	if err := k.plan(); err != nil {
 		return err
 	}
-	if err := settle(k.routes, k.sites); err != nil {
+	if err := k.settle(); err != nil {
 		return err
 	}
 	return k.write()
@@ -123,17 +127,20 @@ func (k *link) join() error {
 }
 
 // settle finds the final layout. Sites, tables and thunks only grow, so it ends.
-func settle(routes *reach.Routes, sites *relax.Engine) error {
+func (k *link) settle() error {
+	routes, sites := k.routes, k.sites
 	made, addresses := routes.Tables, routes.Addresses
 	addresses.Update() // tells which of a script's symbols are absolute
 	if err := made.ScanAll(); err != nil {
 		return err
 	}
+	if wish := k.config.OrderForReach; wish == ldflags.Allow ||
+		wish == ldflags.Default && k.mayOrder && !k.program.HasOwnScript {
+		k.ordered = order.ForReach(sites)
+	}
 	for again := true; again; again = sites.Step() {
 		// Lengthen the sites that do not reach, and make the slots that their forms need.
-		for grew := sites.Shrunk; grew; grew = sites.Step() {
-			addresses.Update()
-		}
+		sites.Settle()
 		rewritten, err := sites.Commit()
 		if err == nil {
 			err = made.Scan(rewritten)

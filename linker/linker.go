@@ -51,6 +51,9 @@ type Options struct {
 	NoRelax    bool // leave every reference as it was compiled
 	GCSections bool // drop the sections that nothing uses
 	Workers    int  // all cores if zero; the output does not depend on it
+	// OrderForReach moves code and constants so that more references take short
+	// forms, unless a script lays the program out.
+	OrderForReach bool
 
 	// Warn, if set, receives each warning.
 	Warn func(message string)

@@ -17,6 +17,7 @@ type Config struct {
 	CPUOptions
 
 	Runtime        RuntimePart
+	OrderForReach  Policy
 	PrintRelax     bool
 	ShowVersion    bool
 	DependencyFile string

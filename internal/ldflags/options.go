@@ -296,6 +296,9 @@ func (p *parser) sizeOptions() []cli.Option {
 	return []cli.Option{
 		{Names: "--relax", Help: "also shrink GNU's H8 objects (marked sites shrink by default)", Set: cli.Store(&p.Relax, Allow)},
 		{Names: "--no-relax", Help: "leave every reference as it was compiled", Set: cli.Store(&p.Relax, Forbid)},
+		{Names: "--order-for-reach", Set: cli.Store(&p.OrderForReach, Allow),
+			Help: "put code near its callers, and constants near their users (default with --runtime and no script)"},
+		{Names: "--no-order-for-reach", Set: cli.Store(&p.OrderForReach, Forbid)},
 		{Names: "--verify", Help: "decode the output and check that each site reaches its target", Set: on(&p.Verify)},
 		{Names: "--gc-sections", Help: "drop sections that nothing uses", Set: on(&p.GCSections)},
 		{Names: "--no-gc-sections", Set: off(&p.GCSections)},

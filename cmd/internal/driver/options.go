@@ -102,6 +102,8 @@ func (j *job) passedOptions() (options []cli.Option) {
 	pass("-Xlinker", "VALUE", cli.Usual, apart, link)
 	pass("-z -e -rpath -Ttext -Tdata -Tbss", "VALUE", cli.Usual, forLinker, link)
 	pass("-shared -static -static-pie -pie -no-pie -rdynamic -s -r -n -N -nostdlib -nostartfiles -nodefaultlibs -static-libgcc", "", cli.Usual, joined, link)
+	pass("--order-for-reach --no-order-for-reach", "", cli.Usual,
+		func(name, _ string) []string { return []string{"-Wl," + name} }, link)
 	pass("--static --shared", "", cli.Usual, func(name, _ string) []string { return []string{name[1:]} }, link)
 	pass("-fsanitize -fno-sanitize -fprofile-generate -fprofile-instr-generate", "VALUE", cli.Prefix, joined, front,
 		link)

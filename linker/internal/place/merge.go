@@ -53,7 +53,8 @@ type merged struct {
 	first, end int // its own part of pool.kept
 }
 
-func (m *merged) Map(offset uint64) uint64 {
+// pieceAt returns the index of the last piece that starts at or ahead of an offset.
+func (m *merged) pieceAt(offset uint64) int {
 	low, high := 0, len(m.pieces)
 	for high-low > 1 {
 		if middle := (low + high) / 2; uint64(m.pieces[middle].start) <= offset {
@@ -62,9 +63,14 @@ func (m *merged) Map(offset uint64) uint64 {
 			high = middle
 		}
 	}
-	p := &m.pieces[low]
+	return low
+}
+
+func (m *merged) Map(offset uint64) uint64 {
+	i := m.pieceAt(offset)
+	p := &m.pieces[i]
 	within := offset - uint64(p.start)
-	if high < len(m.pieces) {
+	if i+1 < len(m.pieces) {
 		within = min(within, uint64(p.size-1)) // padding stands for the zero before it
 	}
 	k := &m.kept[p.kept]
@@ -210,14 +216,14 @@ func (m *merged) compact() {
 	s, own := m.section, m.kept[m.first:m.end]
 	s.Size, s.Data, s.Moved = 0, nil, m
 	for i := range own {
-		if k := &own[i]; k.tailOf == 0 {
+		if k := &own[i]; k.tailOf == 0 && k.section == s {
 			k.offset = uint32(obj.AlignUp(s.Size, uint64(k.align)))
 			s.Size = uint64(k.offset) + uint64(len(k.data))
 		}
 	}
 	s.Fill = func(out []byte) {
 		for i := range own {
-			if k := &own[i]; k.tailOf == 0 {
+			if k := &own[i]; k.tailOf == 0 && k.section == s {
 				copy(out[k.offset:], k.data)
 			}
 		}

@@ -16,6 +16,9 @@ func (pl *Plan) orderBySymbols() error {
 		return nil
 	}
 	ranks, err := pl.rankSections()
+	for s := range ranks {
+		pl.State(s).listed = true
+	}
 	isOther := func(s *obj.Section) bool { return ranks[s] == 0 }
 	for _, o := range pl.Outputs {
 		var front *Item
@@ -39,6 +42,9 @@ func (pl *Plan) orderBySymbols() error {
 	}
 	return err
 }
+
+// IsListed reports whether the file has given a section its place.
+func (pl *Plan) IsListed(s *obj.Section) bool { return pl.State(s).listed }
 
 // rankSections gives each listed section a number below zero.
 func (pl *Plan) rankSections() (map[*obj.Section]int, error) {

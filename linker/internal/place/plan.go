@@ -45,6 +45,7 @@ type sectionState struct {
 	Rule     int32 // one more than the index of the pattern that takes it
 	keep     bool
 	doubtful bool // --gc-sections has found no use for it
+	listed   bool // by --symbol-ordering-file
 	firstFDE *frameRecord
 }
 
