@@ -141,13 +141,16 @@ func (a *assembler) reference(m *models.Model, kind models.Kind, ref isa.Inst, t
 	}
 	listed := chosen.Rung > 0 && !m.Target.Form(&chosen).NoSite && !a.opts.Model.NoRelax
 	var anchor int64
+	for i := range max(slices.IndexFunc(insts, func(in isa.Inst) bool { return in.Flags&isa.Anchor != 0 }), 0) {
+		anchor += int64(len(a.encode(&insts[i])))
+	}
 	for i := range insts {
 		in := &insts[i]
 		if part := in.Member.Part(); s.Parts>>part&1 == 0 {
 			s.Parts, s.PartAt[part] = s.Parts|1<<part, uint32(s.size)
 		}
-		if in.Flags&isa.Anchor != 0 {
-			anchor = s.size
+		if in.Flags&(isa.Pinned|isa.InDelaySlot) != 0 {
+			s.Pinned |= 1 << in.Member.Part()
 		}
 		s.size += a.member(in, target, s.size-anchor)
 	}

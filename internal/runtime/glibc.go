@@ -16,12 +16,9 @@ import (
 type glibcPort struct {
 	// triple names Debian's folders, and loader the file of the dynamic linker.
 	triple, loader string
-	// enter is the entry point. It calls the function startGlibc, which start defines.
-	enter func(*routine)
+	// start defines __cmodel_start_glibc, which the entry point calls.
 	start string
 }
-
-const startGlibc = "__cmodel_start_glibc"
 
 // usualGlibcStart takes the first stack pointer, and the loader's function for the exit.
 const usualGlibcStart = `

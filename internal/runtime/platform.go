@@ -6,7 +6,6 @@ import (
 	"debug/elf"
 	"embed"
 
-	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -28,8 +27,8 @@ type Platform struct {
 
 	// entry names the routine at which a program starts.
 	entry string
-	// routines are the functions that C cannot express, by their names in C.
-	routines map[string]func(*routine)
+	// routines is the file in asm with the functions that C cannot express.
+	routines string
 	// systems are the machines that have a format of their own.
 	systems map[linker.Format]system
 	// softFloat, if set, serves programs without floating-point registers, whose IR differs.
@@ -41,7 +40,7 @@ type Platform struct {
 	// guardInThread says that Linux keeps the stack guard beside the thread pointer.
 	guardInThread bool
 	// landingPad opens a routine that an indirect call may reach.
-	landingPad isa.Inst
+	landingPad string
 	// suit, if set, makes options agree with an object from another compiler.
 	suit func(o *models.Options, foreign *elf.File)
 }

@@ -48,7 +48,7 @@ func (s *supplier) preparation(wanted *linker.Wanted, program *survey) string {
 	} else {
 		text += "@__cmodel_relocate = hidden alias void (ptr), ptr @__cmodel_fix_pointers\n"
 	}
-	hasThreadPointer := s.platform.routines["__cmodel_set_thread_pointer"] != nil
+	hasThreadPointer := s.routines.bodies["__cmodel_set_thread_pointer"] != ""
 	guarded, guardInThread := s.guardUse(wanted)
 	choosesGuard := guarded && s.host(wanted) == onLinux && !wanted.Defined(s.target.SymbolPrefix+guardVariable)
 	return text + "define hidden void @__cmodel_prepare(ptr %stack) nounwind {\n" +

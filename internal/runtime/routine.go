@@ -1,138 +1,131 @@
 package runtime
 
-// A small assembler for the routines that C cannot express.
+// The routines that C cannot express. Each file in asm has macros, and then routines. One of
+// those starts at its labels, which are names in C. A link assembles only what it lacks.
 
 import (
 	"bytes"
+	"debug/elf"
+	"embed"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/internal/syntax"
 	"github.com/cmodelgen/cmodel/internal/target"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/models"
 )
 
-// A routine is a function being written in machine code. Its instructions stay
-// as they are given: nothing schedules them or fills their delay slots.
-type routine struct {
-	*assembly
-	isa.Func
-	references []reference
-	labels     int
+//go:embed asm
+var assemblyFiles embed.FS
+
+// routines are those of a platform.
+type routines struct {
+	macros string
+	bodies map[string]string
 }
 
-// A reference is a place in a routine that the code model will fill.
-type reference struct {
-	block, index int
-	kind         models.Kind
-}
-
-// An assembly is the routines of one object.
-type assembly struct {
-	target     *models.Target
-	options    models.Options
-	symbols    []isa.Symbol
-	routines   []*routine
-	protection isa.Protection
-	// constantsArea asks the start-up code to point r2 at it.
-	constantsArea bool
-}
-
-// add starts a routine.
-func (a *assembly) add(name string) *routine {
-	r := &routine{assembly: a}
-	r.Symbol = a.symbol(name, isa.Code)
-	a.symbols[r.Symbol.Index()] = isa.Symbol{Name: name, Kind: isa.Code, Defined: true, Align: uint64(target.Of(a.target).CodeAlign)}
-	r.bind(r.label())
-	a.routines = append(a.routines, r)
-	return r
-}
-
-// symbol names something that the program defines, and that is never small data.
-func (a *assembly) symbol(name string, kind isa.SymbolKind) isa.Target {
-	i := slices.IndexFunc(a.symbols, func(s isa.Symbol) bool { return s.Name == name })
-	if i < 0 {
-		i = len(a.symbols)
-		a.symbols = append(a.symbols, isa.Symbol{Name: name, Kind: kind, Visibility: isa.Hidden})
+// read adds a file, whose routines replace their namesakes.
+func (r *routines) read(file string) error {
+	data, err := assemblyFiles.ReadFile("asm/" + file)
+	if err != nil {
+		return err
 	}
-	return isa.SymbolTarget.At(i)
-}
-
-// moves reports whether the program must relocate itself.
-func (a *assembly) moves() bool { return a.options.Position != models.Fixed }
-
-func (r *routine) label() isa.Target {
-	r.labels++
-	return isa.LabelTarget.At(r.labels - 1)
-}
-
-// bind puts a label before the next instruction.
-func (r *routine) bind(label isa.Target) { r.Blocks = append(r.Blocks, isa.Block{Label: label}) }
-
-func (r *routine) emit(insts ...isa.Inst) {
-	last := &r.Blocks[len(r.Blocks)-1]
-	last.Insts = append(last.Insts, insts...)
-}
-
-// refer emits what [models.Model.Expand] makes of a reference.
-func (r *routine) refer(kind models.Kind, ref isa.Inst) {
-	last := len(r.Blocks) - 1
-	r.references = append(r.references, reference{last, len(r.Blocks[last].Insts), kind})
-	r.emit(ref)
-}
-
-func (r *routine) call(function string) {
-	r.refer(models.Call, isa.Inst{Target: r.symbol(function, isa.Code)})
-}
-
-// address puts the address of data in a register.
-func (r *routine) address(to isa.Reg, data string) {
-	r.refer(models.Address, isa.Inst{R: [4]isa.Reg{to}, Target: r.symbol(data, isa.Data)})
-}
-
-func (r *routine) expand(model *models.Model) error {
-	for _, ref := range slices.Backward(r.references) {
-		insts := &r.Blocks[ref.block].Insts
-		form, err := model.Expand(nil, &r.Func, ref.kind, (*insts)[ref.index])
-		if err != nil {
-			return err
+	if r.bodies == nil {
+		r.bodies = map[string]string{}
+	}
+	text := string(data)
+	var names []string
+	start, at := 0, 0
+	end := func() {
+		if names == nil {
+			r.macros += text[start:at]
 		}
-		*insts = slices.Replace(*insts, ref.index, ref.index+1, form...)
+		for _, name := range names {
+			r.bodies[name] = text[start:at]
+		}
 	}
+	for line := range strings.Lines(text) {
+		name, isLabel := strings.CutSuffix(strings.TrimSpace(line), ":")
+		if isLabel && !syntax.IsDigit(line[0]) && isName(name) {
+			if at > start {
+				end()
+				names = nil
+			}
+			names, start = append(names, name), at+len(line)
+		}
+		at += len(line)
+	}
+	end()
 	return nil
 }
 
-// needs returns the symbols that the routines leave undefined.
-func (a *assembly) needs() (names []string) {
-	for _, sym := range a.symbols {
-		if !sym.Defined {
-			names = append(names, sym.Name)
+func isName(text string) bool { return (&syntax.Scanner{Text: text}).Word() == text }
+
+// conditions returns the symbols by which routines ask about the link.
+func (s *supplier) conditions() (text string) {
+	for _, c := range [...]struct {
+		name  string
+		holds bool
+	}{
+		{s.target.Name, true},
+		{"mips32", s.options.CPU == models.MIPS32},
+		{"moves", s.options.Position != models.Fixed},
+		{"soft_float", s.options.SoftFloat},
+		{"glibc", s.Glibc},
+		{"constants_area", s.constantsArea},
+	} {
+		if c.holds {
+			text += ".L" + c.name + " = 1\n"
 		}
 	}
-	return names
+	return text
 }
 
-func (a *assembly) object() ([]byte, error) {
-	model, err := models.New(a.target, a.options, a.symbols)
-	if err != nil {
-		return nil, err
-	}
-	writer, err := asmout.NewWriter(model, asmout.Object, asmout.Module{Protection: a.protection})
-	if err != nil {
-		return nil, err
-	}
-	encoder := writer.NewEncoder()
-	fragments := make([]*asmout.Fragment, len(a.routines))
-	for i, r := range a.routines {
-		if err = r.expand(model); err == nil {
-			fragments[i], err = encoder.Encode(&r.Func)
+// routineText returns the assembly that defines some routines.
+func (s *supplier) routineText(names []string) string {
+	prefix := s.target.SymbolPrefix
+	// A routine calls only names that start with two underscores.
+	spelled := func(text string) string { return strings.ReplaceAll(text, " __", " "+prefix+"__") }
+	var text strings.Builder
+	text.WriteString(s.conditions() + spelled(s.routines.macros))
+	for _, name := range names {
+		section, landingPad := ".text", ""
+		if name == s.platform.entry {
+			section = ".init" // first in an image
 		}
-		if err != nil {
-			return nil, fmt.Errorf("internal error: the runtime's %s: %w", a.symbols[r.Symbol.Index()].Name, err)
+		if s.protection&isa.LandingPads != 0 {
+			landingPad = s.platform.landingPad
 		}
+		fmt.Fprintf(&text, ".section %s\n.balign %d\n", section, target.Of(s.target).CodeAlign)
+		fmt.Fprintf(&text, ".globl %[1]s\n.type %[1]s,@function\n%[1]s: %s\n%s.size %[1]s,.-%[1]s\n",
+			prefix+name, landingPad, spelled(s.routines.bodies[name]))
 	}
-	var object bytes.Buffer
-	err = writer.Write(&object, fragments)
-	return object.Bytes(), err
+	return text.String()
+}
+
+// assemble returns an object with some routines, and the names in C that it leaves undefined.
+func (s *supplier) assemble(names []string) (object []byte, needs []string, err error) {
+	model, err := models.New(s.target, s.options, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	module := asmout.Module{Asm: s.routineText(names), Protection: s.protection}
+	writer, err := asmout.NewWriter(model, asmout.Assembled, module)
+	if err != nil {
+		return nil, nil, err
+	}
+	var out bytes.Buffer
+	if err := writer.Write(&out, nil); err != nil {
+		return nil, nil, fmt.Errorf("internal error: the runtime's routines: %w", err)
+	}
+	f, err := elf.NewFile(bytes.NewReader(out.Bytes()))
+	if err != nil {
+		return nil, nil, err
+	}
+	eachUndefined([]*elf.File{f}, func(name string) {
+		needs = append(needs, strings.TrimPrefix(name, s.target.SymbolPrefix))
+	})
+	return out.Bytes(), needs, nil
 }

@@ -43,6 +43,7 @@ type supplier struct {
 	target     *models.Target
 	options    models.Options
 	library    *library
+	routines   routines
 	protection isa.Protection
 	// constantsArea says that the program has PowerPC's .sdata2.
 	constantsArea bool
@@ -86,7 +87,7 @@ func (s *supplier) open(wanted *linker.Wanted) (err error) {
 		}
 		s.platform = s.platform.softFloat
 	}
-	if s.platform, err = s.platform.suitFormat(wanted.Format, s.options); err != nil {
+	if err = s.suitFormat(wanted.Format); err != nil {
 		return err
 	}
 	s.constantsArea = program.constantsArea
@@ -102,35 +103,25 @@ func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects [
 		return nil, err
 	}
 	prefix := s.target.SymbolPrefix
-	machine := &assembly{target: s.target, options: s.options, protection: s.protection, constantsArea: s.constantsArea}
-	var names []string
+	var names, routines []string
 	for _, symbol := range wanted.Symbols {
-		name, fromC := strings.CutPrefix(symbol, prefix)
-		switch write := s.platform.routines[name]; {
+		switch name, fromC := strings.CutPrefix(symbol, prefix); {
 		case !fromC, name == s.platform.entry && s.NoStart, s.NoLibc && !isHelper(name):
-		case write != nil:
-			r := machine.add(name)
-			if s.protection&isa.LandingPads != 0 {
-				r.emit(s.platform.landingPad)
-			}
-			if name == s.platform.entry && s.Glibc {
-				write = s.platform.glibc.enter
-			}
-			if write(r); name == s.platform.entry {
-				machine.symbols[r.Symbol.Index()].Section = ".init" // first in an image
-			}
+		case s.routines.bodies[name] != "":
+			routines = append(routines, name)
 		default:
 			names = append(names, name)
 		}
 	}
-	if machine.routines != nil {
-		object, err := machine.object()
+	if routines != nil {
+		object, needs, err := s.assemble(routines)
 		if err != nil {
 			return nil, err
 		}
 		objects = append(objects, linker.Input{Name: "runtime(" + s.platform.Name + ".o)", Data: object})
+		names = append(names, needs...)
 	}
-	parts, err := s.parts(wanted, append(names, machine.needs()...))
+	parts, err := s.parts(wanted, names)
 	for _, part := range parts {
 		var object bytes.Buffer
 		if _, err := part.Compile(ctx, &object, s.codeOptions()); err != nil {
@@ -158,7 +149,7 @@ func (s *supplier) parts(wanted *linker.Wanted, names []string) (parts []*codege
 		}
 	}
 	more, err := s.library.subsets(wanted, names, func(name string) bool {
-		return wanted.Defined(s.target.SymbolPrefix+name) || s.platform.routines[name] != nil
+		return wanted.Defined(s.target.SymbolPrefix+name) || s.routines.bodies[name] != ""
 	})
 	return append(parts, more...), err
 }

@@ -3,9 +3,6 @@ package runtime
 // The systems whose programs have a format of their own. Each puts its services in the place of Linux's.
 
 import (
-	"maps"
-
-	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -14,9 +11,10 @@ import (
 type system struct {
 	// services has functions in C, by the names of those that they replace.
 	services map[string]string
-	routines map[string]func(*routine)
+	// routines is a file in asm.
+	routines string
 	// delaySlot follows a jump.
-	delaySlot []isa.Inst
+	delaySlot string
 	// check, if set, refuses code that the machine cannot run.
 	check func(models.Options) error
 }
@@ -24,33 +22,31 @@ type system struct {
 const (
 	heapBelowStack = "__cmodel_grow_towards_stack"
 	halt           = "__cmodel_halt"
-	startPlainly   = "__cmodel_start_without_arguments"
 )
 
-// suitFormat returns the platform for a program in some format.
-func (p *Platform) suitFormat(format linker.Format, o models.Options) (*Platform, error) {
-	system, found := p.systems[format]
+// suitFormat reads the routines for a program in some format.
+func (s *supplier) suitFormat(format linker.Format) error {
+	if err := s.routines.read(s.platform.routines); err != nil {
+		return err
+	}
+	system, found := s.platform.systems[format]
 	if !found {
-		return p, nil
+		return nil
 	}
 	if system.check != nil {
-		if err := system.check(o); err != nil {
-			return nil, err
+		if err := system.check(s.options); err != nil {
+			return err
 		}
 	}
-	suited := *p
-	suited.bare, suited.routines = true, maps.Clone(p.routines)
-	maps.Copy(suited.routines, system.routines)
-	suited.routines["__cmodel_syscall"] = system.jumpTo("__cmodel_no_service")
+	suited := *s.platform
+	suited.bare, s.platform = true, &suited
+	s.routines.bodies["__cmodel_syscall"] = system.jumpTo("__cmodel_no_service")
 	for name, function := range system.services {
-		suited.routines[name] = system.jumpTo(function)
+		s.routines.bodies[name] = system.jumpTo(function)
 	}
-	return &suited, nil
+	return s.routines.read(system.routines)
 }
 
-func (s *system) jumpTo(function string) func(*routine) {
-	return func(r *routine) {
-		r.refer(models.TailCall, isa.Inst{Target: r.symbol(function, isa.Code)})
-		r.emit(s.delaySlot...)
-	}
+func (s *system) jumpTo(function string) string {
+	return ".cmodel_tailcall " + function + "\n" + s.delaySlot
 }

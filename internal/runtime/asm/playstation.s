@@ -1,0 +1,7 @@
+__start:
+	start_at __cmodel_start_without_arguments
+
+__cmodel_bios_putchar:
+	li	$t2, 0xb0		# the second table of the BIOS
+	jr	$t2
+	li	$t1, 0x3d

@@ -1,0 +1,102 @@
+.macro load_base register, name
+	lis	\register, \name@ha
+	addi	\register, \register, \name@l
+.endm
+
+# This keeps the first stack pointer, makes a frame, and points at the small data if there can be any.
+.macro open_stack keep
+	mr	\keep, %r1
+	li	%r0, 0
+	stwu	%r0, -16(%r1)
+.ifndef .Lmoves
+	load_base %r13, _SDA_BASE_
+.endif
+.endm
+
+.macro start_at function
+	open_stack %r31
+.ifdef .Lmoves
+	bcl	20, 31, 1f		# There is no GOT to ask yet.
+1:	mflr	%r3
+	addis	%r3, %r3, __cmodel_image-1b@ha
+	addi	%r3, %r3, __cmodel_image-1b@l
+	bl	__cmodel_relocate
+.else
+.ifdef .Lconstants_area
+	load_base %r2, _SDA2_BASE_
+.endif
+.endif
+	mr	%r3, %r31
+	bl	\function
+.endm
+
+# These store or load, at r3, the registers that a call preserves.
+# r11 and r12 stand for the link and the condition register.
+.macro move_state word, double
+.ifndef .Lsoft_float
+.irp n, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+	\double	%f\n, 8*(\n-14)(%r3)
+.endr
+.endif
+	\word	%r1, 144(%r3)
+	\word	%r11, 148(%r3)
+	\word	%r12, 152(%r3)
+.irp n, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+	\word	%r\n, 156+4*(\n-14)(%r3)
+.endr
+.endm
+
+_start:
+.ifdef .Lglibc
+	open_stack %r8			# The loader leaves five more arguments in registers.
+	bl	__cmodel_start_glibc
+.else
+	start_at __cmodel_start
+.endif
+
+__cmodel_syscall:
+	mr	%r0, %r9
+	sc
+	bnslr
+	neg	%r3, %r3		# Linux has marked the result as an error number.
+	blr
+
+__cmodel_set_thread_pointer:
+	mr	%r2, %r3
+	blr
+
+_mask_interrupts:
+	mfmsr	%r3
+	rlwinm	%r4, %r3, 0, 17, 15	# all but the bit for external interrupts
+	mtmsr	%r4
+	blr
+
+_restore_interrupts:
+	mtmsr	%r3
+	blr
+
+__cmodel_publish_line:
+	dcbst	0, %r3
+	sync
+	icbi	0, %r3
+	sync
+	isync
+	blr
+
+setjmp:
+_setjmp:
+	mflr	%r11
+	mfcr	%r12
+	move_state stw, stfd
+	li	%r3, 0
+	blr
+
+longjmp:
+_longjmp:
+	move_state lwz, lfd
+	mtlr	%r11
+	mtcrf	0xff, %r12
+	mr.	%r3, %r4
+	bnelr
+	li	%r3, 1
+	blr
