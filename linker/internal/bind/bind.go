@@ -40,7 +40,7 @@ func Symbols(program *resolve.Program, options ldflags.Binding, ofCPU []string) 
 	bd := &Bindings{Program: program, Options: options}
 	bd.defineVariables()
 	bd.defineLandmarks(ofCPU)
-	return bd, errors.Join(bd.readRetained(), bd.bindSymbols())
+	return bd, errors.Join(bd.readRetained(), cmp.Or(bd.bindSymbols(), bd.checkRivals()))
 }
 
 // Partial is [Symbols] for a partial link, which defines only those of scripts.
@@ -74,7 +74,7 @@ func (bd *Bindings) bindSymbols() error {
 		listed.add(list.Global, elffile.VersionGlobal)
 	}
 	for _, text := range c.ExportSymbols {
-		listed.add([]script.SymbolPattern{{Glob: script.NewGlob(text)}}, elffile.VersionGlobal)
+		listed.add([]script.SymbolPattern{{Glob: script.NewSymbolGlob(text)}}, elffile.VersionGlobal)
 	}
 	for _, sym := range bd.Symbols.All {
 		if sym.Kind != obj.Defined {

@@ -221,3 +221,26 @@ func scopesOf(v *script.Version) *[2]patternSet {
 	scopes[1].add(v.Local, elffile.VersionLocal)
 	return &scopes
 }
+
+// checkRivals lets "name" stand beside "name@@VERSION" only if a script gives it another version, or hides it.
+func (bd *Bindings) checkRivals() error {
+	for _, v := range bd.Versioned {
+		if v.Rival == nil || v.Rival.Version != elffile.VersionGlobal && v.Rival.Version != v.Symbol.Version {
+			continue
+		}
+		return obj.Errorf(v.Object, "duplicate symbol: %s\n  defined here as the default of version %s\n  defined in %s",
+			v.Rival, v.Version, v.Rival.Object).OfKind(obj.Duplicate).About(v.Rival)
+	}
+	return nil
+}
+
+// DefaultNames spells the symbols that an object defined as "name@@VERSION" in that way.
+func (bd *Bindings) DefaultNames() map[*obj.Symbol]string {
+	names := map[*obj.Symbol]string{}
+	for _, v := range bd.Versioned {
+		if v.IsDefault && v.Symbol.Object == v.Object {
+			names[v.Symbol] = v.Symbol.LoaderName() + "@@" + v.Version
+		}
+	}
+	return names
+}

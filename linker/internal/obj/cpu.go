@@ -73,6 +73,8 @@ type GOT struct {
 
 // PLT describes the procedure linkage table: code, and a slot for each entry.
 type PLT struct {
+	// HasGOTPointer says that the GOT's pointer is at the start of the slots, if there are any.
+	HasGOTPointer       bool
 	CodeName, SlotsName string // of the sections
 	Reserved            int    // words before the first slot
 	// OnlyLazy says that the loader takes all of the PLT's relocations to be lazy

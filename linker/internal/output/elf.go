@@ -26,14 +26,14 @@ type File struct {
 	offsets           []uint64        // by OutputID
 	indexes           []int           // by OutputID: of its header, or of the last one before it
 	symtab            symtab
+	sectionSymbols    []*obj.Symbol
 	names             []byte // .shstrtab
 	namesAt, headerAt uint64
 	sections          []elffile.Section
 
 	// These serve --emit-relocs. named has the symbols that it needs, and then their indexes.
-	kept           []keptRelocs
-	sectionSymbols []*obj.Symbol
-	named          map[*obj.Symbol]uint32
+	kept  []keptRelocs
+	named map[*obj.Symbol]uint32
 }
 
 // Allocate lays out the file for a final layout.
@@ -78,6 +78,7 @@ func (ef *File) layOutFile() (size uint64, err error) {
 		}
 		ef.indexes[o.ID] = max(len(ef.written), 1)
 	}
+	ef.makeSectionSymbols()
 	if err := ef.gatherRelocs(); err != nil {
 		return 0, err
 	}

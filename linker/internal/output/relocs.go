@@ -42,8 +42,6 @@ func (ef *File) gatherRelocs() error {
 	ef.kept, ef.named = make([]keptRelocs, len(ef.written)), map[*obj.Symbol]uint32{}
 	for i, o := range ef.written {
 		ef.kept[i].of = o
-		ef.sectionSymbols = append(ef.sectionSymbols,
-			&obj.Symbol{Section: &o.Anchor, Type: elf.STT_SECTION, Kind: obj.Defined})
 		ef.named[ef.sectionSymbols[i]] = 0
 	}
 	err := ef.Each(len(ef.kept), func(i int) error { return ef.keepRelocs(&ef.kept[i]) })

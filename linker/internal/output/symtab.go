@@ -3,6 +3,7 @@ package output
 // The symbol table. Groups of symbols are counted, and then written, in parallel.
 
 import (
+	"cmp"
 	"debug/elf"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ type symtab struct {
 	groups                 []symbolGroup
 	at, namesAt, namesSize uint64
 	locals                 uint64
+	defaultNames           map[*obj.Symbol]string
 }
 
 // symbolGroup has first the counts of its symbols and their names' bytes, and
@@ -24,10 +26,26 @@ type symbolGroup struct {
 	locals, globals, names uint64
 }
 
+func (t *symtab) nameOf(sym *obj.Symbol) string {
+	if !sym.Has(obj.DefaultVersion) {
+		return sym.Name
+	}
+	return cmp.Or(t.defaultNames[sym], sym.Name)
+}
+
+// makeSectionSymbols gives each section of the file a symbol.
+func (ef *File) makeSectionSymbols() {
+	for _, o := range ef.written {
+		ef.sectionSymbols = append(ef.sectionSymbols, &obj.Symbol{Section: &o.Anchor, Type: elf.STT_SECTION, Kind: obj.Defined})
+	}
+}
+
 func (ef *File) isListed(sym *obj.Symbol) bool {
 	switch {
 	case ef.named != nil && ef.isNamed(sym):
 		return true
+	case sym.Type == elf.STT_SECTION && sym.Object == nil:
+		return sym.Section != nil && !ef.Options.DiscardAll && ef.Retains(sym)
 	case sym.Section != nil && !sym.Section.Live, !ef.Retains(sym):
 		return false
 	case sym.Bind != elf.STB_LOCAL:
@@ -47,6 +65,7 @@ func isLocalInOutput(s *obj.Symbol) bool {
 func (ef *File) countSymbols(at uint64) {
 	const groupSize = 2048
 	t := &ef.symtab
+	t.defaultNames = ef.DefaultNames()
 	lists := make([][]*obj.Symbol, 0, len(ef.Objects)+3)
 	lists = append(lists, ef.sectionSymbols)
 	for _, o := range ef.Objects {
@@ -63,7 +82,7 @@ func (ef *File) countSymbols(at uint64) {
 			if !ef.isListed(sym) {
 				continue
 			}
-			if g.names += uint64(len(sym.Name) + 1); isLocalInOutput(sym) {
+			if g.names += uint64(len(t.nameOf(sym)) + 1); isLocalInOutput(sym) {
 				g.locals++
 			} else {
 				g.globals++
@@ -90,8 +109,10 @@ func (ef *File) writeSymbols(g *symbolGroup) {
 			continue
 		}
 		e := ef.entryFor(sym)
-		e.Name = uint32(nameAt)
-		nameAt += uint64(copy(ef.data[t.namesAt+nameAt:], sym.Name) + 1)
+		if sym.Name != "" {
+			e.Name = uint32(nameAt)
+		}
+		nameAt += uint64(copy(ef.data[t.namesAt+nameAt:], t.nameOf(sym)) + 1)
 		if isLocalInOutput(sym) {
 			e.Info = elf.ST_INFO(elf.STB_LOCAL, sym.Type)
 			locals.Symbol(e)

@@ -51,9 +51,9 @@ func (f *file) makeSymbols() {
 			f.globals = append(f.globals, own)
 		}
 	}
-	for _, v := range f.Versioned {
-		if own := f.standsFor[v.Symbol]; own != nil && v.IsDefault && v.Symbol.Object == v.Object {
-			own.name = v.Symbol.Name + "@@" + v.Version
+	for sym, name := range f.DefaultNames() {
+		if own := f.standsFor[sym]; own != nil {
+			own.name = name
 		}
 	}
 }

@@ -164,7 +164,7 @@ func (pr *Program) CheckLibraryUses() error {
 			switch {
 			case sym.Kind != obj.Defined, len(errs) == obj.MaxErrors:
 			case !sym.Hidden():
-				if err := checkThreadLocal(sym, lib, i); err != nil {
+				if err := lib.CheckThreadLocal(i, sym); err != nil {
 					errs = append(errs, err)
 				}
 			case !pr.Shared && !sym.Has(obj.DefinedInLibs) && lib.VersionOf(i) <= elffile.VersionGlobal:

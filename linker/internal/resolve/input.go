@@ -209,6 +209,8 @@ func (pr *Program) adopt(s *script.Script) {
 	for _, name := range s.Externs {
 		pr.Intern(name).Flags |= obj.Required | obj.Mentioned
 	}
+	pr.Options.DefineCommons = pr.Options.DefineCommons || s.DefinesCommons
+	pr.Options.DissolveGroups = pr.Options.DissolveGroups || s.DissolvesGroups
 	pr.noteAssignments(s)
 }
 
@@ -292,6 +294,9 @@ func (pr *Program) underSysroot(name, scriptPath string) string {
 
 // completeInputs finds what is still undefined.
 func (pr *Program) completeInputs() error {
+	if err := pr.takeCPUFromArchives(); err != nil {
+		return err
+	}
 	if pr.CPU == nil {
 		if len(pr.Options.Inputs) == 0 {
 			return cli.Usagef("no input files")

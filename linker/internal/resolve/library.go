@@ -66,7 +66,7 @@ func (pr *Program) isNeeded(lib *obj.Library) bool {
 		case sym == nil, sym.Visibility != elf.STV_DEFAULT,
 			sym.Kind != obj.Undefined && sym.Kind != obj.Common, !lib.Offers(i):
 		case sym.Kind == obj.Common:
-			if claimOn(lib, i) == initializesCommon {
+			if lib.ClaimOf(i) == obj.InitializesCommon {
 				return true
 			}
 		case sym.Has(obj.Required) && sym.Has(obj.Mentioned),
@@ -143,61 +143,35 @@ func (pr *Program) offer(lib *obj.Library, sym *obj.Symbol, i int) error {
 		}
 		return nil
 	case obj.Shared:
-		if claimOn(lib, i) == sharesCommon && claimOn(sym.Object.Library, int(sym.Value)) == sharesCommon {
+		if lib.ClaimOf(i) == obj.SharesCommon && sym.Object.Library.ClaimOf(int(sym.Value)) == obj.SharesCommon {
 			sym.Size = max(sym.Size, lib.Object.Global(i).Size)
 		}
 		return nil
 	}
-	err := checkThreadLocal(sym, lib, i)
+	err := lib.CheckThreadLocal(i, sym)
 	if sym.Kind == obj.Common {
 		pr.meetCommon(sym, lib, i)
 	}
 	return err
 }
 
-// checkThreadLocal holds an object's definition against a library's entry, which it will stand for.
-func checkThreadLocal(def *obj.Symbol, lib *obj.Library, i int) error {
-	inLibrary := elf.ST_TYPE(lib.Object.Global(i).Info) == elf.STT_TLS
-	if def.Object == nil || def.Hidden() || inLibrary == (def.Type == elf.STT_TLS) {
-		return nil
-	}
-	return obj.Errorf(def.Object, "%s is thread-local in only one of this file and %s", def, lib.Object).About(def)
-}
-
-// commonClaim is what a library's definition does to a common of the same name.
-type commonClaim uint8
-
-const (
-	yieldsToCommon    commonClaim = iota // it is weak, or a function
-	sharesCommon                         // it is zeroed, so it may have been a common itself
-	initializesCommon                    // as Fortran's BLOCK DATA does
-)
-
-func claimOn(lib *obj.Library, i int) commonClaim {
-	e, headers := lib.Object.Global(i), lib.Object.File.Headers
-	switch kind := elf.ST_TYPE(e.Info); {
-	case elf.ST_BIND(e.Info) == elf.STB_WEAK, kind == elf.STT_FUNC, kind == elf.STT_GNU_IFUNC:
-		return yieldsToCommon
-	case int(e.Section) < len(headers) && headers[e.Section].Type == elf.SHT_NOBITS && e.Size > 0:
-		return sharesCommon
-	}
-	return initializesCommon
-}
-
 // meetCommon settles between a common and a library's global i.
 func (pr *Program) meetCommon(sym *obj.Symbol, lib *obj.Library, i int) {
 	e := lib.Object.Global(i)
-	switch claimOn(lib, i) {
-	case sharesCommon:
+	switch lib.ClaimOf(i) {
+	case obj.SharesCommon:
 		align := max(lib.Object.File.Headers[e.Section].Align, 1)
 		if e.Value != 0 {
 			align = min(align, e.Value&-e.Value)
 		}
 		sym.Size, sym.Value = max(sym.Size, min(e.Size, obj.MaxSectionSize)), max(sym.Value, align)
-	case initializesCommon:
+	case obj.InitializesCommon:
 		pr.checkCommon(sym, sym, &obj.Symbol{Object: lib.Object, Size: e.Size})
-		sym.Flags |= obj.Required
-		supply(lib, sym, i)
+		if sym.Flags |= obj.Required; lib.IsListed {
+			supply(lib, sym, i)
+		} else { // The program must name the library whose values it uses.
+			forgetLibrary(sym)
+		}
 	}
 }
 

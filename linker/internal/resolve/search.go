@@ -129,6 +129,21 @@ func (pr *Program) checkCPU(o *obj.Object) error {
 	return nil
 }
 
+// takeCPUFromArchives serves a link that has taken no object yet.
+func (pr *Program) takeCPUFromArchives() error {
+	for _, file := range pr.lazy {
+		if ar := file.archive; pr.CPU == nil && ar != nil && len(ar.Index) > 0 {
+			pr.loader.Fetch(ar, ar.Index[0].Member)
+			m := ar.Parsed[ar.Index[0].Member]
+			if m.Err != nil {
+				return m.Err
+			}
+			return pr.checkCPU(m.Object)
+		}
+	}
+	return nil
+}
+
 // HasFile reports whether a pattern of a script names anything in the link.
 func (pr *Program) HasFile(pattern script.FilePattern) bool {
 	return slices.ContainsFunc(pr.Objects, func(o *obj.Object) bool { return pattern.Match(o.Archive, o.Member) }) ||

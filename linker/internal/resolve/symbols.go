@@ -159,15 +159,17 @@ func (pr *Program) addGlobal(o *obj.Object, i int, name obj.Hashed) error {
 	}
 	if sym.Kind == obj.Shared {
 		own := &obj.Symbol{Name: sym.Name, Object: o, Type: def.Type, Visibility: sym.Visibility}
-		if err := checkThreadLocal(own, sym.Object.Library, int(sym.Value)); err != nil {
+		if err := sym.Object.Library.CheckThreadLocal(int(sym.Value), own); err != nil {
 			return err
 		}
 	}
-	pr.define(sym, &def)
 	if end := int(e.Name) + len(name.Name); end < len(o.Table.Names) && o.Table.Names[end] == '@' {
-		pr.defineDefault(sym, &def, o.Table.Names.At(uint32(end+len("@@"))))
-	} else if _, version, ok := strings.Cut(name.Name, "@"); ok {
-		pr.Versioned = append(pr.Versioned, VersionedSymbol{sym, o, version, false})
+		o.Symbols[index] = pr.defineDefault(sym, &def, o.Table.Names.At(uint32(end+len("@@"))))
+		return nil
+	}
+	pr.define(sym, &def)
+	if _, version, ok := strings.Cut(name.Name, "@"); ok {
+		pr.Versioned = append(pr.Versioned, VersionedSymbol{sym, o, version, false, nil})
 	}
 	return nil
 }
@@ -203,7 +205,7 @@ func (pr *Program) define(sym, def *obj.Symbol) {
 	switch {
 	case sym.Kind == obj.Shared && def.Kind == obj.Common:
 		lib, i, size := sym.Object.Library, int(sym.Value), sym.Size
-		if take(sym, def); claimOn(lib, i) == sharesCommon {
+		if take(sym, def); lib.ClaimOf(i) == obj.SharesCommon {
 			sym.Size = max(sym.Size, min(size, obj.MaxSectionSize))
 		}
 		pr.meetCommon(sym, lib, i)

@@ -12,12 +12,40 @@ type Glob struct {
 	fixed int // the length of the part before the first wildcard
 }
 
+const wildcards = "*?["
+
 // NewGlob compiles a pattern.
 func NewGlob(text string) Glob {
-	if i := strings.IndexAny(text, `*?[`); i >= 0 {
+	if i := strings.IndexAny(text, wildcards); i >= 0 {
 		return Glob{text, i}
 	}
 	return Literal(text)
+}
+
+// NewSymbolGlob is [NewGlob] for the names of symbols, where a backslash makes the next character plain.
+func NewSymbolGlob(text string) Glob {
+	if !strings.Contains(text, `\`) {
+		return NewGlob(text)
+	}
+	var name, pattern []byte
+	isWild := false
+	for i := 0; i < len(text); i++ {
+		escaped := text[i] == '\\' && i+1 < len(text)
+		if escaped {
+			i++
+		}
+		c := text[i]
+		name = append(name, c)
+		if isWildcard := strings.IndexByte(wildcards, c) >= 0; isWildcard && escaped {
+			pattern = append(pattern, '[', c, ']')
+		} else {
+			pattern, isWild = append(pattern, c), isWild || isWildcard
+		}
+	}
+	if !isWild {
+		return Literal(string(name))
+	}
+	return NewGlob(string(pattern))
 }
 
 // Literal returns the Glob that matches text alone.

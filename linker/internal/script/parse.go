@@ -102,7 +102,10 @@ func (p *parser) command() {
 		p.Formats = p.list(p.name)
 	case "OUTPUT_ARCH", "TARGET": // the objects decide
 		enclosed(&p.scanner, p.pattern)
-	case "FORCE_COMMON_ALLOCATION", "FORCE_GROUP_ALLOCATION": // for partial links
+	case "FORCE_COMMON_ALLOCATION":
+		p.DefinesCommons = true
+	case "FORCE_GROUP_ALLOCATION":
+		p.DissolvesGroups = true
 	case "INPUT", "GROUP":
 		p.Inputs = append(p.Inputs, Group{p.files(false), word == "GROUP"})
 	case "MEMORY":

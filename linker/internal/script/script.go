@@ -32,6 +32,9 @@ func (e *Error) Error() string { return e.Pos.String() + ": " + e.Message }
 
 // Script is a parsed script.
 type Script struct {
+	// These act on a partial link.
+	DefinesCommons, DissolvesGroups bool
+
 	Entry, Startup, Output string
 	Externs, SearchDirs    []string
 	Formats                []string // OUTPUT_FORMAT: the default, then for -EB and -EL

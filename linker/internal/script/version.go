@@ -38,7 +38,7 @@ func (p *parser) symbolPatterns(v *Version, into *[]SymbolPattern, demangled boo
 		case p.sees(`"`):
 			*into = append(*into, SymbolPattern{Literal(p.pattern()), demangled})
 		default:
-			*into = append(*into, SymbolPattern{NewGlob(p.pattern()), demangled})
+			*into = append(*into, SymbolPattern{NewSymbolGlob(p.pattern()), demangled})
 		}
 	}
 }

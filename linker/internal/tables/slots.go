@@ -78,10 +78,18 @@ func (tb *Tables) addSlot(k slotKey, short bool) {
 }
 
 // GOTPointer returns the address of _GLOBAL_OFFSET_TABLE_.
-func (tb *Tables) GOTPointer() uint64 { return tb.GOT.Addr + tb.gotPointer }
+func (tb *Tables) GOTPointer() uint64 {
+	at := tb.GOTPlace()
+	return at.Section.Addr + at.Offset
+}
 
-// GOTPlace returns where that is in the table.
-func (tb *Tables) GOTPlace() obj.Place { return obj.Place{Section: tb.GOT, Offset: tb.gotPointer} }
+// GOTPlace returns where that is in the tables.
+func (tb *Tables) GOTPlace() obj.Place {
+	if tb.PLTSlots != nil && tb.PLTSlots.Size > 0 && tb.CPU.PLT.HasGOTPointer {
+		return obj.Place{Section: tb.PLTSlots}
+	}
+	return obj.Place{Section: tb.GOT, Offset: tb.gotPointer}
+}
 
 // arrangeGOT gives the nearest slots to short references.
 func (tb *Tables) arrangeGOT() {

@@ -36,7 +36,7 @@ func Target() *cpu.Target {
 			SeparateCode: true,
 
 			PLT: &obj.PLT{
-				CodeName: ".plt", SlotsName: ".got.plt",
+				CodeName: ".plt", SlotsName: ".got.plt", HasGOTPointer: true,
 				Reserved: resolverSlot + 1, Reach: 1<<31 - entrySize,
 			},
 			TLS: obj.TLS{Below: true},
