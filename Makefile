@@ -4,6 +4,8 @@
 RUN ?= .
 # Flags for the benchmark: BENCH='-rows compile -cpus aarch64'
 BENCH ?=
+# Flags for the conformance run: CONFORM='-parts fuzz -fuzztime 1m'
+CONFORM ?=
 
 .PHONY: build test lint conformance bench study dist judges
 
@@ -22,7 +24,7 @@ lint:
 
 conformance:
 	@CMODEL_FULL=1 scripts/install-judges
-	CMODEL_FULL=1 CMODEL_REQUIRE_TOOLS=1 go test -v -p=1 -count=1 -timeout=0 -run='$(value RUN)' ./...
+	@go run ./internal/dev/conform -run='$(value RUN)' $(CONFORM)
 
 bench: judges
 	@go run ./internal/dev/bench $(BENCH)

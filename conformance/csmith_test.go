@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -11,24 +12,34 @@ import (
 )
 
 const (
-	// csmithSeeds leaves over 2,000 eligible programs for each CPU. Its variants
-	// share them out.
-	csmithSeeds  = 2400
-	csmithSample = 2
+	// A CPU's variants share out its seeds, of which one in ten gives a program that does not end.
+	csmithSeeds, csmithSeedsOf64Bits = 4000, 10000
+	csmithSample                     = 2
 	// csmithEligible is a floor on the percentage of programs that are eligible.
 	csmithEligible = 75
 	// csmithLimit is the CPU time that gcc's build may take.
 	csmithLimit = time.Second
 )
 
+// csmithVariants leaves out the naive one, since all take every other program from unoptimised IR.
+func csmithVariants(tg target) []variant {
+	return slices.DeleteFunc(slices.Clone(tg.variants), func(v variant) bool { return v.naive })
+}
+
 func TestCsmith(t *testing.T) {
-	eachSetting(t, usualVariants, func(t *testing.T, s setting) {
+	eachSetting(t, csmithVariants, func(t *testing.T, s setting) {
 		tools := tools(t)
 		var jobs []job
-		for seed := 1; seed <= number(t, "CMODEL_SEEDS", csmithSeeds); seed++ {
-			if seed%len(s.variants) != s.index && len(only) == 0 {
+		seeds, variants := csmithSeeds, len(csmithVariants(s.target))
+		if s.calls.int128 {
+			seeds = csmithSeedsOf64Bits
+		}
+		for seed := 1; seed <= number(t, "CMODEL_SEEDS", seeds); seed++ {
+			if seed%variants != s.index && len(only) == 0 {
 				continue
 			}
+			s := s
+			s.naive = s.level == "" && seed/variants%2 == 1
 			jobs = append(jobs, job{strconv.Itoa(seed), func(dir string) (outcome, error) {
 				w, err := corpus.Csmith(seed)
 				if err != nil {

@@ -33,6 +33,8 @@ const (
 	ineligible verdict = "ineligible"
 )
 
+func (v verdict) isFailure() bool { return v == wrong || v == broken || v == refused }
+
 type outcome struct {
 	verdict verdict
 	reason  string // One line, alike for programs with one cause.
@@ -111,7 +113,7 @@ func sweep(t *testing.T, jobs []job) tally {
 		group   errgroup.Group
 	)
 	group.SetLimit(workers(t))
-	for _, j := range jobs {
+	for _, j := range runRecord.resume(t, jobs) {
 		group.Go(func() error {
 			o, err := runInFolder(t, j)
 			if err != nil {
@@ -120,7 +122,7 @@ func sweep(t *testing.T, jobs []job) tally {
 			lock.Lock()
 			defer lock.Unlock()
 			results.add(j.name, o)
-			show := o.verdict == wrong || o.verdict == broken || o.verdict == refused || named(j.name)
+			show := o.verdict.isFailure() || named(j.name)
 			if show && o.detail != "" && results.count(wrong, broken, refused) <= maxDetails {
 				t.Logf("%s: %s, %s\n%s", j.name, o.verdict, o.reason, o.detail)
 			}

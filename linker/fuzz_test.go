@@ -4,6 +4,8 @@ package linker_test
 
 import (
 	"bytes"
+	"debug/elf"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -15,7 +17,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker"
+	"github.com/cmodelgen/cmodel/linker/internal/archive"
 )
 
 const fuzzSource = `
@@ -52,6 +56,8 @@ var fuzzModes = [][]string{
 	{"-shared", "--gc-sections", "-O1", "-M", "--cref"},
 	{"-pie", "-z", "pack-relative-relocs", "-z", "notext"},
 	{"--oformat=srec"},
+	{"-r", "--whole-archive"},
+	{"--icf=all", "--emit-relocs"},
 }
 
 // fuzzSeeds are objects, an archive and a shared library.
@@ -62,11 +68,11 @@ func fuzzSeeds(t testing.TB) (seeds [][]byte) {
 		judge.Run(t, slices.Concat(cpu.GCC, []string{"-O2", "-g1", "-fPIC", "-fcommon", "-fasynchronous-unwind-tables", "-c", "-o", object, source})...)
 		seeds = append(seeds, read(t, object))
 	}
-	archive := filepath.Join(dir, "seed.a")
-	judge.Run(t, judge.AArch64.Prefix+"ar", "rcs", archive, filepath.Join(dir, "aarch64.o"))
+	members := filepath.Join(dir, "seed.a")
+	judge.Run(t, judge.AArch64.Prefix+"ar", "rcs", members, filepath.Join(dir, "aarch64.o"))
 	versions := judge.WriteFile(t, "versions", "V1 { *; };")
 	library, _ := link(t, linker.Options{Args: []string{"-shared", "-n", "--version-script", versions}}, linker.Input{Data: seeds[0]})
-	return append(seeds, read(t, archive), library.Output)
+	return append(seeds, read(t, members), library.Output)
 }
 
 // namesFiles keeps the fuzzer to its own input.
@@ -79,7 +85,7 @@ func newFuzzer(t testing.TB, seeds [][]byte) fuzzer {
 	return fuzzer{user, linker.Input{Name: "seed.o", Data: seeds[0]}}
 }
 
-func survive(t *testing.T, args []string, inputs ...linker.Input) (linked bool) {
+func survive(t testing.TB, args []string, inputs ...linker.Input) (linked bool) {
 	_, err := linker.Link(t.Context(), inputs, linker.Options{Args: args, Workers: 1})
 	if err != nil {
 		require.NotContains(t, err.Error(), "internal error")
@@ -93,7 +99,7 @@ func (z fuzzer) input(t *testing.T, data []byte, mode uint8) (linked bool) {
 		return false
 	}
 	inputs := []linker.Input{z.user, {Name: "fuzzed", Data: data}}
-	if bytes.HasPrefix(data, []byte("\x7fELF\x01")) {
+	if header, err := elffile.ReadHeader(data); err == nil && header.Machine != elf.EM_AARCH64 {
 		inputs = inputs[1:]
 	}
 	return survive(t, fuzzModes[int(mode)%len(fuzzModes)], inputs...)
@@ -107,12 +113,31 @@ func (z fuzzer) script(t *testing.T, path string, text []byte, mode uint8) (link
 	return survive(t, append([]string{"-T", path}, fuzzModes[int(mode)%len(fuzzModes)]...), z.object)
 }
 
-func FuzzInput(f *testing.F) {
+func FuzzObject(f *testing.F) {
 	seeds := fuzzSeeds(f)
-	for i, seed := range seeds {
-		f.Add(seed, uint8(i))
+	for i, seed := range slices.Concat(seeds, compiledSeeds(f)) {
+		if !archive.Is(seed) {
+			f.Add(seed, uint8(i))
+		}
 	}
 	z := newFuzzer(f, seeds)
+	f.Fuzz(func(t *testing.T, data []byte, mode uint8) { z.input(t, data, mode) })
+}
+
+// FuzzArchive has members that are as small as can be, so that most changes hit the archive's own parts.
+func FuzzArchive(f *testing.F) {
+	dir := f.TempDir()
+	member, long := filepath.Join(dir, "a.o"), filepath.Join(dir, "a name that needs the table.o")
+	texts := map[string]string{member: ".globl _start\n_start: b seeded", long: ".globl seeded, pointer\npointer: seeded: ret"}
+	for path, text := range texts {
+		require.NoError(f, os.Rename(judge.AArch64.Object(f, text+"\n"), path))
+	}
+	for i, flags := range [][]string{{"rcs"}, {"rcS"}, {"rcs", "--format=bsd"}} {
+		path := filepath.Join(dir, fmt.Sprint(i, ".a"))
+		judge.Run(f, slices.Concat([]string{"llvm-ar-22"}, flags, []string{path, member, long})...)
+		f.Add(read(f, path), uint8(i))
+	}
+	z := newFuzzer(f, fuzzSeeds(f))
 	f.Fuzz(func(t *testing.T, data []byte, mode uint8) { z.input(t, data, mode) })
 }
 

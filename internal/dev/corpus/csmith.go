@@ -5,6 +5,7 @@ package corpus
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,12 +14,14 @@ import (
 )
 
 // csmithFlags keep programs small, so that thousands fit in a run. Unions would
-// make the checksum depend on byte order, and csmith takes the addresses of
-// packed members, which a CPU that needs alignment cannot follow.
+// make the checksum depend on byte order.
 var csmithFlags = []string{
-	"--no-unions", "--no-packed-struct", "--no-argc", "--concise",
+	"--no-unions", "--no-argc", "--concise",
 	"--max-funcs", "4", "--max-block-depth", "3", "--max-expr-complexity", "6", "--max-array-len-per-dim", "4",
 }
+
+// memberAddress finds where csmith may point into a packed structure, which only an unaligned type may do.
+var memberAddress = regexp.MustCompile(`&\w+(\[[^]]*\])*\.f`)
 
 // Csmith returns the program with the given seed. About one in twenty never ends.
 func Csmith(seed int) (Workload, error) {
@@ -30,6 +33,9 @@ func Csmith(seed int) (Workload, error) {
 		text, err := command.Output()
 		if err != nil {
 			return err
+		}
+		if strings.Contains(text, "#pragma pack") && memberAddress.MatchString(text) {
+			text = "#define UNALIGNED\n" + text
 		}
 		return writeText(path, strings.Replace(text, `#include "csmith.h"`, header, 1))
 	})

@@ -39,3 +39,15 @@ static __attribute__((noinline)) void transparent_crc(uint64_t value, char *name
   if (verbose)
     printf("%s: %X\n", name, (unsigned)crc32_context);
 }
+
+#ifdef UNALIGNED
+#pragma pack(1)
+#define LOOSE(type) typedef type loose_##type __attribute__((aligned(1)));
+LOOSE(int16_t) LOOSE(uint16_t) LOOSE(int32_t) LOOSE(uint32_t) LOOSE(int64_t) LOOSE(uint64_t)
+#define int16_t loose_int16_t
+#define uint16_t loose_uint16_t
+#define int32_t loose_int32_t
+#define uint32_t loose_uint32_t
+#define int64_t loose_int64_t
+#define uint64_t loose_uint64_t
+#endif
