@@ -37,6 +37,9 @@ type hiddenPipeline = private.Part[private.Pipeline]
 // maxRegion is how many nodes are ordered at a time, so that a set of them is one word.
 const maxRegion = 64
 
+// minRegion is the fewest nodes of which another order can save time.
+const minRegion = 3
+
 // node is an instruction, or a glued run of them.
 type node struct {
 	uses, defs isa.RegSet
@@ -91,7 +94,9 @@ func (s *Scheduler) reorder(f *isa.Func) {
 	}
 	s.f = f
 	for i := range f.Blocks {
-		s.insts, s.nodes = f.Blocks[i].Insts, s.nodes[:0]
+		if s.insts, s.nodes = f.Blocks[i].Insts, s.nodes[:0]; len(s.insts) < minRegion {
+			continue
+		}
 		for at := 0; at < len(s.insts); {
 			s.nodes = append(s.nodes, node{})
 			n := &s.nodes[len(s.nodes)-1]
@@ -145,7 +150,7 @@ func (s *Scheduler) describe(n *node, at int) {
 // schedule reorders the nodes, if that saves time.
 func (s *Scheduler) schedule() {
 	nodes := s.nodes
-	if len(nodes) < 3 {
+	if len(nodes) < minRegion {
 		return
 	}
 	s.board.reset(s.timing)

@@ -53,7 +53,8 @@ func choose(in *isa.Inst) *encoding {
 	}
 	size, fields := sizing(1)<<SizeOf(in), noImm
 	if in.Mode[0]>>immediateShift != 0 {
-		fields = fieldsFor(ImmediateOf(in), SizeOf(in))
+		kind, target, value := immediateOf(in)
+		fields = fieldsFor(kind, target, value, SizeOf(in))
 	}
 	encodings := table[in.Op].encodings
 	for i := range encodings {
@@ -95,17 +96,16 @@ func isAddress(in *isa.Inst) bool {
 		(index <= R15 && index != RSP || index.IsVirtual())
 }
 
-// fieldsFor returns the fields that can hold imm.
-func fieldsFor(imm Operand, size Size) (fields immediates) {
-	v := imm.Value
+// fieldsFor returns the fields that can hold an immediate.
+func fieldsFor(kind Kind, target isa.Target, v int64, size Size) (fields immediates) {
 	switch {
-	case imm.Kind == Branch8 && (imm.Target != 0 || v == int64(int8(v))):
+	case kind == Branch8 && (target != 0 || v == int64(int8(v))):
 		return rel8
-	case imm.Kind == Branch32 && (imm.Target != 0 || v == int64(int32(v))):
+	case kind == Branch32 && (target != 0 || v == int64(int32(v))):
 		return rel32
-	case imm.Kind != Immediate:
+	case kind != Immediate:
 		return 0
-	case imm.Target != 0:
+	case target != 0:
 		return iz | iq
 	}
 	if v == 1 {
@@ -195,31 +195,33 @@ func (e *encoding) encode(dst []byte, in *isa.Inst) (_ []byte, field int, ok boo
 	if f.rex != 0 {
 		dst = append(dst, rexPrefix|f.rex)
 	}
-	dst = append(dst, e.opcode...)
+	for i := range len(e.opcode) { // too short for a call of memmove
+		dst = append(dst, e.opcode[i])
+	}
 	dst[len(dst)-1] |= f.opcode
 	if e.sizes&conditional != 0 {
 		dst[len(dst)-1] |= in.Cond
 	}
 	switch {
 	case HasMemory(in):
-		address := MemoryOf(in)
+		target, offset := displacementOf(in)
 		if in.Reloc == RelTLSDescCall { // It only marks the instruction.
-			address.Target, address.Value = 0, 0
+			target, offset = 0, 0
 		}
-		dst = appendAddress(dst, f.reg, &address)
-		if address.Target != 0 {
+		dst = appendAddress(dst, f.reg, in, target != 0, offset)
+		if target != 0 {
 			field = len(dst) - start - 4
 		}
 	case e.hasModRM():
 		dst = append(dst, modRM(modRegister, f.reg, f.rm))
 	}
 	if e.imm > one {
-		imm := ImmediateOf(in)
-		if imm.Target != 0 {
-			imm.Value, field = 0, len(dst)-start
+		_, target, value := immediateOf(in)
+		if target != 0 {
+			value, field = 0, len(dst)-start
 		}
-		for i := range e.imm.bytes(size) {
-			dst = append(dst, byte(imm.Value>>(8*i)))
+		for range e.imm.bytes(size) {
+			dst, value = append(dst, byte(value)), value>>8
 		}
 	}
 	return dst, field, true
@@ -258,22 +260,22 @@ const (
 // modRM packs a ModRM byte, or a SIB byte.
 func modRM(mod, reg, rm byte) byte { return mod<<6 | reg<<3 | rm }
 
-func appendAddress(dst []byte, reg byte, address *Operand) []byte {
-	base, offset := regNumbers[address.Reg]&7, address.Value
+func appendAddress(dst []byte, reg byte, in *isa.Inst, named bool, offset int64) []byte {
+	base, index := regNumbers[in.R[2]]&7, in.R[3]
 	mod := byte(modDisp32)
 	switch {
-	case address.Reg == 0, address.Reg == RIP:
+	case in.R[2] == 0, in.R[2] == RIP:
 		mod, base = modPlain, noBase
-	case address.Target != 0:
+	case named:
 	case offset == 0 && base != noBase:
 		mod = modPlain
 	case offset == int64(int8(offset)):
 		mod = modDisp8
 	}
 	switch {
-	case address.Index != 0:
-		dst = append(dst, modRM(mod, reg, hasSIB), modRM(address.Scale, regNumbers[address.Index]&7, base))
-	case address.Reg == 0, base == hasSIB:
+	case index != 0:
+		dst = append(dst, modRM(mod, reg, hasSIB), modRM(in.Mode[1]>>scaleShift&3, regNumbers[index]&7, base))
+	case in.R[2] == 0, base == hasSIB:
 		dst = append(dst, modRM(mod, reg, hasSIB), modRM(0, noIndex, base))
 	default:
 		dst = append(dst, modRM(mod, reg, base))
@@ -283,7 +285,7 @@ func appendAddress(dst []byte, reg byte, address *Operand) []byte {
 		return append(dst, byte(offset))
 	case mod == modPlain && base != noBase:
 		return dst
-	case address.Target != 0:
+	case named:
 		offset = 0
 	}
 	return binary.LittleEndian.AppendUint32(dst, uint32(offset))

@@ -72,43 +72,57 @@ const (
 )
 
 // New returns an instruction with the given operands.
-func New(op isa.Op, size Size, operands ...Operand) isa.Inst {
-	in := isa.Inst{Op: op, Mode: [2]uint8{uint8(size)}}
-	var imm, src, dst Operand
-	if len(operands) > 0 && operands[0].Kind >= Immediate {
-		imm, operands = operands[0], operands[1:]
-	}
-	switch {
-	case len(operands) > 1:
-		src, dst = operands[0], operands[1]
-	case len(operands) == 1 && table[op].dst != 0:
-		dst = operands[0]
-	case len(operands) == 1:
-		src = operands[0]
-	}
-	SetOperands(&in, imm, src, dst)
+func New(op isa.Op, size Size, operands ...Operand) (in isa.Inst) {
+	in.Op, in.Mode[0] = op, uint8(size)
+	placeAll(&in, operands)
 	return in
 }
 
+// placeAll gives operands to an instruction that has none.
+func placeAll(in *isa.Inst, operands []Operand) {
+	if len(operands) > 0 && operands[0].Kind >= Immediate {
+		placeImmediate(in, &operands[0])
+		operands = operands[1:]
+	}
+	switch {
+	case len(operands) > 1:
+		placeOperands(in, &operands[0], &operands[1])
+	case len(operands) == 1 && table[in.Op].dst != 0:
+		placeOperands(in, &Operand{}, &operands[0])
+	case len(operands) == 1:
+		placeOperands(in, &operands[0], &Operand{})
+	}
+}
+
 // If is [New] for [JCC], [SETCC] and [CMOVCC].
-func If(cond uint8, op isa.Op, size Size, operands ...Operand) isa.Inst {
-	in := New(op, size, operands...)
-	in.Cond = cond
+func If(cond uint8, op isa.Op, size Size, operands ...Operand) (in isa.Inst) {
+	in.Op, in.Cond, in.Mode[0] = op, cond, uint8(size)
+	placeAll(&in, operands)
 	return in
 }
 
 // SetOperands replaces the operands of in, and picks the plainest relocation for its Target.
 func SetOperands(in *isa.Inst, imm, src, dst Operand) {
-	in.Mode[0] = in.Mode[0]&3 | uint8(src.Kind&3)<<sourceShift | uint8(dst.Kind&3)<<destinationShift
+	in.Mode[0] &= 3
 	in.Mode[1] &= 3 << prefixShift
 	in.R = [4]isa.Reg{}
 	in.Imm, in.Imm2, in.Target, in.Reloc = imm.Value, 0, imm.Target, RelNone
 	if imm.Kind != None {
-		in.Mode[0] |= uint8(imm.Kind-Memory) << immediateShift
-		if imm.Target != 0 {
-			in.Reloc = immediateReloc(in, imm.Kind)
-		}
+		placeImmediate(in, &imm)
 	}
+	placeOperands(in, &src, &dst)
+}
+
+func placeImmediate(in *isa.Inst, imm *Operand) {
+	in.Imm, in.Target = imm.Value, imm.Target
+	in.Mode[0] |= uint8(imm.Kind-Memory) << immediateShift
+	if imm.Target != 0 {
+		in.Reloc = immediateReloc(in, imm.Kind)
+	}
+}
+
+func placeOperands(in *isa.Inst, src, dst *Operand) {
+	in.Mode[0] |= uint8(src.Kind&3)<<sourceShift | uint8(dst.Kind&3)<<destinationShift
 	if dst.Kind == Register {
 		in.R[0] = dst.Reg
 	}
@@ -117,9 +131,9 @@ func SetOperands(in *isa.Inst, imm, src, dst Operand) {
 	}
 	switch Memory {
 	case src.Kind:
-		placeMemory(in, &src)
+		placeMemory(in, src)
 	case dst.Kind:
-		placeMemory(in, &dst)
+		placeMemory(in, dst)
 	}
 }
 
@@ -191,26 +205,36 @@ func HasMemory(in *isa.Inst) bool { return SourceKind(in) == Memory || Destinati
 
 // ImmediateOf returns the immediate of in, or its branch's operand.
 func ImmediateOf(in *isa.Inst) Operand {
+	kind, target, value := immediateOf(in)
+	return Operand{Kind: kind, Target: target, Value: value}
+}
+
+// immediateOf gives its results in registers, where an Operand would pass through memory.
+func immediateOf(in *isa.Inst) (Kind, isa.Target, int64) {
 	kind := Kind(in.Mode[0]>>immediateShift) + Memory
 	switch {
 	case kind == Memory:
-		return Operand{}
+		return None, 0, 0
 	case HasMemory(in) && in.Mode[1]&namedImmediate == 0:
-		return Operand{Kind: kind, Value: int64(in.Imm2)}
+		return kind, 0, int64(in.Imm2)
 	}
-	return Operand{Kind: kind, Target: in.Target, Value: in.Imm}
+	return kind, in.Target, in.Imm
 }
 
 // MemoryOf returns the operand in memory, of an instruction that has one.
 func MemoryOf(in *isa.Inst) Operand {
-	m := Operand{
-		Kind: Memory, Reg: in.R[2], Index: in.R[3], Target: in.Target, Value: in.Imm,
+	target, value := displacementOf(in)
+	return Operand{
+		Kind: Memory, Reg: in.R[2], Index: in.R[3], Target: target, Value: value,
 		Scale: in.Mode[1] >> scaleShift & 3, Segment: Segment(in.Mode[1] >> segmentShift & 3),
 	}
+}
+
+func displacementOf(in *isa.Inst) (isa.Target, int64) {
 	if in.Mode[1]&namedImmediate != 0 {
-		m.Target, m.Value = 0, int64(in.Imm2)
+		return 0, int64(in.Imm2)
 	}
-	return m
+	return in.Target, in.Imm
 }
 
 // WithMemory returns in with m in place of its operand in memory.

@@ -366,7 +366,7 @@ func (m *match) fields() immediates {
 	if m.imm.isSymbolic() {
 		return iz | iq | ub | uw
 	}
-	return fieldsFor(Imm(m.immediate()), m.width)
+	return fieldsFor(Immediate, 0, m.immediate(), m.width)
 }
 
 // immediate cuts off the ones that the complement of a mask has above its width.

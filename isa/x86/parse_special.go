@@ -177,8 +177,9 @@ func (p *parser) bitManipulation(name string) bool {
 	fields := []byte{modRM(modRegister, numbers['r']&7, numbers['m']&7)}
 	if place != nil {
 		p.useAddress(place, false)
-		address := p.operandOf(place)
-		fields, numbers['m'], numbers['x'] = appendAddress(nil, numbers['r']&7, &address), regNumbers[place.reg], regNumbers[place.index]
+		address := New(LEA, Quad, p.operandOf(place), Reg(RAX))
+		fields = appendAddress(nil, numbers['r']&7, &address, address.Target != 0, address.Imm)
+		numbers['m'], numbers['x'] = regNumbers[place.reg], regNumbers[place.index]
 	}
 	const threeBytes = 0xc4
 	extensions := numbers['r']>>3<<7 | numbers['x']>>3<<6 | numbers['m']>>3<<5

@@ -18,7 +18,7 @@ func (p *parser) paramAttrs(a *build.ParamAttrs) {
 			return
 		}
 		word := p.peekWord()
-		row := meaning.Keyword(word, meaning.OnParameter)
+		row := p.parameterKeyword(word)
 		if row == nil {
 			return
 		}
@@ -41,6 +41,20 @@ func (p *parser) paramAttrs(a *build.ParamAttrs) {
 			p.skipParentheses()
 		}
 	}
+}
+
+// keyword is a word, and the row that it has if it is an attribute of parameters.
+type keyword struct {
+	word string
+	row  *meaning.Row
+}
+
+func (p *parser) parameterKeyword(word string) *meaning.Row {
+	k := &p.keywords[(5*len(word)+int(word[len(word)-1]))%len(p.keywords)]
+	if k.word != word {
+		*k = keyword{word, meaning.Keyword(word, meaning.OnParameter)}
+	}
+	return k.row
 }
 
 // alignment reads 8 or (8).

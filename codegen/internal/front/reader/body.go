@@ -40,19 +40,24 @@ func (t *localTable) reset(fn *body) {
 }
 
 func (p *parser) numberedLocal(n uint64, pos ir.Pos) build.Local {
+	if numbered := p.locals.numbered; n < uint64(len(numbered)) && numbered[n] != 0 {
+		return numbered[n]
+	}
+	return p.newNumberedLocal(n, pos)
+}
+
+func (p *parser) newNumberedLocal(n uint64, pos ir.Pos) build.Local {
 	t := &p.locals
 	if n >= uint64(len(t.numbered)) {
 		if n > t.limit {
 			return p.namedLocal(name(strconv.FormatUint(n, 10)), pos)
 		}
-		for uint64(len(t.numbered)) <= n {
-			t.numbered = append(t.numbered, 0)
-		}
+		const spare = 64
+		t.numbered = append(t.numbered, make([]build.Local, min(n+spare, t.limit)+1-uint64(len(t.numbered)))...)
 	}
-	if t.numbered[n] == 0 {
-		t.numbered[n] = p.b.NewLocal(pos)
-	}
-	return t.numbered[n]
+	l := p.b.NewLocal(pos)
+	t.numbered[n] = l
+	return l
 }
 
 func (p *parser) namedLocal(n name, pos ir.Pos) build.Local {
@@ -71,9 +76,14 @@ func (p *parser) local() build.Local {
 		p.expected("a name that starts with %")
 	}
 	p.at++
-	if n, end := p.digitsAt(p.at); end > p.at && !inWord[p.byteAt(end)] {
-		p.seek(end)
-		return p.numberedLocal(n, pos)
+	if n, end := p.digitsAt(p.at); end > p.at {
+		if next := p.byteAt(end); next == ',' {
+			p.at = end
+			return p.numberedLocal(n, pos)
+		} else if !inWord[next] {
+			p.seek(end)
+			return p.numberedLocal(n, pos)
+		}
 	}
 	return p.namedLocal(p.bareName(), pos)
 }

@@ -17,10 +17,14 @@ func (p *parser) call(flags ir.Flags) build.Value {
 func (p *parser) callSite(flags ir.Flags) *build.Call {
 	c := &p.pending
 	*c = build.Call{Flags: flags | p.flags(), Args: c.Args[:0]}
-	p.convention(&c.Attrs)
-	p.paramAttrs(&c.Result)
-	p.addressSpace()
-	c.Type = p.typ()
+	if c.Type = p.usualType(); c.Type == nil {
+		if !p.has("void ") {
+			p.convention(&c.Attrs)
+			p.paramAttrs(&c.Result)
+			p.addressSpace()
+		}
+		c.Type = p.typ()
+	}
 	switch {
 	case p.peek() == '@':
 		c.Global = p.global()

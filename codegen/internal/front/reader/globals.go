@@ -241,7 +241,7 @@ func (p *parser) fill(g *build.Global) {
 	}
 	// The type is left out before a constant expression.
 	t := p.m.Ptr
-	if word := p.peekWord(); word != "getelementptr" && casts[word] == nil && word != "addrspacecast" {
+	if word := p.peekWord(); word != "getelementptr" && castOf(word) == nil && word != "addrspacecast" {
 		t = p.typ()
 	}
 	p.m.SetAliasee(g, p.value(t))

@@ -18,10 +18,13 @@ func (p *parser) instruction(word string) build.Value {
 		a := p.accessFlags()
 		return b.Store(p.typedValue(), p.nextTypedValue(), p.access(a))
 	case "getelementptr":
+		if usual := "inbounds nuw "; p.has(usual) {
+			p.skip(usual)
+		}
 		p.flags()
 		return p.elementAddress()
 	case "br":
-		if p.isWord("label") {
+		if p.peek() == 'l' && p.isWord("label") {
 			return b.Jump(p.target())
 		}
 		return b.Branch(p.typedValue(), p.nextTarget(), p.nextTarget())
@@ -83,7 +86,7 @@ func (p *parser) instruction(word string) build.Value {
 		t := p.typ()
 		return b.Binary(op, flags, p.value(t), p.nextValue(t))
 	}
-	if cast := casts[word]; cast != nil {
+	if cast := castOf(word); cast != nil {
 		return p.conversion(cast)
 	}
 	v := p.operation(word)
@@ -161,10 +164,34 @@ func binaryOp(word string) ir.Op {
 	return 0
 }
 
-var casts = map[string]*build.Cast{
-	"trunc": build.Trunc, "zext": build.ZExt, "sext": build.SExt, "fptrunc": build.FPTrunc, "fpext": build.FPExt,
-	"fptosi": build.FPToSI, "fptoui": build.FPToUI, "sitofp": build.SIToFP, "uitofp": build.UIToFP,
-	"ptrtoint": build.PtrToInt, "ptrtoaddr": build.PtrToInt, "inttoptr": build.IntToPtr, "bitcast": build.Bitcast,
+func castOf(word string) *build.Cast {
+	switch word {
+	case "trunc":
+		return build.Trunc
+	case "zext":
+		return build.ZExt
+	case "sext":
+		return build.SExt
+	case "fptrunc":
+		return build.FPTrunc
+	case "fpext":
+		return build.FPExt
+	case "fptosi":
+		return build.FPToSI
+	case "fptoui":
+		return build.FPToUI
+	case "sitofp":
+		return build.SIToFP
+	case "uitofp":
+		return build.UIToFP
+	case "ptrtoint", "ptrtoaddr":
+		return build.PtrToInt
+	case "inttoptr":
+		return build.IntToPtr
+	case "bitcast":
+		return build.Bitcast
+	}
+	return nil
 }
 
 func (p *parser) conversion(cast *build.Cast) build.Value {
@@ -193,6 +220,13 @@ func (p *parser) nextValue(t *build.Type) build.Value {
 }
 
 func (p *parser) nextTypedValue() build.Value {
+	if at := p.at; p.has(", ") {
+		p.at += len(", ")
+		if t := p.usualType(); t != nil {
+			return p.value(t)
+		}
+		p.at = at
+	}
 	p.expect(',')
 	return p.value(p.typ())
 }
@@ -200,7 +234,10 @@ func (p *parser) nextTypedValue() build.Value {
 // moreOperands steps over a comma, unless what follows it is metadata.
 func (p *parser) moreOperands() bool {
 	at := p.at
-	if p.accept(',') && p.peek() != '!' {
+	if p.peek() != ',' {
+		return false
+	}
+	if p.seek(at + 1); p.peek() != '!' {
 		return true
 	}
 	p.at = at
@@ -256,7 +293,10 @@ func (p *parser) access(flags ir.Flags) build.Access {
 		}
 	}
 	a := build.Access{Flags: flags}
-	if p.moreOperands() {
+	if usual := ", align "; p.has(usual) {
+		p.skip(usual)
+		a.Align = build.KnownAlignment(p.uint())
+	} else if p.moreOperands() {
 		p.expectWord("align")
 		a.Align = build.KnownAlignment(p.uint())
 	}
@@ -297,7 +337,11 @@ func (p *parser) phi() build.Value {
 }
 
 func (p *parser) target() build.Local {
-	p.expectWord("label")
+	if p.has("label %") {
+		p.at += len("label ")
+	} else {
+		p.expectWord("label")
+	}
 	return p.local()
 }
 

@@ -118,8 +118,12 @@ func (s *scanner) flagValue() string {
 
 // attachments steps over those that end an instruction.
 func (p *parser) attachments() {
-	for p.accept(',') {
-		if p.peek() != '!' {
+	for p.peek() == ',' {
+		if p.skipAttachmentAgain() {
+			continue
+		}
+		start := p.at
+		if p.seek(start + 1); p.peek() != '!' {
 			p.expected("metadata")
 		}
 		p.at++
@@ -131,9 +135,28 @@ func (p *parser) attachments() {
 		case field == meaning.AssignID && p.b.Describing():
 			p.b.AssignID(p.assignID())
 		default:
+			if field == meaning.NoField && p.peek() == '!' {
+				p.idleAttachment = p.src[start : p.at+1]
+			}
 			p.skipNode()
 		}
 	}
+}
+
+// skipAttachmentAgain steps over a numbered node of the kind that has last meant nothing, if one comes next.
+func (p *parser) skipAttachmentAgain() bool {
+	if p.idleAttachment == "" || !p.has(p.idleAttachment) {
+		return false
+	}
+	start := p.at + len(p.idleAttachment)
+	_, end := p.digitsAt(start)
+	if end == start || !isSpace[p.byteAt(end)] {
+		return false
+	}
+	if p.seek(end); p.peek() == '(' {
+		p.skipParentheses()
+	}
+	return true
 }
 
 func (p *parser) branchWeights() {

@@ -129,6 +129,11 @@ type parser struct {
 	// constant says that the value in hand must be a constant.
 	constant bool
 
+	// idleAttachment is the text of the last one that meant nothing, from its comma up to its node's number.
+	idleAttachment string
+	// keywords has those of parameters that have been met lately, by a hash.
+	keywords [32]keyword
+
 	locals localTable
 	// These are stacks, or are reused from one instruction to the next.
 	fields  []*build.Type

@@ -1,11 +1,14 @@
 package reader
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
@@ -37,6 +40,8 @@ var (
 	inWord   = setOf(letters + digits + "-$._")
 	inNumber = setOf(letters + digits + "-+.")
 	isSpace  = setOf(spaces)
+	// isGap are the bytes with which no token starts.
+	isGap = setOf(spaces + ";")
 	// notable are the bytes that matter when text is skipped.
 	notable = setOf(`"(){}[]<>;@`)
 )
@@ -66,17 +71,62 @@ func (s *scanner) peek() byte { return s.byteAt(s.at) }
 
 // seek moves to the first token at or after i.
 func (s *scanner) seek(i int) {
+	if src := s.src; uint(i) < uint(len(src)) && uint(i+1) < uint(len(src)) {
+		// Mostly there is one space or none, and which it is cannot be predicted.
+		i += int(oneIfSpace[src[i]])
+		if !isGap[src[i]] {
+			s.at = i
+			return
+		}
+	}
+	s.crossGap(i)
+}
+
+var oneIfSpace = [256]uint8{' ': 1, '\n': 1}
+
+func (s *scanner) crossGap(i int) {
 	src := s.src
 	for uint(i) < uint(len(src)) {
-		if c := src[i]; isSpace[c] {
+		switch c := src[i]; {
+		case c == ' ' && i+8 <= len(src):
+			i += bits.TrailingZeros64(eightAt(src, i)^' '*eachByte) / 8
+		case isSpace[c]:
 			i++
-		} else if c == ';' {
+		case c == ';':
 			i = lineEnd(src, i)
-		} else {
-			break
+		default:
+			s.at = i
+			return
 		}
 	}
 	s.at = i
+}
+
+// eachByte times a byte gives eight of it.
+const eachByte = 0x0101010101010101
+
+// eightAt returns eight bytes of text, the first lowest.
+func eightAt(text string, i int) uint64 {
+	return binary.LittleEndian.Uint64(unsafe.Slice(unsafe.StringData(text), len(text))[i:])
+}
+
+// wordEnd returns the end of the word at i. It takes small letters eight at a time.
+func (s *scanner) wordEnd(i int) int {
+	const high = 0x80 * eachByte
+	for src := s.src; i+8 <= len(src); i += 8 {
+		x := eightAt(src, i)
+		low := x &^ high
+		if others := high &^ ((low + (0x80-'a')*eachByte) &^ (low + (0x7f-'z')*eachByte) &^ x); others != 0 {
+			i += bits.TrailingZeros64(others) / 8
+			break
+		}
+	}
+	return s.span(i, &inWord)
+}
+
+// has reports whether text comes next.
+func (s *scanner) has(text string) bool {
+	return len(s.src)-s.at >= len(text) && s.src[s.at:][:len(text)] == text
 }
 
 // span returns the end of the bytes from i on that are in set.
@@ -103,7 +153,7 @@ func (s *scanner) expect(c byte) {
 	s.seek(s.at + 1)
 }
 
-func (s *scanner) peekWord() string { return s.src[s.at:s.span(s.at, &inWord)] }
+func (s *scanner) peekWord() string { return s.src[s.at:s.wordEnd(s.at)] }
 
 // skip steps over text, which must be what comes next.
 func (s *scanner) skip(text string) { s.seek(s.at + len(text)) }
@@ -119,7 +169,11 @@ func (s *scanner) isWord(word string) bool {
 }
 
 func (s *scanner) acceptWord(word string) bool {
-	if s.peek() != word[0] || !s.isWord(word) {
+	return s.peek() == word[0] && s.acceptWholeWord(word)
+}
+
+func (s *scanner) acceptWholeWord(word string) bool {
+	if !s.isWord(word) {
 		return false
 	}
 	s.skip(word)

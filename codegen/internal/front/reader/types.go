@@ -41,6 +41,51 @@ func (p *parser) defineType(named *namedType) *build.Type {
 
 // typ reads a type.
 func (p *parser) typ() *build.Type {
+	if t := p.usualType(); t != nil {
+		return t
+	}
+	return p.anyType()
+}
+
+// endsType has the bytes that start a token, and cannot go on with a type.
+var endsType = setOf("%@[" + digits + "-bcdefghijklmnopqrstuvwxyz")
+
+// usualType reads a pointer or a common integer if it is spelled as LLVM prints it. Otherwise it gives nil.
+func (p *parser) usualType() (t *build.Type) {
+	const enough = len("ptr %")
+	at := p.at
+	if len(p.src)-at < enough {
+		return nil
+	}
+	text, n := p.src[at:][:enough], 3
+	switch {
+	case text[:3] == "ptr":
+		t = p.m.Ptr
+	case text[:3] == "i32":
+		t = p.m.I32
+	case text[:3] == "i64":
+		t = p.m.I64
+	case text[:3] == "i16":
+		t = p.m.I16
+	case text[:2] == "i8":
+		t, n = p.m.I8, 2
+	case text[:2] == "i1":
+		t, n = p.m.I1, 2
+	default:
+		return nil
+	}
+	switch {
+	case text[n] == ' ' && endsType[text[n+1]]:
+		p.at = at + n + 1
+	case text[n] == ',':
+		p.at = at + n
+	default:
+		return nil
+	}
+	return t
+}
+
+func (p *parser) anyType() *build.Type {
 	if p.defining && p.skipTypedPointer() {
 		return p.m.Ptr
 	}
@@ -103,8 +148,7 @@ func (p *parser) baseType() *build.Type {
 			return p.m.Int(width)
 		}
 	case 'p':
-		if p.byteAt(i+1) == 't' && p.byteAt(i+2) == 'r' && !inWord[p.byteAt(i+3)] {
-			p.seek(i + 3)
+		if p.acceptWord("ptr") {
 			return p.m.Ptr
 		}
 	case 'v':

@@ -14,11 +14,14 @@ func (p *parser) typedValue() build.Value { return p.value(p.typ()) }
 
 // value reads a value of type t.
 func (p *parser) value(t *build.Type) build.Value {
-	c := p.peek()
-	if c == '%' && !p.constant {
+	if p.peek() == '%' && !p.constant {
 		pos := p.pos()
 		return p.b.Use(p.local(), t, pos)
 	}
+	return p.constantValue(t)
+}
+
+func (p *parser) constantValue(t *build.Type) build.Value {
 	start, outer := p.start, p.constant
 	p.start = p.at
 	var v build.Value
@@ -117,7 +120,7 @@ func (p *parser) expression(word string, t *build.Type) build.Value {
 		p.expected("a value")
 	}
 	var v build.Value
-	switch op, cast := binaryOp(word), casts[word]; {
+	switch op, cast := binaryOp(word), castOf(word); {
 	case op != 0:
 		v = p.b.Binary(op, flags, p.typedValue(), p.nextTypedValue())
 	case cast != nil:

@@ -95,8 +95,9 @@ func (e *Finisher) ExpandAll(target Target) error {
 func (e *Finisher) usedScratch() (used isa.RegSet) {
 	for i := 0; i < len(e.f.Blocks) && used != e.Keep; i++ {
 		for k := range e.f.Blocks[i].Insts {
-			uses, _, _ := e.f.Touches(&e.f.Blocks[i].Insts[k])
-			used |= uses & e.Keep
+			if in := &e.f.Blocks[i].Insts[k]; in.Effects != 0 || mach.Named(in)&e.Keep != 0 {
+				used |= e.f.ReadsAs(in, e.f.Roles(in)) & e.Keep
+			}
 		}
 	}
 	return used

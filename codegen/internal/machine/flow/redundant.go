@@ -32,7 +32,9 @@ func (a *Arranger) dropRedundantMoves() {
 			if isMove && known.implies(in) {
 				continue
 			}
-			block.Insts[kept] = *in
+			if kept != i {
+				block.Insts[kept] = *in
+			}
 			if known.n > 0 {
 				known.forget(a.f.Writes(in))
 			}
