@@ -210,21 +210,6 @@ end:
 	}
 }
 
-func TestForeignVariadicFunctionsDrawAWarning(t *testing.T) {
-	const body = `declare void @llvm.va_start(ptr)
-define void @f(ptr %list, ...) {
-  call void @llvm.va_start(ptr %list)
-  ret void
-}`
-	for triple, want := range map[string]int{"x86_64-pc-linux-gnu": 1, "arm64-apple-macosx": 1, "aarch64-linux-gnu": 0} {
-		var warnings []string
-		compileText(t, "target triple = \""+triple+"\"\n"+body, cmodel.Options{
-			Target: "aarch64", Output: cmodel.Assembly, Warn: func(message string) { warnings = append(warnings, message) },
-		})
-		assert.Len(t, warnings, want, triple)
-	}
-}
-
 func TestFaultsSayWhere(t *testing.T) {
 	for want, spoil := range map[string]func(b *ir.Block, callee *ir.Func){
 		"terminator": func(b *ir.Block, _ *ir.Func) { b.Term = nil },

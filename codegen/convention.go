@@ -3,6 +3,7 @@ package codegen
 // The platform's calling convention, and what the linker must know of it.
 
 import (
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/valist"
 	"github.com/cmodelgen/cmodel/internal/object/calltab"
 )
 
@@ -13,7 +14,10 @@ func (w *worker) followConvention() error {
 	}
 	w.preparer.NoteCalls(w.ir, &w.f, &w.convention, w.calls)
 	w.preparer.FollowConvention(&w.f, &w.graph)
-	return w.begin()
+	if err := w.begin(); err != nil {
+		return err
+	}
+	return valist.Fit(w.ir, &w.f, w.setup.Caps.VAListSize)
 }
 
 // recordCalls gives the object its call table, once the workers have added to it.

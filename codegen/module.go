@@ -128,25 +128,32 @@ func (m *Module) checkSystem(chosen string, ownLayout bool) error {
 	switch other := !target.Suits(triple); {
 	case !target.Suits(chosen):
 		return m.errorf("unsupported target %q: %s", chosen, onlyELF)
-	case other && ownLayout && m.ir.UsesVAStart:
-		return m.errorf("the module is made for %s and uses that system's va_list: make it for Linux", triple)
+	case (other || m.isForeign()) && ownLayout && m.ir.UsesVAStart:
+		return m.errorf("the module is made for %s and uses that system's va_list: make it for %s under Linux",
+			triple, m.target.Name)
 	case other && ownLayout && chosen == "":
 		return m.errorf("the module is made for %s, and %s: make it for Linux, or insist with --target=%s",
 			triple, onlyELF, m.target.Name)
-	case m.ir.UsesVAStart && (other || m.isForeign()):
-		m.ir.Warnings = append(m.ir.Warnings, fmt.Sprintf(
-			"%s is made for %s and uses va_start; its va_list may not be that of %s", name, triple, m.target.Name))
 	case other && (ownLayout || chosen == ""):
 		m.ir.Warnings = append(m.ir.Warnings, fmt.Sprintf("%s is made for %s, but %s", name, triple, onlyELF))
 	}
+	if own := m.ownTarget(); own != nil && target.Suits(triple) {
+		m.ir.ListsByAddress = cpus[own.Name].Convention.ListsByAddress
+	}
 	return nil
+}
+
+// ownTarget returns the CPU that the module's triple names, or nil.
+func (m *Module) ownTarget() *models.Target {
+	architecture, _, _ := strings.Cut(m.ir.Triple, "-")
+	own, _ := models.Lookup(architecture)
+	return own
 }
 
 // isForeign reports whether the module's triple names another CPU.
 func (m *Module) isForeign() bool {
 	architecture, _, _ := strings.Cut(m.ir.Triple, "-")
-	own, _ := models.Lookup(architecture)
-	return architecture != "" && own != m.target && architecture != cpus[m.target.Name].StandIn
+	return architecture != "" && m.ownTarget() != m.target && architecture != cpus[m.target.Name].StandIn
 }
 
 func describe(bigEndian bool, pointerSize int) string {

@@ -11,7 +11,8 @@ import (
 const largestVector = 8
 
 var convention = prepare.Convention{
-	Tail: prepare.TailRegisters{General: argumentRegs},
+	ListsByAddress: true,
+	Tail:           prepare.TailRegisters{General: argumentRegs},
 	Pass: func(part ir.Part, _ bool) prepare.Passing {
 		switch {
 		case part.Type.IsVector() && part.Type.Bytes() > largestVector:

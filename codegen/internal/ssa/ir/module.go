@@ -56,6 +56,8 @@ type Module struct {
 	Portable bool
 	// UsesVAStart says that the module depends on the layout of a va_list.
 	UsesVAStart bool
+	// ListsByAddress says that the CPU of the module's triple passes the address of a va_list, not its value.
+	ListsByAddress bool
 	// GCCVariadics says that the module's va_arg takes a structure by value, and
 	// TakesUnnamedStruct that it does so somewhere.
 	GCCVariadics, TakesUnnamedStruct bool

@@ -21,6 +21,8 @@ type Convention struct {
 	// ClangTakesAddress says that clang's own va_arg expects the address of a
 	// structure, where gcc passes its value.
 	ClangTakesAddress bool
+	// ListsByAddress says that a va_list is a structure, and so is passed by its address.
+	ListsByAddress bool
 	// Unlike lists the types that differ from gcc's, of Double and LongDouble.
 	Unlike calltab.Traits
 	// FlexibleInRegisters is the size up to which gcc keeps in registers a structure
