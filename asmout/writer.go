@@ -289,7 +289,7 @@ func (f *file) plan(fragments []*Fragment) error {
 			return fmt.Errorf("%s: %w", f.symbols[i].Name, err)
 		}
 	}
-	return nil
+	return f.checkReach()
 }
 
 func isCommon(sym *isa.Symbol) bool {

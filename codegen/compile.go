@@ -74,7 +74,14 @@ func (m *Module) Compile(ctx context.Context, out io.Writer, opts Options) (Repo
 		return Report{}, err
 	}
 	start := time.Now()
-	if err := c.writer.Write(out, slices.DeleteFunc(c.fragments, func(f *asmout.Fragment) bool { return f == nil })); err != nil {
+	err = c.writer.Write(out, slices.DeleteFunc(c.fragments, func(f *asmout.Fragment) bool { return f == nil }))
+	if errors.Is(err, asmout.ErrSectionTooLarge) {
+		opts.allCallsFar = true
+		report, err := m.Compile(ctx, out, opts)
+		report.Warnings = append(leftOut, report.Warnings...)
+		return report, err
+	}
+	if err != nil {
 		if _, inAssembly := errors.AsType[*asmout.AsmError](err); inAssembly && c.debug != nil {
 			// Only without debug information does a statement know its place in the IR.
 			opts.NoDebugInfo = true
@@ -138,6 +145,7 @@ func (c *compilation) open() error {
 	if err != nil {
 		return err
 	}
+	options.NearInSection = !c.opts.allCallsFar
 	if c.model, err = models.New(c.target, options, c.ir.Symbols); err != nil {
 		return c.errorf("%v", err)
 	}

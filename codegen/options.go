@@ -60,6 +60,9 @@ type Options struct {
 	// Trace receives each function after each pass, in no fixed format.
 	Trace io.Writer
 
+	// allCallsFar is for a second attempt, at a module with a huge section.
+	allCallsFar bool
+
 	hiddenOptions //lint:ignore U1000 private.Of reaches it.
 }
 

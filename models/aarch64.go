@@ -18,6 +18,7 @@ var aarch64Target = &Target{
 	cpus:          []string{"generic"},
 	defaultSize:   Small,
 	needsAliases:  true,
+	directCalls:   a64Call,
 	Ladders:       a64Ladders,
 	jumpTables: []private.TableForm{
 		{Entry: isa.RelocField{Size: 2, Bits: 16, Shift: 2, Check: isa.CheckSigned, Exact: true}, Build: a64Dispatch(a64.H)},

@@ -148,7 +148,11 @@ func (m *Model) chooseKeeping(f *isa.Func, kind Kind, ref isa.Inst, live isa.Reg
 func (m *Model) choose(f *isa.Func, kind Kind, ref isa.Inst) (isa.Site, bool) {
 	ref.Flags, ref.Effects, ref.Member = 0, 0, 0
 	if t := ref.Target; t.Kind() == isa.SymbolTarget && t.Index() < len(m.Symbols) {
-		site, ok := m.Target.choose(m, kind, &m.Symbols[t.Index()], ref)
+		sym := &m.Symbols[t.Index()]
+		site, ok := m.Target.choose(m, kind, sym, ref)
+		if (kind == Call || kind == TailCall) && m.isNeighbour(f, sym) {
+			site.Ladder, site.Rung = m.Target.directCalls, 0
+		}
 		if ok {
 			m.useAlias(&site)
 		}

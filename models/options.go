@@ -67,6 +67,8 @@ type Options struct {
 	NoCheckZeroDivision bool
 	// NoRelax keeps the linker from shortening references.
 	NoRelax bool
+	// NearInSection lets the large model call directly within a section. See [Model.SectionLimit].
+	NearInSection bool
 	// StoreZeros puts variables that start as zeros among those that do not.
 	StoreZeros bool
 	// FunctionSections and DataSections give each symbol a section of its own.

@@ -16,6 +16,7 @@ var powerpcTarget = &Target{
 	architectures: []string{"ppc", "ppc32"},
 	cpus:          []string{"powerpc", "ppc", "generic"},
 	defaultSize:   Medium,
+	directCalls:   ppcCall,
 	Ladders:       ppcLadders,
 	AddressBits:   32,
 	section:       ppcSection,

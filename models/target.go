@@ -58,6 +58,9 @@ type Target struct {
 	hasKernel bool
 	// needsAliases says that the code of a shared library reaches its own symbols directly.
 	needsAliases bool
+	// directCalls, if not zero, is the ladder of calls. It says that the first form of every
+	// call is a distance that spans most sections, and that the linker has thunks for it.
+	directCalls uint8
 	// fixedOnly says that there is no position-independent code.
 	fixedOnly bool
 	// defaults, if set, adjusts what Defaults returns.

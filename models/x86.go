@@ -22,6 +22,7 @@ var x86Target = &Target{
 	cpus:          []string{"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"},
 	defaultSize:   Small,
 	needsAliases:  true,
+	directCalls:   x86Call,
 	hasKernel:     true,
 	Ladders:       x86Ladders,
 	jumpTables: []private.TableForm{
