@@ -35,7 +35,7 @@ type way struct {
 
 var (
 	fixedWays   = []way{{position: "-fno-pic", flags: "-G0"}, {position: "-fno-pic", flags: "-G auto"}}
-	runtimeWays = append([]way{{position: "-fPIE"}}, fixedWays...)
+	runtimeWays = append([]way{{position: "-fPIE"}, {position: "-fPIE", flags: "-G auto"}}, fixedWays...)
 	glibcWays   = slices.Concat(runtimeWays, []way{
 		{position: "-fPIC", output: "-shared"},
 		{position: "-fPIE", output: "-pie"},

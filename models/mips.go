@@ -2,8 +2,8 @@ package models
 
 // MIPS. An address takes two instructions, unless it lies in the 64 KiB window
 // around $gp. Position-independent code has no GOT: it finds each distance in a
-// word among its instructions. $at and $t9 are scratch for the forms here. The
-// instruction in the delay slot of a call is no part of its form.
+// word among its instructions, until a linker knows that $gp is set. $at and $t9 are
+// scratch for the forms here. The instruction in the delay slot of a call is no part of its form.
 
 import (
 	"github.com/cmodelgen/cmodel/isa"
@@ -27,6 +27,7 @@ func newMIPS(cpu *isa.CPU) *Target {
 		Ladders:     mipsLadders(cpu),
 		AddressBits: 32,
 		allSmall:    true,
+		windowMoves: true,
 		defaults:    func(o *Options) { o.SmallData = [...]int64{Small: mipsWindow, Medium: 8, Large: 0}[min(o.Size, Large)] },
 		section:     smallDataSection,
 		choose:      mipsChoose,
@@ -40,10 +41,6 @@ func mipsChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, b
 	switch kind {
 	case Address:
 		site.Ladder, site.Reference = mipsAddress, aimed(mipsInst(mips.ADDIU, ref.R[0], mips.Zero), ref, 0)
-		if moves {
-			site.Ladder = mipsMovingAddress
-			return mipsOnTop(m, site), sym.Kind != isa.ThreadData
-		}
 	case Access:
 		site.Ladder, site.Reference.Reloc = mipsAccess, 0
 		if ref.R[1] == 0 {
@@ -53,7 +50,7 @@ func mipsChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, b
 			site.Ladder = mipsHalves
 		}
 		// The upper half of an address serves both words only if they share eight aligned bytes.
-		if moves || site.Ladder == mipsHalves && (sym.Align < 8 || ref.Imm%8 != 0) {
+		if site.Ladder == mipsHalves && (moves || sym.Align < 8 || ref.Imm%8 != 0) {
 			return site, false
 		}
 	case Call, TailCall:
@@ -63,9 +60,16 @@ func mipsChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, b
 	}
 	// Code that names $gp's value is about to load it, or to check it.
 	useBase := !m.Options.NoSmallDataAccess && sym.Name != "_gp" && sym.Name != "__gnu_local_gp"
+	linkerChooses := useBase && m.mayLieInWindow(sym) && (sym.Size == 0 || isWithin(sym, ref.Imm))
 	switch {
+	case moves && linkerChooses:
+		site.Ladder += mipsInMovingWindow
+		site = mipsOnTop(m, site)
+	case moves:
+		site.Ladder = mipsMovingAddress
+		return mipsOnTop(m, site), kind == Address && sym.Kind != isa.ThreadData
 	case useBase && m.isSmall(sym) && isWithin(sym, ref.Imm):
-	case useBase && m.mayLieInWindow(sym) && (sym.Size == 0 || isWithin(sym, ref.Imm)):
+	case linkerChooses:
 		site.Rung = 1
 	default:
 		site.Ladder += mipsOutsideWindow

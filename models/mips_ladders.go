@@ -18,7 +18,11 @@ const (
 	mipsMovingCall
 	mipsBranch
 	mipsMovingBranch
+	mipsMovingSmallAddress
+	mipsMovingSmallAccess
 
+	// mipsInMovingWindow leads from a ladder to the position-independent one that has the $gp rung.
+	mipsInMovingWindow = mipsMovingSmallAddress - mipsAddress
 	// mipsOutsideWindow leads from a ladder to the one that lacks the $gp rung.
 	mipsOutsideWindow = mipsPlainAddress - mipsAddress
 )
@@ -45,6 +49,12 @@ func mipsLadders(cpu *isa.CPU) []*Ladder {
 	nearHalves, farHalves := inWindow(mipsInHalves(cpu, mipsFromGP)), anywhere(mipsInHalves(cpu, mipsFromUpper))
 	jump := Form{Name: "jal", Via: Absolute, build: alone(mipsLast), Flag: "-mcmodel=medium"}
 	branch := Form{Name: "direct", build: alone(0)}
+	movingSmall := []Form{
+		{Name: "gp", Via: Window, build: mipsFromGP},
+		{Name: "lui", Via: Absolute, build: mipsFromUpper},
+		{Name: "pc-hi-lo", build: mipsFromUpperDistance},
+		{Name: "pc32", build: mipsFromWholeDistance, Flag: "-fPIC"},
+	}
 	return []*Ladder{
 		mipsAddress:      {Name: "address", Example: address, Forms: []Form{near, far}},
 		mipsAccess:       {Name: "load or store", Example: access, Forms: []Form{near, far}},
@@ -72,6 +82,8 @@ func mipsLadders(cpu *isa.CPU) []*Ladder {
 		mipsMovingBranch: {Name: "position-independent branch", Example: isa.Inst{Op: mips.B}, Forms: []Form{
 			branch, {Name: "pc32", build: mipsSkip(mipsMovingJump)},
 		}},
+		mipsMovingSmallAddress: {Name: "position-independent address, -G auto", Example: address, Forms: movingSmall},
+		mipsMovingSmallAccess:  {Name: "position-independent access, -G auto", Example: access, Forms: movingSmall},
 	}
 }
 
@@ -85,7 +97,8 @@ func mipsInst(op isa.Op, regs ...isa.Reg) isa.Inst {
 // it can, the one that the reference writes, so that references need not wait
 // for each other.
 func mipsBase(ref isa.Inst) isa.Reg {
-	if r := ref.R[0]; (ref.Op == mips.ADDIU || mips.IsPlainLoad(ref.Op)) && r != ref.R[1] {
+	r := ref.R[0]
+	if ref.Op == mips.LI || (ref.Op == mips.ADDIU || mips.IsPlainLoad(ref.Op)) && r != ref.R[1] {
 		return r
 	}
 	return mips.AT
@@ -110,9 +123,6 @@ func mipsFromGP(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 
 func mipsFromUpper(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	base := mipsBase(ref)
-	if ref.Op == mips.LI {
-		base = ref.R[0]
-	}
 	return mipsFinish(append(dst, part(mipsUpper, aimed(mipsInst(mips.LUI, base), ref, mips.RelHi))), ref, base, mips.RelLo)
 }
 
@@ -153,6 +163,25 @@ func mipsFromHere(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	return append(dst,
 		isa.Inst{Op: mips.BAL, Imm: toReturn}, upper, aimed(mipsInst(mips.ADDIU, r, r), ref, mips.RelPrelLo),
 		mipsInst(mips.ADDU, r, r, mips.RA))
+}
+
+// mipsFromWholeDistance ends in the reference itself, as the form from $gp does, so
+// that either can fill a delay slot.
+func mipsFromWholeDistance(dst []isa.Inst, ref isa.Inst) []isa.Inst {
+	base := mipsBase(ref)
+	dst = mipsFromWord(dst, aimed(mipsInst(mips.ADDIU, base), ref, 0))
+	return mipsFinish(dst, aimed(ref, isa.Inst{}, 0), base, 0)
+}
+
+// mipsFromUpperDistance is [mipsFromHere] with the lower half left to the reference itself.
+func mipsFromUpperDistance(dst []isa.Inst, ref isa.Inst) []isa.Inst {
+	base := mipsBase(ref)
+	dst = mipsFromHere(dst, aimed(mipsInst(mips.ADDIU, base), ref, 0))
+	sum := dst[len(dst)-1]
+	sum.Flags = isa.Anchor // It now stands where $ra points.
+	dst = mipsFinish(append(dst[:len(dst)-2], sum), ref, base, mips.RelPrelLo)
+	dst[len(dst)-1].Flags |= isa.Anchored
+	return dst
 }
 
 // mipsKeepingReturn saves $ra round a form of address, if it is for a tail call.

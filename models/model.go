@@ -40,7 +40,8 @@ func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
 	case !slices.Contains(t.cpus, o.CPU):
 		return nil, fmt.Errorf("unknown CPU %q for %s: the CPUs are %s", o.CPU, t.Name, strings.Join(t.cpus, ", "))
 	}
-	if o.Position != Fixed {
+	// Only the linker can tell whether code that moves has a base register.
+	if o.Position != Fixed && (o.SmallData != AutoSmallData || !t.windowMoves) {
 		o.SmallData = 0
 	}
 	m := &Model{Target: t.Spelled(o), Options: o, Symbols: slices.Clone(symbols)}

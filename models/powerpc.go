@@ -17,6 +17,7 @@ var powerpcTarget = &Target{
 	cpus:          []string{"powerpc", "ppc", "generic"},
 	defaultSize:   Medium,
 	directCalls:   ppcCall,
+	windowMoves:   true,
 	Ladders:       ppcLadders,
 	AddressBits:   32,
 	section:       ppcSection,
@@ -49,9 +50,8 @@ func ppcChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bo
 	case kind == Call || kind == TailCall:
 		return ppcChooseCall(m, kind, sym, ref), ref.Imm == 0
 	case o.Position != Fixed:
-		if site.Ladder = ppcAddressByGOT; o.Size != Small {
-			site.Rung = 1
-		}
+		site.Ladder = either[uint8](m.mayLieInWindow(sym), ppcMovingSmallAddress, ppcAddressByGOT)
+		site.Rung = ppcLadders[site.Ladder].rungOf(either(o.Size == Small, &ppcNearGOT, &ppcFarGOT))
 		return site, kind == Address && ref.Imm == 0
 	default:
 		if site.Ladder = ppcAddress; kind == Access {

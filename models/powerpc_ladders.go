@@ -21,6 +21,7 @@ const (
 	ppcInitialExec
 	ppcGeneralDynamic
 	ppcAddressWithoutGOT
+	ppcMovingSmallAddress
 )
 
 // The parts of a site.
@@ -36,6 +37,8 @@ var (
 	ppcCallExample    = isa.Inst{Op: ppc.BL}
 
 	ppcDirectCall = Form{Name: "direct", build: alone(ppcJump), Flag: "-mcmodel=medium"}
+	ppcNearGOT    = Form{Name: "near slot", Via: Slot, NeedsBase: true, build: ppcNearSlot, Flag: "-mcmodel=small"}
+	ppcFarGOT     = Form{Name: "far slot", Via: Slot, NeedsBase: true, build: ppcFarSlot, Flag: "-mcmodel=medium"}
 )
 
 const ppcFarData = "-mcmodel=medium -G0"
@@ -49,10 +52,7 @@ var ppcLadders = []*Ladder{
 		{Name: "small data", Via: Window, build: ppcFromSmallData, Flag: "-G"},
 		{Name: "absolute", Via: Absolute, build: ppcAbsolute, Flag: ppcFarData},
 	}},
-	ppcAddressByGOT: {Name: "address by GOT", Example: ppcAddressExample, Forms: []Form{
-		{Name: "near slot", Via: Slot, NeedsBase: true, build: ppcNearSlot, Flag: "-mcmodel=small"},
-		{Name: "far slot", Via: Slot, NeedsBase: true, build: ppcFarSlot, Flag: "-mcmodel=medium"},
-	}},
+	ppcAddressByGOT: {Name: "address by GOT", Example: ppcAddressExample, Forms: []Form{ppcNearGOT, ppcFarGOT}},
 	ppcCall: {Name: "call", Example: ppcCallExample, Forms: []Form{
 		ppcDirectCall,
 		{Name: "stub", Via: Slot, NeedsBase: true, build: ppcByStub},
@@ -86,6 +86,9 @@ var ppcLadders = []*Ladder{
 		{Name: "absolute", Via: Absolute, build: ppcAbsolute},
 		{Name: "relative", build: ppcRelative},
 	}},
+	ppcMovingSmallAddress: {Name: "address by GOT, -G auto", Example: ppcAddressExample, Forms: []Form{
+		{Name: "small data", Via: Window, build: ppcInPlaceOfSlot}, ppcNearGOT, ppcFarGOT,
+	}},
 }
 
 func ppcInst(op isa.Op, regs ...isa.Reg) isa.Inst {
@@ -104,6 +107,11 @@ func ppcCompleted(ref isa.Inst, base isa.Reg, reloc isa.Reloc) isa.Inst {
 
 func ppcFromSmallData(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	return append(dst, ppcCompleted(ref, ppc.SmallData, ppc.RelSmallData))
+}
+
+// ppcInPlaceOfSlot has the one part that both forms through the GOT have.
+func ppcInPlaceOfSlot(dst []isa.Inst, ref isa.Inst) []isa.Inst {
+	return append(dst, part(ppcHigh, ppcCompleted(ref, ppc.SmallData, ppc.RelSmallData)))
 }
 
 func ppcAbsolute(dst []isa.Inst, ref isa.Inst) []isa.Inst {

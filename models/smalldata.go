@@ -24,15 +24,18 @@ func inFamily(section string, families ...string) bool {
 func (m *Model) mayBeSmall(sym *isa.Symbol) bool {
 	o := &m.Options
 	replaceable := !sym.Defined || sym.Binding == isa.Weak || sym.Binding == isa.Common
-	return sym.Kind == isa.Data && o.Position == Fixed && o.SmallData != 0 && !mayBeNull(sym) &&
+	return sym.Kind == isa.Data && o.SmallData != 0 && !mayBeNull(sym) &&
 		!(o.NoExternSmallData && replaceable) && !(o.NoLocalSmallData && isLocal(sym)) && !(o.EmbeddedData && sym.ReadOnly)
 }
 
 // isSmall reports whether sym is small data by the rule of -G N. A section, once
 // the source or the model has chosen one, overrides its size.
 func (m *Model) isSmall(sym *isa.Symbol) bool {
+	if m.Options.Position != Fixed {
+		return false
+	}
 	if sym.Section != "" {
-		return m.Options.Position == Fixed && sym.Kind == isa.Data && !mayBeNull(sym) && inFamily(sym.Section, ".sdata", ".sbss")
+		return sym.Kind == isa.Data && !mayBeNull(sym) && inFamily(sym.Section, ".sdata", ".sbss")
 	}
 	if !m.mayBeSmall(sym) || sym.Alias != 0 || sym.Size == 0 && !sym.Defined {
 		return false

@@ -54,6 +54,8 @@ type Target struct {
 	defaultSize Size
 	// allSmall says that the small model makes all data small, whatever -G says.
 	allSmall bool
+	// windowMoves says that position-independent code has forms that use the small-data register.
+	windowMoves bool
 	// hasKernel says that there is a [Kernel] model.
 	hasKernel bool
 	// needsAliases says that the code of a shared library reaches its own symbols directly.

@@ -112,13 +112,26 @@ func (w *filler) sinkBetween(steps []step, i int) {
 func (w *filler) fillFromAbove(r int32, i int) bool {
 	steps := w.runs[r].steps
 	for k := i - 1; k >= max(0, i-reach) && !steps[k].fixed; k-- {
-		if s := &steps[k]; s.isSingle() && w.passes(s, steps[k+1:i+1]) && !separates(steps, k) && w.isOverInTime(s, r, i) {
+		if s := &steps[k]; w.mayFollow(s, steps[k+1:i], &steps[i]) && !separates(steps, k) && w.isOverInTime(s, r, i) {
 			w.setSlot(&steps[i], *s)
 			w.runs[r].steps = slices.Delete(steps, k, k+1)
 			return true
 		}
 	}
 	return false
+}
+
+// mayFollow reports whether s may move across others, and into the slot of a delayed step.
+// Its deletable members stay ahead of a call, so they may change the link register too.
+func (w *filler) mayFollow(s *step, others []step, delayed *step) bool {
+	if !s.isSingle() || !w.passes(s, others) {
+		return false
+	}
+	inSlot := *s
+	if s.main > s.start && !delayed.uses.Has(w.link) && !slices.Contains(w.last(s).R[:], w.link) {
+		inSlot.defs &^= w.link.Set()
+	}
+	return w.commute(&inSlot, delayed)
 }
 
 // isOverInTime reports whether s, in the slot of step i, upsets nothing that may follow.

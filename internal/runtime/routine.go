@@ -72,6 +72,7 @@ func (s *supplier) conditions() (text string) {
 		{s.target.Name, true},
 		{"mips32", s.options.CPU == models.MIPS32},
 		{"moves", s.options.Position != models.Fixed},
+		{"small_data", s.options.SmallData != 0},
 		{"soft_float", s.options.SoftFloat},
 		{"glibc", s.Glibc},
 		{"constants_area", s.constantsArea},

@@ -75,7 +75,10 @@ func (s *supplier) open(wanted *linker.Wanted) (err error) {
 	s.protection = sharedProtection(s.target, wanted.Objects)
 	program := surveyOf(wanted.Objects)
 	if s.options = program.options(s.target, s.platform); wanted.PIC {
-		s.options.Position, s.options.SmallData = models.PIE, 0
+		s.options.Position = models.PIE
+		if s.options.SmallData != models.AutoSmallData {
+			s.options.SmallData = 0
+		}
 	}
 	if s.options.LeadingUnderscore && !s.NoStart {
 		return errors.New("the runtime has no start-up code for -fleading-underscore: link with -nostdlib -lgcc")

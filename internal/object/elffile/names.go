@@ -12,7 +12,7 @@ const CandidateMark = ".auto"
 // left for the linker to place, and returns its name less that of the object.
 func CandidateFamily(section string) (family string, ok bool) {
 	usual, _, found := strings.Cut(section, CandidateMark+".")
-	if !found || usual != ".data" && usual != ".bss" && usual != ".rodata" {
+	if !found || usual != ".data" && usual != ".bss" && usual != ".rodata" && usual != ".data.rel.ro" {
 		return "", false
 	}
 	return section[:len(usual)+len(CandidateMark)+1], true

@@ -4,6 +4,9 @@
 	move	$s0, $sp
 	addiu	$sp, $sp, -16		# A caller sets this aside for the argument registers.
 .ifdef .Lmoves
+.ifdef .Lsmall_data
+	.cmodel_address _gp, $gp
+.endif
 	.cmodel_address __cmodel_image, $a0
 	.cmodel_call __cmodel_relocate
 .else

@@ -3,7 +3,7 @@
 	addi	\register, \register, \name@l
 .endm
 
-# This keeps the first stack pointer, makes a frame, and points at the small data if there can be any.
+# This keeps the first stack pointer, makes a frame, and points at small data that has a fixed address.
 .macro open_stack keep
 	mr	\keep, %r1
 	li	%r0, 0
@@ -18,6 +18,10 @@
 .ifdef .Lmoves
 	bcl	20, 31, 1f		# There is no GOT to ask yet.
 1:	mflr	%r3
+.ifdef .Lsmall_data
+	addis	%r13, %r3, _SDA_BASE_-1b@ha
+	addi	%r13, %r13, _SDA_BASE_-1b@l
+.endif
 	addis	%r3, %r3, __cmodel_image-1b@ha
 	addi	%r3, %r3, __cmodel_image-1b@l
 	bl	__cmodel_relocate

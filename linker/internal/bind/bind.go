@@ -28,6 +28,8 @@ type Bindings struct {
 	Landmarks  []Landmark
 	Versions   []*script.Version // the named ones that the output defines
 	BaseSymbol *obj.Symbol       // the CPU's, if it has one
+	// BaseFollows says that the start-up code finds BaseSymbol wherever the program has moved to.
+	BaseFollows bool
 	// Headers anchors symbols to where the file header is, or would be, in memory.
 	Headers obj.Section
 
@@ -40,6 +42,7 @@ func Symbols(program *resolve.Program, options ldflags.Binding, ofCPU []string) 
 	bd := &Bindings{Program: program, Options: options}
 	bd.defineVariables()
 	bd.defineLandmarks(ofCPU)
+	bd.BaseFollows = bd.entryFindsBase()
 	return bd, errors.Join(bd.readRetained(), cmp.Or(bd.bindSymbols(), bd.checkRivals()))
 }
 
@@ -149,6 +152,21 @@ func (bd *Bindings) LoadsBase() bool {
 		}
 	}
 	return false
+}
+
+// entryFindsBase reports whether the code at the entry point measures its distance to the
+// base symbol. A loader may run other code first, so that counts only where there is none.
+func (bd *Bindings) entryFindsBase() bool {
+	entry := bd.Entry
+	if bd.BaseSymbol == nil || bd.IsDynamic || entry == nil || entry.Section == nil || entry.Section.Object == nil {
+		return false
+	}
+	s := entry.Section
+	return slices.ContainsFunc(s.Relocs, func(r obj.Reloc) bool {
+		at := uint64(r.Offset)
+		inside := at >= entry.Value && (entry.Size == 0 || at < entry.Value+entry.Size)
+		return inside && s.Target(&r) == bd.BaseSymbol && bd.Rows[r.Type].From == isa.FromPlace
+	})
 }
 
 // Base returns the value of the CPU's base symbol, or zero if it has none.

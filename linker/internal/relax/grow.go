@@ -83,7 +83,8 @@ func (e *Engine) allows(s *section, site *site, t *template) bool {
 	case sym.IsUndefined():
 		return false
 	case t.Via == models.Window:
-		return !moving && flags&sitetab.SmallData != 0 && e.baseLoaded
+		movesAlong := e.BaseFollows && e.BaseSymbol.Moves() && sym.Moves()
+		return flags&sitetab.SmallData != 0 && e.baseLoaded && (!moving || movesAlong)
 	}
 	return !moving || sym.Moves()
 }

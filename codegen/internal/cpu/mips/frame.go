@@ -70,7 +70,7 @@ func (b *Backend) reserveFramePointer() {
 func (b *Backend) changesReturnAddress() bool {
 	return b.Out.HasCalls || b.Out.Written.Has(mips.RA) || b.moves && slices.ContainsFunc(b.Out.Blocks, func(block isa.Block) bool {
 		return slices.ContainsFunc(block.Insts, func(in isa.Inst) bool {
-			return in.Op == mach.Address && in.Target.Kind() != isa.SlotTarget
+			return (in.Op == mach.Address || mips.IsAccess(in.Op) && in.Target != 0) && in.Target.Kind() != isa.SlotTarget
 		})
 	})
 }

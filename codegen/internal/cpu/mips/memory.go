@@ -121,14 +121,17 @@ func (b *Backend) addressing(in *ir.Inst, lone bool) (code isa.Inst) {
 // indexed tries to make code name the array of which address is an element.
 func (b *Backend) indexed(code *isa.Inst, address ir.Value, offset int64) bool {
 	sum := b.Inst(address)
-	if b.moves || !isel.IsSum(sum) || b.Uses(address) != 1 || !b.Local(address) {
+	if !isel.IsSum(sum) || b.Uses(address) != 1 || !b.Local(address) {
 		return false
 	}
 	array, index := b.Inst(sum.A), sum.B
 	if array.Op != ir.Addr {
 		array, index = b.Inst(sum.B), sum.A
 	}
-	if array.Op != ir.Addr || array.Target().Kind() == isa.SlotTarget || b.InLoop() && !b.Out.ForSize && !b.isNear(array.Target(), array.Int()+offset) {
+	if array.Op != ir.Addr || array.Target().Kind() == isa.SlotTarget {
+		return false
+	}
+	if (b.moves || b.InLoop() && !b.Out.ForSize) && !b.isNear(array.Target(), array.Int()+offset) {
 		return false
 	}
 	code.R[1], code.Target, code.Imm = b.Reg(index), array.Target(), array.Int()+offset

@@ -31,7 +31,8 @@ func (b *Backend) addressOf(target isa.Target, offset int64) (isa.Inst, uint8) {
 }
 
 func (b *Backend) absorb(in *isa.Inst, r isa.Reg, def *isa.Inst) bool {
-	return mips.IsAccess(in.Op) && (!b.moves || def.Target.Kind() == isa.SlotTarget) && mach.AbsorbBase(in, r, def, mips.Zero)
+	direct := !b.moves || def.Target.Kind() == isa.SlotTarget || def.Op == mach.Address && b.isNear(def.Target, def.Imm+in.Imm)
+	return mips.IsAccess(in.Op) && direct && mach.AbsorbBase(in, r, def, mips.Zero)
 }
 
 // refer keeps each part of a volatile access in order, as the two halves of a double must be.
@@ -53,7 +54,7 @@ func (b *Backend) expandAccess(in isa.Inst) {
 	case in.Target == 0:
 	case in.Target.Kind() == isa.SlotTarget:
 		in.R[1], in.Imm = b.Out.SlotAddress(in.Target, in.Imm)
-	case !isDouble || inHalves != b.mips32 && b.Fits(models.Access, in):
+	case !isDouble && !b.moves || (!isDouble || inHalves != b.mips32) && b.Fits(models.Access, in):
 		b.refer(models.Access, in)
 		return
 	default:

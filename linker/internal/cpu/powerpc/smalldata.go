@@ -36,7 +36,7 @@ type smallData struct {
 func (p *link) windows(l *layout.Addresses) []window.Window {
 	w := baseWindow
 	w.Size -= min(w.Size, p.copies.Size+p.copies.Align-1)
-	if w.Closed = l.PIC() || !l.LoadsBase(); l.HasRegions() {
+	if w.Closed = l.PIC() && !l.BaseFollows || !l.LoadsBase(); l.HasRegions() {
 		w.Constants = "" // They would take up RAM.
 	}
 	return []window.Window{w}
