@@ -20,14 +20,16 @@ func eachWithDirectCalls(t *testing.T, test func(b workbench)) {
 	}
 }
 
-// callsDirectly reports whether an object has no call through a register.
+// callsDirectly reports whether an object's main has no call through a register.
 func (b workbench) callsDirectly(object string) bool {
-	listing := judge.Run(b, b.cpu.Prefix+"objdump", "-d", object)
+	listing := judge.Run(b, b.cpu.Prefix+"objdump", "--disassemble=main", object)
+	require.Contains(b, listing, "<main>:")
 	return !regexp.MustCompile(`\b(blr\tx|bctrl|call +\*)`).MatchString(listing)
 }
 
 func TestOnlyNeighboursAreCalledDirectly(t *testing.T) {
-	const body, caller = "i32 @f() noinline %s {\nret i32 1\n}\n", "define i32 @g() {\n%r = call i32 @f()\nret i32 0\n}\n"
+	const body = "i32 @f() noinline %s {\nret i32 1\n}\n"
+	const caller = "define i32 @main() {\n%r = call i32 @f()\nret i32 0\n}\n"
 	define := func(linkage, rest string) string { return "define " + linkage + " " + fmt.Sprintf(body, rest) }
 	const aliased = "define internal i32 @h() noinline %s {\nret i32 1\n}\n@f = hidden alias i32 (), ptr @h\n"
 	eachWithDirectCalls(t, func(b workbench) {
@@ -80,7 +82,7 @@ func TestAHugeSectionKeepsItsFarCalls(t *testing.T) {
 		size, count int
 		direct      bool
 	}{{piece, limit/piece - 1, true}, {piece, limit / piece, false}, {reach, 1, false}} {
-		filler := strings.Repeat(fmt.Sprintf(`__asm__(".skip %d");`, c.size), c.count)
+		filler := strings.Repeat(fmt.Sprintf(`__asm__(".fill %d, 4, 1");`, c.size/4), c.count)
 		object := b.ours("huge", fmt.Sprintf(source, filler), "-mcmodel=large -fno-pic")
 		assert.Equal(t, c.direct, b.callsDirectly(object), c)
 		b.quietlyExits(42, "--runtime", object)
