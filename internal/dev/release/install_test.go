@@ -102,6 +102,21 @@ func (n *newcomer) greetOnEveryCPU() {
 	}
 }
 
+// doTheMainJobs runs each command, away from the checkout.
+func (n *newcomer) doTheMainJobs() {
+	command := func(name string, args ...string) string {
+		return n.run(append([]string{filepath.Join(n.bin, name)}, args...)...)
+	}
+	write(n.T, filepath.Join(n.dir, "climate.ll"), readRepo(n.T, "examples/climate.ll"))
+	assert.Contains(n, command("cmodelgen", "--run", "-fPIE", "climate.ll"), "288.25 K")
+	assert.Contains(n, command("cmodelsize", "climate.ll"), "-mcmodel=")
+	source := judge.WriteFile(n.T, "hello.c", "#include <stdio.h>\nint main(void) { puts(\"hello\"); }")
+	for _, driver := range []string{"cmodel-cc", "cmodel-c++"} { // which link by cmodelld
+		command(driver, "-o", "hello", source)
+		assert.Equal(n, "hello\n", n.run(filepath.Join(n.dir, "hello")))
+	}
+}
+
 var codeBlock = regexp.MustCompile("(?ms)^```(go|console)\n(.*?)^```")
 
 // TestTutorial follows the tutorial: a go block is main.go, and a console block
@@ -143,6 +158,7 @@ func TestInstallFromGit(t *testing.T) {
 	n.run("go", "mod", "init", "hello")
 	n.run("go", "get", module)
 	n.run("go", "install", module+"/cmd/...@"+version)
+	n.doTheMainJobs()
 	n.greetOnEveryCPU()
 }
 
@@ -152,7 +168,8 @@ func TestArchives(t *testing.T) {
 	archive, err := release(dir, system)
 	require.NoError(t, err)
 	judge.Run(t, "tar", "-C", dir, "-xf", archive)
-	assert.Contains(t, judge.Run(t, filepath.Join(dir, "cmodel-"+system, "bin", "cmodelld"), "--version"), "cmodelld ")
+	n := &newcomer{T: t, dir: t.TempDir(), bin: filepath.Join(dir, "cmodel-"+system, "bin")}
+	n.doTheMainJobs()
 
 	archive, err = release(dir, "windows-amd64")
 	require.NoError(t, err)
