@@ -5,6 +5,7 @@ package sizes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/grid"
 	"github.com/cmodelgen/cmodel/models"
@@ -26,20 +27,25 @@ func (s *summary) Advice() (list []advice) {
 			list = append(list, advice{Heading: "No setting links" + scope})
 			continue
 		}
-		reason := fmt.Sprintf("It takes %s bytes", grid.Number(best.Total))
+		heading, reason := "The cheapest setting that links", fmt.Sprintf("It takes %s bytes", grid.Number(best.Total))
 		if best.Room == nil {
 			reason += ", and every reference reaches anywhere."
 		} else {
 			reason += fmt.Sprintf(", with %s of room.", roomOf(best))
 		}
-		list = append(list, advice{"The cheapest setting that links" + scope, best.Flags, reason + priceOfLarge(best, rivals)})
+		if least := cheapest(rivals); least.Total < best.Total {
+			heading = "The cheapest setting that keeps the room to grow"
+			reason += fmt.Sprintf(" The very cheapest (%s) saves %s, but leaves only %s.",
+				s.label(least, ""), grid.Bytes(best.Total-least.Total), roomOf(least))
+		}
+		list = append(list, advice{heading + scope, best.Flags, reason + priceOfLarge(best, rivals) + savings(best)})
 	}
 	return list
 }
 
 func priceOfLarge(best *Row, rivals []*Row) (text string) {
 	over := func(r *Row) string {
-		if r.Total == best.Total {
+		if r.Total <= best.Total {
 			return "no more"
 		}
 		return fmt.Sprintf("%s bytes more (%s)", grid.Number(r.Total-best.Total), percent(r.Total-best.Total, best.Total))
@@ -53,12 +59,29 @@ func priceOfLarge(best *Row, rivals []*Row) (text string) {
 	return text
 }
 
+// savings names the ways of linking that would make a row smaller still.
+func savings(best *Row) (text string) {
+	least := best.Total
+	for _, a := range best.Alternatives {
+		if a.OK && a.Total < least {
+			text += fmt.Sprintf(" With %s it takes %s bytes less.", a.Flags, grid.Number(best.Total-a.Total))
+			least = a.Total
+		}
+	}
+	return text
+}
+
 // Notes say what the reader must know before trusting the figures.
 func (s *summary) Notes() (notes []string) {
 	const importsShown = 6
 	var imports []string
 	for _, r := range s.all {
 		imports = append(imports, r.Imports...)
+		if r.NotRun != "" {
+			notes = append(notes, "Instructions were not counted: "+strings.TrimSuffix(r.NotRun, ".")+".")
+		} else if r.Status != 0 {
+			notes = append(notes, fmt.Sprintf("The program exits with status %d.", r.Status))
+		}
 		for _, warning := range r.Warnings {
 			notes = append(notes, fmt.Sprintf("Warning (%s): %s", s.label(r, ""), warning))
 		}
@@ -70,7 +93,7 @@ func (s *summary) Notes() (notes []string) {
 	if slices.Contains(imports, "main") && slices.ContainsFunc(s.all, func(r *Row) bool { return r.OK && r.ProgramText == 0 }) {
 		notes = append(notes, "Nothing of the program's code was kept. It has no main: name what to keep with -Wl,-u,SYMBOL.")
 	}
-	return notes
+	return unique(notes)
 }
 
 type failure struct{ Label, Cause string }

@@ -38,6 +38,7 @@ func (r *Row) measure(ctx context.Context, workers int) {
 	if r.fault = b.compile(); r.fault == nil {
 		if r.fault = b.link(); r.fault == nil {
 			b.measureLinked()
+			b.run()
 		} else {
 			b.measureUnlinked()
 		}
@@ -51,7 +52,7 @@ func (r *Row) measure(ctx context.Context, workers int) {
 
 func (b *build) compile() error {
 	b.dataSizes = []uint64{0}
-	for _, m := range b.program.Modules {
+	for _, m := range b.program.modulesAt(b.code.Level) {
 		u, err := b.compileModule(m, b.code)
 		if err != nil {
 			b.dataSizes = nil
@@ -98,8 +99,21 @@ func (b *build) linkInputs(inputs []linker.Input) (err error) {
 	b.layout, b.Warnings = new(survey.Link), nil
 	private.Of(&link).Survey = b.layout
 	b.result, err = cmodel.Link(b.ctx, nil, inputs, cmodel.Options{
-		Code: b.code, Link: link,
+		Code: b.code, Link: link, Libc: b.program.Libc, Sysroot: b.program.Sysroot,
 		Warn: func(message string) { b.Warnings = append(b.Warnings, message) },
 	})
 	return err
+}
+
+func (b *build) run() {
+	var err error
+	switch {
+	case b.program.Run == nil:
+	case len(b.Imports) > 0:
+		b.NotRun = "it has imports"
+	default:
+		if b.Execution, err = b.program.Run(b.ctx, b.result.Output); err != nil {
+			b.NotRun = err.Error()
+		}
+	}
 }

@@ -74,10 +74,21 @@ var csvColumns = []csvColumn{
 	guarded("searched", func(r *Row) string { return r.Searched }),
 	guarded("flags", func(r *Row) string { return r.Flags }),
 	guarded("error", func(r *Row) string { return r.Error }),
+	optional("instructions", func(r *Row) (int64, bool) { return int64(r.Instructions), r.Instructions > 0 }),
+	optional("stock_linker_total", func(r *Row) (int64, bool) { return r.totalBy(StockLinker) }),
+	optional("ordering_saves", func(r *Row) (int64, bool) { return r.savedBy(Ordered, GivenOrder) }),
+	optional("folding_saves", func(r *Row) (int64, bool) { return r.savedBy(Folded, Ordered) }),
 }
 
 func plain[T string | bool | int | uint64](name string, value func(*Row) T) csvColumn {
 	return csvColumn{name, func(r *Row) string { return fmt.Sprint(value(r)) }}
+}
+
+func optional(name string, value func(*Row) (int64, bool)) csvColumn {
+	return plain(name, func(r *Row) string {
+		n, known := value(r)
+		return either(known, fmt.Sprint(n), "")
+	})
 }
 
 var (

@@ -41,6 +41,8 @@ func (b *build) measureLinked() {
 	for _, piece := range layout.Pieces {
 		switch {
 		case !holdsText[piece.Output]:
+		case piece.IsGuest:
+			b.Text, b.ROData = b.Text-piece.Size, b.ROData+piece.Size
 		case piece.Object == importsFile:
 			b.ImportText += piece.Size
 		case runtime.Supplied(piece.Object):

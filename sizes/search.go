@@ -27,8 +27,8 @@ func (s *sweep) search(rows []Row) (found []Row) {
 	return found
 }
 
-// searchFlag spreads some trials over the sizes, and then halves the gap
-// between the largest that links and the next.
+// searchFlag spreads some trials over the sizes. It then halves the gap between the largest
+// that links and the next, and that between the largest that keeps the room and the next.
 func (s *sweep) searchFlag(start *Row, flag string, set func(*codegen.Options, uint64)) []Row {
 	sizes := slices.Clone(start.dataSizes)
 	slices.Sort(sizes)
@@ -47,16 +47,24 @@ func (s *sweep) searchFlag(start *Row, flag string, set func(*codegen.Options, u
 	}
 	places := spread(len(sizes), min(max(s.Search, 2), len(sizes)))
 	rows := try(places...)
-	for s.ctx.Err() == nil {
-		next := len(rows)
-		for next > 0 && !rows[next-1].OK {
-			next--
+	bisect := func(isGood func(*Row) bool) {
+		for s.ctx.Err() == nil {
+			next := len(rows)
+			for next > 0 && !isGood(&rows[next-1]) {
+				next--
+			}
+			if next == 0 || next == len(rows) || places[next] == places[next-1]+1 {
+				return
+			}
+			middle := (places[next-1] + places[next]) / 2
+			places, rows = slices.Insert(places, next, middle), slices.Insert(rows, next, try(middle)...)
 		}
-		if next == 0 || next == len(rows) || places[next] == places[next-1]+1 {
-			break
-		}
-		middle := (places[next-1] + places[next]) / 2
-		places, rows = slices.Insert(places, next, middle), slices.Insert(rows, next, try(middle)...)
+	}
+	bisect(func(r *Row) bool { return r.OK })
+	// With nothing admitted there is often no limit, which says nothing of the other values.
+	if bounded := filter(pointers(rows), func(r *Row) bool { return r.Room != nil }); len(bounded) > 0 {
+		most := *roomiest(bounded)
+		bisect(func(r *Row) bool { return r.keepsRoomOf(&most) })
 	}
 	return rows
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/private"
 	"github.com/cmodelgen/cmodel/isa"
@@ -55,6 +56,13 @@ func vary[T comparable](all []codegen.Options, values []T, set func(*codegen.Opt
 
 func (p *Program) target() *models.Target { return p.Modules[0].Target() }
 
+func (p *Program) modulesAt(level codegen.Level) []*codegen.Module {
+	if modules := p.ModulesAt[level]; len(modules) > 0 {
+		return modules
+	}
+	return p.Modules
+}
+
 // resolve returns the model that code chooses for a module of a program.
 func resolve(m *codegen.Module, code codegen.Options) (models.Options, error) {
 	private.Of(&code).ForProgram = true
@@ -81,6 +89,7 @@ func (p *Program) newRow(code codegen.Options) (Row, error) {
 	add(code.SmallData != nil || hasSmallData(p.target(), o), smallDataFlag+s.SmallData)
 	add(code.Level != codegen.O2, "-O"+s.Level)
 	add(code.NoRelax, "-mno-relax")
+	add(p.Libc == cmodel.SystemLibc, "--libc=system")
 	s.Flags = strings.Join(flags, " ")
 	return Row{Setting: s, program: p}, err
 }

@@ -7,6 +7,9 @@
 package sizes
 
 import (
+	"context"
+
+	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
@@ -16,10 +19,24 @@ import (
 type Program struct {
 	// Modules must not be empty.
 	Modules []*codegen.Module
+	// ModulesAt, if it has a level, replaces Modules there: a front end's IR depends on the level too.
+	ModulesAt map[codegen.Level][]*codegen.Module
 	// Others are objects and archives, which are linked as they are.
 	Others []linker.Input
 	// LinkArgs are as cmodelld takes them, such as "-T", "rom.ld".
 	LinkArgs []string
+	// Libc and Sysroot are as in [cmodel.Options].
+	Libc    cmodel.Libc
+	Sysroot string
+	// Run, if set, runs each build that has no imports. Calls may overlap.
+	Run func(ctx context.Context, program []byte) (Execution, error)
+}
+
+// Execution is a run of a program.
+type Execution struct {
+	// Instructions is zero if it has not run.
+	Instructions uint64 `json:"instructions,omitempty"`
+	Status       int    `json:"exit_status,omitempty"`
 }
 
 // Options list the settings to combine. An empty list leaves a setting as Code
@@ -39,8 +56,10 @@ type Options struct {
 
 	// Search is how many of the sizes that the program's objects have are tried
 	// as the medium model's threshold, and as -G, where these are not listed. If
-	// one does not link, the search goes on to find the largest that does.
+	// one does not link, or costs much room, the search goes on to find the largest that does not.
 	Search int
+	// Alternatives has each advised row linked in other ways too.
+	Alternatives bool
 	// Progress, if set, is called after each link, by one goroutine at a time.
 	// A search makes the total grow.
 	Progress func(done, total int)
@@ -57,9 +76,10 @@ type Row struct {
 	Setting
 	// Searched names the option whose search added the row, if one did.
 	Searched string `json:"searched,omitempty"`
-	// Best marks the advice for a target and PIC setting: the least Total that
-	// links, and among equals the largest model.
-	Best bool `json:"best"`
+	// Best marks the advice for a target and PIC setting. That is the least Total that links, unless
+	// another row has clearly more Room for up to 32 bytes or 0.1% more. Among equals it is the largest model.
+	Best         bool          `json:"best"`
+	Alternatives []Alternative `json:"alternatives,omitempty"`
 
 	// OK says that the program linked. If not, Error has the cause, and the sizes
 	// are those of the compiled modules alone.
@@ -68,8 +88,8 @@ type Row struct {
 	Warnings []string `json:"warnings,omitempty"`
 
 	// Text is the size of the .text sections. ROData, Data and BSS are those of
-	// the other sections that are read-only, writable and zeroed. Total is what
-	// a ROM or a file must hold: all but BSS.
+	// the other sections that are read-only, writable and zeroed. Constants that the
+	// linker has moved among the code count as ROData. Total is what a ROM or a file must hold: all but BSS.
 	Text   uint64 `json:"text"`
 	ROData uint64 `json:"rodata"`
 	Data   uint64 `json:"data"`
@@ -91,6 +111,10 @@ type Row struct {
 	// Imports are the symbols that nothing defined. Each became an empty function
 	// or a zeroed variable.
 	Imports []string `json:"imports,omitempty"`
+
+	// Execution is what [Program.Run] found, and NotRun says why it found nothing.
+	Execution
+	NotRun string `json:"not_run,omitempty"`
 
 	// References counts those in the modules' code, and ReferenceBytes is their
 	// size. EstimatedCycles is the time to run each of them once.

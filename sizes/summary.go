@@ -130,13 +130,21 @@ func (s *summary) overBest(r *Row) string {
 		return ""
 	case r == best:
 		return "best"
-	case r.Total == best.Total:
-		return "same"
-	case 1000*(r.Total-best.Total) < best.Total:
-		return "+" + grid.Bytes(r.Total-best.Total)
 	default:
-		return "+" + percent(r.Total-best.Total, best.Total)
+		return difference(r.Total, best.Total)
 	}
+}
+
+// difference words how a total differs from another.
+func difference(total, other uint64) string {
+	sign, bytes := either(total > other, "+", "-"), max(total, other)-min(total, other)
+	switch {
+	case bytes == 0:
+		return "same"
+	case 1000*bytes < other:
+		return sign + grid.Bytes(bytes)
+	}
+	return sign + percent(bytes, other)
 }
 
 func percent(part, whole uint64) string {
@@ -169,6 +177,29 @@ func (s *summary) Sizes() grid.Grid {
 		figures("bss", rows, func(r *Row) uint64 { return r.BSS }),
 		figures("total", rows, func(r *Row) uint64 { return r.Total }),
 		grid.Of("vs best", rows, s.overBest).Right(), grid.Of("room", rows, roomOf).Right())
+}
+
+func (s *summary) hasCounts() bool {
+	return slices.ContainsFunc(s.all, func(r *Row) bool { return r.Instructions > 0 })
+}
+
+func (e Execution) count() string {
+	return either(e.Instructions > 0, grid.Number(e.Instructions), "-")
+}
+
+// Instructions has the rows that have run.
+func (s *summary) Instructions() grid.Grid {
+	rows := filter(s.swept, func(r *Row) bool { return r.Instructions > 0 })
+	return s.newGrid("Instructions executed", "Counted by qemu, over the whole process.", rows,
+		figures("total", rows, func(r *Row) uint64 { return r.Total }),
+		grid.Of("instructions", rows, (*Row).count).Right(),
+		grid.Of("vs best", rows, func(r *Row) string {
+			best := s.best(r)
+			if best == nil || best.Instructions == 0 || r == best {
+				return either(r == best, "best", "")
+			}
+			return fmt.Sprintf("%+.2f%%", 100*(float64(r.Instructions)/float64(best.Instructions)-1))
+		}).Right())
 }
 
 // Parts explains the sizes of the rows that link.

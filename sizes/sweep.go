@@ -44,8 +44,10 @@ func Sweep(ctx context.Context, programs []Program, opts Options) (*Report, erro
 		s.measure(rows)
 		rows = append(rows, s.search(rows)...)
 		for _, rivals := range groupBy(pointers(rows), func(r *Row) bool { return r.PIC }) {
-			best := cheapest(rivals)
-			best.Best = best.OK
+			best := advised(rivals)
+			if best.Best = best.OK; best.Best && opts.Alternatives {
+				s.addAlternatives(best)
+			}
 		}
 		report.Rows = append(report.Rows, rows...)
 	}
@@ -80,14 +82,4 @@ func (s *sweep) measure(rows []Row) {
 		})
 	}
 	group.Wait()
-}
-
-// cheapest returns the first of the best rows, which fails only if all do.
-func cheapest(rows []*Row) *Row {
-	return slices.MinFunc(rows, func(a, b *Row) int {
-		if a.OK != b.OK {
-			return either(a.OK, -1, 1)
-		}
-		return cmp.Or(cmp.Compare(a.Total, b.Total), cmp.Compare(b.Code.Model, a.Code.Model), either(a.Relax, 0, 1)-either(b.Relax, 0, 1))
-	})
 }

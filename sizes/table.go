@@ -38,7 +38,7 @@ func (report *Report) WriteTable(w io.Writer, layout Layout) error {
 		blocks = append(blocks, layout.blocks(s)...)
 	}
 	if len(summaries) > 1 {
-		recap := layout.heading("The cheapest settings that link", "=")
+		recap := layout.heading("The advice for each target", "=")
 		for _, r := range filter(pointers(report.Rows), func(r *Row) bool { return r.Best }) {
 			recap += fmt.Sprintf("%s%s (%s bytes)\n", indent, r.Flags, grid.Number(r.Total))
 		}
@@ -58,7 +58,8 @@ func (l Layout) heading(title, rule string) string {
 
 func (l Layout) blocks(s *summary) []string {
 	blocks := []string{l.heading(s.Title(), "=")}
-	for _, g := range append([]grid.Grid{s.Sizes(), s.Parts(), s.References(), s.Windows()}, s.searches()...) {
+	for _, g := range slices.Concat([]grid.Grid{s.Sizes(), s.Instructions()}, s.Alternatives(),
+		[]grid.Grid{s.Parts(), s.References(), s.Windows()}, s.searches()) {
 		blocks = append(blocks, g.Text(l.Width))
 	}
 	for _, d := range s.Details() {

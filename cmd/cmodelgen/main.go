@@ -14,6 +14,7 @@ import (
 
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/runtime"
@@ -40,7 +41,7 @@ func main() {
 	cli.DeferCollection()
 	j := newJob()
 	var args []string
-	args, j.passed = splitArguments(os.Args[1:])
+	args, j.passed = genflags.SplitArguments(os.Args[1:])
 	os.Exit(j.Main(args, j.run))
 }
 

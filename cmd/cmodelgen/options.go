@@ -87,12 +87,7 @@ func (j *job) options() []cli.Option {
 		{Names: "--sysroot", Arg: "DIR", Help: "--exe: the system's libraries lie under DIR", Set: cli.String(&j.opts.Sysroot)},
 		{Names: "-L", Arg: "DIR", Style: cli.Joined, Help: "--exe: look for libraries in DIR", Set: passOn("-L")},
 		{Names: "-l", Arg: "NAME", Style: cli.Joined, Help: "--exe: link a library; c, m, gcc and atomic are there already",
-			Set: forLinker(func(name string) []string {
-				if name == "c" || name == "m" || name == "gcc" || name == "atomic" {
-					return nil
-				}
-				return []string{"-l", name}
-			})},
+			Set: forLinker(genflags.LibraryArguments)},
 		{Names: "-pthread"},
 		{Names: "-Wl,", Arg: "OPT", Style: cli.Prefix, Help: "--exe: pass options to the linker",
 			Set: forLinker(func(list string) []string { return strings.Split(list, ",") })},

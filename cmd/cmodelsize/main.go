@@ -6,19 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
-	"sync"
 
+	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/internal/cli"
-	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/models"
 	"github.com/cmodelgen/cmodel/sizes"
 )
-
-// placeholder, in the name of a file or in a linker option, stands for each target's name.
-const placeholder = "{target}"
 
 // A job is what the command line asks for.
 type job struct {
@@ -27,6 +21,16 @@ type job struct {
 	targets         []*models.Target
 	opts            sizes.Options
 	explain         bool
+	// frontEnd are options for the sources.
+	frontEnd []string
+	libc     cmodel.Libc
+	sysroot  string
+
+	// With runs, each program gets the arguments passed, and reads the file input.
+	runs          bool
+	passed        []string
+	input         string
+	standardInput func() ([]byte, error)
 
 	output string
 	// format and search are empty and nil until the command line or a default sets them.
@@ -38,13 +42,18 @@ type job struct {
 func main() {
 	cli.DeferCollection()
 	j := newJob()
-	os.Exit(j.Main(os.Args[1:], j.run))
+	var args []string
+	args, j.passed = genflags.SplitArguments(os.Args[1:])
+	os.Exit(j.Main(args, j.run))
 }
 
 func (j *job) run() error {
 	j.settleDefaults()
 	if j.explain {
 		return j.explainTargets()
+	}
+	if j.input != "" && !j.runs {
+		return cli.Usagef("--stdin needs --run")
 	}
 	programs, err := j.read()
 	if err != nil {
@@ -78,61 +87,4 @@ func (j *job) explainTargets() error {
 		}
 		return nil
 	})
-}
-
-// read parses the files once for each target.
-func (j *job) read() (programs []sizes.Program, err error) {
-	if len(j.files) == 0 {
-		return nil, cli.Usagef("no input file")
-	}
-	names := []string{""}
-	if j.targets != nil {
-		names = nil
-		for _, t := range j.targets {
-			names = append(names, t.Name)
-		}
-	} else if slices.ContainsFunc(j.files, func(file string) bool { return strings.Contains(file, placeholder) }) {
-		return nil, cli.Usagef("%s in a file's name needs --target", placeholder)
-	}
-	standardInput := sync.OnceValues(func() ([]byte, error) { return cli.ReadInput("-") })
-	for _, name := range names {
-		p, err := j.readFor(name, func(file string) ([]byte, error) {
-			if file == "-" {
-				return standardInput()
-			}
-			return cli.ReadInput(file)
-		})
-		if err != nil {
-			return nil, err
-		}
-		programs = append(programs, p)
-	}
-	return programs, nil
-}
-
-func (j *job) readFor(target string, read func(file string) ([]byte, error)) (p sizes.Program, err error) {
-	files := expand(j.files, target)
-	if p.Modules, p.Others, err = genflags.Load(files, target, read); err != nil {
-		return p, err
-	}
-	if len(p.Modules) == 0 {
-		return p, fmt.Errorf("%s is not IR text; there must be a module to compile", files[0])
-	}
-	for _, m := range p.Modules {
-		for _, warning := range m.Warnings() {
-			j.Warn(warning)
-		}
-	}
-	p.LinkArgs = expand(j.linkArgs, p.Modules[0].Target().Name)
-	if err := ldflags.Command(new(ldflags.Config)).Parse(p.LinkArgs); err != nil {
-		return p, err
-	}
-	return p, cli.CheckOutput(j.output, slices.Concat(files, p.LinkArgs))
-}
-
-func expand(words []string, target string) (expanded []string) {
-	for _, word := range words {
-		expanded = append(expanded, strings.ReplaceAll(word, placeholder, target))
-	}
-	return expanded
 }

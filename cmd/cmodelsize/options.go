@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
@@ -14,11 +16,12 @@ import (
 )
 
 func newJob() *job {
-	j := &job{opts: sizes.Options{Code: genflags.Defaults()}}
+	j := &job{opts: sizes.Options{Code: genflags.Defaults(), Alternatives: true}}
+	j.standardInput = sync.OnceValues(func() ([]byte, error) { return cli.ReadInput("-") })
 	j.Command = cli.Command{
 		Name: "cmodelsize", Usage: "[options] FILE...",
-		Summary: "Compile and link LLVM IR under every combination of some settings, and show\n" +
-			"what each costs. A LIST has commas between its values. In the name of a file\n" +
+		Summary: "Compile and link C, C++ or LLVM IR under every combination of some settings, and\n" +
+			"show what each costs. A LIST has commas between its values. In the name of a file\n" +
 			"or a script, " + placeholder + " stands for each target. cmodelgen's other options\n" +
 			"for code, such as -mcpu and -ffunction-sections, apply to every combination.",
 		Options: j.options(), File: cli.Append(&j.files), AnyDashes: true,
@@ -26,6 +29,7 @@ func newJob() *job {
 			"cmodelsize program.ll",
 			"cmodelsize --target=mips -mcmodel=medium -G0,8,64,auto -T rom.ld game.ll",
 			"cmodelsize --target=m68k,h8300h 'zlib.{target}.ll' -o sizes.html",
+			"cmodelsize --target=x86_64,aarch64 --libc=system --run -DNDEBUG main.cpp -- input.txt",
 			"cmodelsize --explain=aarch64",
 		},
 	}
@@ -114,6 +118,17 @@ func (j *job) options() []cli.Option {
 		{Names: "-Tbss", Arg: "ADDRESS", Set: passOn("-Tbss")},
 		{Names: "--gc-sections", Help: "drop the sections that nothing uses", Set: cli.Do(func() { j.linkArgs = append(j.linkArgs, "--gc-sections") })},
 		{Names: "-Wl,", Arg: "OPT", Style: cli.Prefix, Help: "pass options to the linker", Set: eachOf(cli.Append(&j.linkArgs))},
+		{Names: "--libc", Arg: "KIND", Help: "embedded (default), or system: link dynamically with glibc",
+			Set: cli.Choice(&j.libc, map[string]cmodel.Libc{"embedded": cmodel.EmbeddedLibc, "system": cmodel.SystemLibc})},
+		{Names: "--sysroot", Arg: "DIR", Help: "the system's libraries lie under DIR", Set: cli.String(&j.sysroot)},
+		{Names: "-L", Arg: "DIR", Style: cli.Joined, Help: "look for libraries in DIR", Set: passOn("-L")},
+		{Names: "-l", Arg: "NAME", Style: cli.Joined, Help: "link a library", Set: func(name string) error {
+			j.linkArgs = append(j.linkArgs, genflags.LibraryArguments(name)...)
+			return nil
+		}},
+		{Names: "--run", Help: "count the instructions that each build executes under qemu, with the arguments after --",
+			Set: cli.Store(&j.runs, true)},
+		{Names: "--stdin", Arg: "FILE", Help: "--run: the program reads FILE (default: nothing)", Set: cli.String(&j.input)},
 		{Names: "--format", Arg: "F", Help: "table, csv, json or html (default: by the output's name, else table)", Set: cli.Choice(&j.format, formatNames)},
 		{Names: "-o --output", Arg: "FILE", Help: "write to FILE", Set: cli.String(&j.output)},
 		{Names: "--details", Help: "table: show the references and the whole error of every combination", Set: cli.Store(&j.layout.Details, true)},
@@ -128,10 +143,42 @@ func (j *job) options() []cli.Option {
 		{Names: "-j", Arg: "N", Help: "use N workers (default: one for each core)", Set: cli.Number(&o.Code.Workers, 1)},
 	}
 	for _, shared := range genflags.Options(new(string), &o.Code) {
-		if !slices.ContainsFunc(options, func(own cli.Option) bool { return firstName(own) == firstName(shared) }) {
-			shared.Help = ""
-			options = append(options, shared)
+		name := firstName(shared)
+		if slices.ContainsFunc(options, func(own cli.Option) bool { return firstName(own) == name }) {
+			continue
+		}
+		if set := shared.Set; slices.Contains(alsoForSources, name) {
+			shared.Set = func(value string) error {
+				j.frontEnd = append(j.frontEnd, strings.TrimSuffix(name+"="+value, "="))
+				return set(value)
+			}
+		}
+		shared.Help = ""
+		options = append(options, shared)
+	}
+	return append(options, j.sourceOptions()...)
+}
+
+// alsoForSources are the options for code that change what the front end makes.
+var alsoForSources = []string{"-mcpu", "-msoft-float", "-mhard-float", "-fno-inline"}
+
+func (j *job) sourceOptions() (options []cli.Option) {
+	pass := func(names, arg string, style cli.Style, help string) {
+		for name := range strings.FieldsSeq(names) {
+			options = append(options, cli.Option{Names: name, Arg: arg, Style: style, Help: help, Set: func(value string) error {
+				if style == cli.Usual && arg != "" {
+					j.frontEnd = append(j.frontEnd, name, value)
+				} else {
+					j.frontEnd = append(j.frontEnd, name+value)
+				}
+				return nil
+			}})
+			help = ""
 		}
 	}
-	return options
+	pass("-D -U -I", "VALUE", cli.Joined, "for sources, as in cmodel-cc; so are -U, -I, -isystem, -include and -std=")
+	pass("-isystem -include", "PATH", cli.Usual, "")
+	pass("-std=", "NAME", cli.Prefix, "")
+	pass("-w -fno-exceptions -fno-rtti -ffreestanding", "", cli.Usual, "")
+	return append(options, cli.Option{Names: "-Xcc", Arg: "OPT", Help: "pass any other option to cmodel-cc", Set: cli.Append(&j.frontEnd)})
 }

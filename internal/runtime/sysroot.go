@@ -54,6 +54,14 @@ func FindSystem(target *models.Target, sysroot string) (*System, error) {
 	return s, nil
 }
 
+// Prefix returns the folder under which an emulator finds the loader and the libraries.
+func (s *System) Prefix() string {
+	if cross, ok := strings.CutSuffix(s.home, "/usr/"+s.port.triple+"/lib"); ok {
+		return cross + "/usr/" + s.port.triple
+	}
+	return cmp.Or(s.root, "/")
+}
+
 func isFor(target *models.Target, path string) bool {
 	f, err := elf.Open(path)
 	if err != nil {

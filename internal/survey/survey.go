@@ -62,6 +62,8 @@ type Site struct {
 type Piece struct {
 	Object, Name, Output string
 	Size                 uint64
+	// IsGuest says that it is a constant which the linker has moved among the code.
+	IsGuest bool
 }
 
 // Window is a range of addresses that short references reach.

@@ -37,3 +37,11 @@ func Load(files []string, target string, read func(file string) ([]byte, error))
 func isForLinker(data []byte) bool {
 	return bytes.HasPrefix(data, []byte(elf.ELFMAG)) || bytes.HasPrefix(data, []byte("!<arch>\n")) || bytes.HasPrefix(data, []byte("!<thin>\n"))
 }
+
+// LibraryArguments returns the linker's arguments for -l. There are none for what either C library brings.
+func LibraryArguments(name string) []string {
+	if name == "c" || name == "m" || name == "gcc" || name == "atomic" {
+		return nil
+	}
+	return []string{"-l", name}
+}

@@ -21,6 +21,7 @@ func (e *Engine) Survey(found *survey.Link) {
 			if s.Object != nil {
 				piece := survey.Piece{Object: s.Object.Name, Name: strings.Clone(s.Name),
 					Output: strings.Clone(o.Name), Size: s.Size}
+				piece.IsGuest = !e.HasOwnScript && o.Name == ".text" && obj.IsNamed(s.Name, ".rodata")
 				found.Pieces = append(found.Pieces, piece)
 			}
 		}
@@ -39,7 +40,8 @@ func (e *Engine) Survey(found *survey.Link) {
 	var room uint64
 	for next := range e.limits {
 		slack, bounded := e.Slack(next.section, &next.reloc, next.form, e.target.AddressBits)
-		if bounded && (tightest.section == nil || slack < room) {
+		hasDetour := e.Routes.Hooks.Detours != nil && obj.UsesSlot(e.Rows[next.reloc.Type].To) && e.LargeObjects()[next.section.Object]
+		if bounded && !hasDetour && (tightest.section == nil || slack < room) {
 			tightest, room = next, slack
 		}
 	}

@@ -1,0 +1,85 @@
+package driver
+
+// What cmodelsize needs of outside tools. Only this package starts any.
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
+	"github.com/cmodelgen/cmodel/models"
+)
+
+// IsSource reports whether a file is C or C++ by its name, and which.
+func IsSource(file string) (mode Mode, ok bool) {
+	switch languages[filepath.Ext(file)] {
+	case "c", "cpp-output":
+		return C, true
+	case "c++", "c++-cpp-output":
+		return CXX, true
+	}
+	return C, false
+}
+
+// Translate returns the IR that cmodel-cc would compile for a source, given these options.
+func Translate(file string, options []string) ([]byte, error) {
+	mode, _ := IsSource(file)
+	j := newJob(mode)
+	j.messages = os.Stderr
+	if err := errors.Join(j.Parse(append(slices.Clip(options), "-emit-llvm")), j.file(file)); err != nil {
+		return nil, err
+	}
+	if err := j.chooseMachine(); err != nil {
+		return nil, err
+	}
+	s := j.sources[0]
+	if err := errors.Join(j.checkBackEndOptions(s), j.chooseHardening(s)); err != nil {
+		return nil, err
+	}
+	return j.translateToIR(s, stem(filepath.Base(file))+".o")
+}
+
+// Qemu returns the command that starts qemu's user mode for a target, with more arguments.
+func Qemu(ctx context.Context, target *models.Target, args ...string) (*Emulation, error) {
+	words := genflags.Emulator(target)
+	if !strings.HasPrefix(words[0], "qemu-") {
+		return nil, fmt.Errorf("qemu does not emulate %s", target.Name)
+	}
+	path, err := tool{"CMODEL_QEMU", words[:1], "install the package qemu-user"}.find()
+	if err != nil {
+		return nil, err
+	}
+	return &Emulation{exec.CommandContext(ctx, path, append(words[1:], args...)...)}, nil
+}
+
+// An Emulation is a run of qemu that has not started.
+type Emulation struct{ command *exec.Cmd }
+
+// Run runs it in a folder, with no environment, and with extra as descriptor 3 if that is not nil.
+// The status is negative if a signal has ended it.
+func (e *Emulation) Run(dir string, input []byte, extra *os.File) (output string, status int, err error) {
+	var out tail
+	c := e.command
+	c.Dir, c.Env, c.Stdin, c.Stdout, c.Stderr = dir, []string{}, bytes.NewReader(input), &out, &out
+	if c.ExtraFiles = []*os.File{extra}; c.Run() != nil && c.ProcessState == nil {
+		return "", 0, fmt.Errorf("cannot start %s", c.Path)
+	}
+	return string(out), c.ProcessState.ExitCode(), nil
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const most = 1 << 12
+	*t = append(*t, p[max(len(p)-most, 0):]...)
+	*t = (*t)[max(len(*t)-most, 0):]
+	return len(p), nil
+}
