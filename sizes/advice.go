@@ -12,7 +12,11 @@ import (
 )
 
 // advice has no Flags if nothing links.
-type advice struct{ Heading, Flags, Reason string }
+type advice struct {
+	Heading, Flags, Reason string
+	// Saving says what MoreFlags would gain, if anything.
+	Saving, MoreFlags string
+}
 
 // Advice has one piece for each PIC setting, since that is seldom a free choice.
 func (s *summary) Advice() (list []advice) {
@@ -38,7 +42,15 @@ func (s *summary) Advice() (list []advice) {
 			reason += fmt.Sprintf(" The very cheapest (%s) saves %s, but leaves only %s.",
 				s.label(least, ""), grid.Bytes(best.Total-least.Total), roomOf(least))
 		}
-		list = append(list, advice{heading + scope, best.Flags, reason + priceOfLarge(best, rivals) + savings(best)})
+		a := advice{Heading: heading + scope, Flags: best.Flags, Reason: reason + priceOfLarge(best, rivals)}
+		least := best.Total
+		for _, other := range best.Alternatives {
+			if other.OK && other.Total < least && best.Relax && (other.Way == Ordered || other.Way == Folded) {
+				a.Saving = fmt.Sprintf("To save %s bytes more, add:", grid.Number(best.Total-other.Total))
+				a.MoreFlags, least = other.Flags, other.Total
+			}
+		}
+		list = append(list, a)
 	}
 	return list
 }
@@ -54,18 +66,6 @@ func priceOfLarge(best *Row, rivals []*Row) (text string) {
 		large := filter(rivals, func(r *Row) bool { return r.OK && r.Model == models.Large.String() && r.Relax == relax })
 		if len(large) > 0 && !slices.Contains(large, best) {
 			text += fmt.Sprintf(" %s, the large model takes %s.", either(relax, "Relaxed", "Without relaxation"), over(cheapest(large)))
-		}
-	}
-	return text
-}
-
-// savings names the ways of linking that would make a row smaller still.
-func savings(best *Row) (text string) {
-	least := best.Total
-	for _, a := range best.Alternatives {
-		if a.OK && a.Total < least {
-			text += fmt.Sprintf(" With %s it takes %s bytes less.", a.Flags, grid.Number(best.Total-a.Total))
-			least = a.Total
 		}
 	}
 	return text

@@ -31,7 +31,7 @@ var ways = []struct {
 	{StockLinker, "--no-relax", false},
 	{GivenOrder, "--no-order-for-reach", false},
 	{Ordered, "--order-for-reach", true},
-	{Folded, "--order-for-reach,--icf=safe", true},
+	{Folded, "--order-for-reach --icf=safe", true},
 }
 
 // Alternative is a link of a row's setting in another way. Its fields are as in [Row].
@@ -49,8 +49,8 @@ type Alternative struct {
 func (s *sweep) addAlternatives(best *Row) {
 	rows := make([]Row, len(ways))
 	for i, way := range ways {
-		code, program, flags := best.Code, *best.program, "-Wl,"+way.options
-		if program.LinkArgs = slices.Concat(program.LinkArgs, strings.Split(way.options, ",")); way.sections {
+		code, program, flags := best.Code, *best.program, "-Wl,"+strings.ReplaceAll(way.options, " ", " -Wl,")
+		if program.LinkArgs = slices.Concat(program.LinkArgs, strings.Fields(way.options)); way.sections {
 			code.FunctionSections, flags = true, "-ffunction-sections "+flags
 		}
 		if code.NoRelax {

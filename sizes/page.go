@@ -36,8 +36,8 @@ type chart struct {
 }
 
 type barGroup struct {
-	Label string
-	Bars  []bar
+	Label, Detail string
+	Bars          []bar
 }
 
 type bar struct {
@@ -97,7 +97,7 @@ func (s *summary) ThresholdCharts() (charts []chart) {
 		}
 		for _, r := range found.rows {
 			extra := r.Total - least.Total
-			c.Groups = append(c.Groups, barGroup{found.key.phrase(r), []bar{newBar(r, extra, either(extra == 0, "least", "+"+grid.Number(extra)))}})
+			c.Groups = append(c.Groups, barGroup{found.key.phrase(r), either(r.OK, "room: "+roomOf(r), ""), []bar{newBar(r, extra, either(extra == 0, "least", "+"+grid.Number(extra)))}})
 		}
 		c.scale()
 		charts = append(charts, c)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,6 +147,80 @@ func TestSearchFindsTheLargestThresholdThatLinks(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 2048*7, largest)
+}
+
+// crowdedText has small objects, and then an array that takes most of the reach of AArch64's adrp.
+func crowdedText() string {
+	var globals, uses string
+	for i := 1; i <= 12; i++ {
+		globals += fmt.Sprintf("@g%d = global [%d x i8] zeroinitializer\n", i, 8*i)
+		uses += strings.Repeat(fmt.Sprintf("  store volatile i8 1, ptr @g%d\n", i), 8)
+	}
+	return globals + `@big = global [3221225472 x i8] zeroinitializer
+@huge = global [8589934592 x i8] zeroinitializer
+define i32 @main() {
+` + uses + `  store volatile i8 1, ptr getelementptr (i8, ptr @big, i64 3221225471)
+  store volatile i8 1, ptr getelementptr (i8, ptr @huge, i64 8589934591)
+  ret i32 0
+}`
+}
+
+func TestAdviceDoesNotSellRoomForATrifle(t *testing.T) {
+	opts := sizes.Options{Models: []models.Size{models.Medium}, Relax: []bool{false}, Search: 2}
+	opts.Code.Position = codegen.NoPIC
+	report := sweep(t, "aarch64", crowdedText(), opts)
+	advised := best(t, report)
+	least := slices.MinFunc(slices.DeleteFunc(report.Rows, func(r sizes.Row) bool { return !r.OK }),
+		func(a, b sizes.Row) int { return int(a.Total) - int(b.Total) })
+	assert.Less(t, least.Total, advised.Total)
+	assert.Greater(t, advised.Room.Bytes, 3*least.Room.Bytes)
+	assert.LessOrEqual(t, advised.Total, least.Total+32)
+}
+
+func TestTheLargeModelHasNoLimit(t *testing.T) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
+		for _, row := range sweep(t, cpu.Name, plainCounter, sizes.Options{Models: []models.Size{models.Large}}).Rows {
+			if row.Room != nil { // The H8S has more memory than its calls reach.
+				assert.Greater(t, row.Room.Bytes, uint64(8<<20), "%s, for %s", row.Flags, row.Room.Symbol)
+				assert.Equal(t, judge.H8300S, cpu)
+			}
+		}
+	})
+}
+
+func TestAlternativesAreThoseOfSeparateLinks(t *testing.T) {
+	tools, err := toolchain.New(t.TempDir())
+	judge.Check(t, err)
+	twin := "define internal i32 @%s(i32 %%x) unnamed_addr noinline {\n  %%y = mul i32 %%x, %%x\n  ret i32 %%y\n}\n"
+	text := fmt.Sprintf(twin, "a") + fmt.Sprintf(twin, "b") + "define void @filler() {\n" +
+		strings.Repeat("  store volatile i32 1, ptr null\n", 40) + `  ret void
+}
+define i32 @main(i32 %n) {
+  %a = call i32 @a(i32 %n)
+  %b = call i32 @b(i32 %a)
+  %c = add i32 %b, 1
+  ret i32 %c
+}`
+	row, module := best(t, sweep(t, "m68k", text, sizes.Options{Alternatives: true})), judge.WriteFile(t, "program.ll", text)
+	require.Len(t, row.Alternatives, 4)
+	for i, a := range row.Alternatives {
+		path := filepath.Join(t.TempDir(), "program")
+		judge.Check(t, judge.Do(tools.Gen(judge.M68k, strings.Fields(row.Flags+" "+a.Flags), []string{"--exe", "-o", path, module})))
+		_, all := sizeOf(t, judge.M68k, path)
+		assert.Equal(t, all, a.Total+row.BSS, a.Way)
+		if i > 0 {
+			assert.Less(t, a.Total, row.Alternatives[i-1].Total, a.Way)
+		}
+	}
+}
+
+func TestOnlyShortAddressesReachTheTopOfTheChart(t *testing.T) {
+	for target, wraps := range map[string]bool{"aarch64": false, "m68k": true} {
+		var page strings.Builder
+		require.NoError(t, sweep(t, target, plainCounter, sizes.Options{Models: []models.Size{models.Large}}).WriteHTML(&page))
+		atEdge := regexp.MustCompile(`class="reach" style="--left:(9\d|100)`).MatchString(page.String())
+		assert.Equal(t, [2]bool{wraps, wraps}, [2]bool{atEdge, strings.Contains(page.String(), "at the right edge")}, target)
+	}
 }
 
 func TestAFullRegionIsARow(t *testing.T) {

@@ -17,7 +17,10 @@ import (
 
 // space has its places as percentages of the picture's width.
 type space struct {
-	Label string
+	// Top is the highest address.
+	Label, Top string
+	// Wraps says that some form reaches that by a negative address.
+	Wraps bool
 	// Blocks are what the program holds, and Reaches what each form gets to.
 	Blocks, Reaches []lane
 }
@@ -71,10 +74,10 @@ func blocksOf(sections []linker.Section) (blocks []block) {
 // axis takes addresses to places, in a straight line between each two marks.
 type axis struct{ addresses, places []float64 }
 
-// newAxis gives every block a least width, and every gap the same, or a program
-// would be a speck in its address space. It also returns the gaps.
-func newAxis(blocks []block, top float64) (a axis, gaps [][2]float64) {
-	const leastWidth, gapWidth = 0.04, 0.07
+// newAxis gives every block a least width, and every gap the same, or a program would be a
+// speck in its address space. A gap is cut at each of the bounds in it. It also returns the gaps.
+func newAxis(blocks []block, bounds []float64, top float64) (a axis, gaps [][2]float64) {
+	const leastWidth, gapWidth = 0.04, 0.06
 	var filled float64
 	for _, b := range blocks {
 		filled += float64(b.end - b.start)
@@ -87,6 +90,11 @@ func newAxis(blocks []block, top float64) (a axis, gaps [][2]float64) {
 	}
 	skipTo := func(address float64) {
 		if from := a.addresses[len(a.addresses)-1]; address-from > widestPadding {
+			for _, bound := range bounds {
+				if bound < address {
+					extend(bound, leastWidth)
+				}
+			}
 			gaps = append(gaps, [2]float64{from, address})
 			extend(address, gapWidth)
 		}
@@ -119,19 +127,28 @@ func (a axis) stretches(ranges ...[2]float64) (list []stretch) {
 func drawSpace(r *Row, label string) space {
 	target, blocks := r.program.target(), blocksOf(r.sections)
 	top := math.Ldexp(1, int(target.AddressBits))
-	a, gaps := newAxis(blocks, top)
 	code := slices.MaxFunc(r.sections, func(a, b linker.Section) int {
 		return cmp.Compare(either(a.Executable, a.Size, 0), either(b.Executable, b.Size, 0))
 	})
-	here := float64(code.Addr + code.Size/2)
-	picture, behind := space{Label: label}, backdrop{a.stretches(gaps...), rounded(a.place(here))}
+	here, groups := float64(code.Addr+code.Size/2), formsByReach(target, r.Rungs)
+	var bounds []float64
+	for _, group := range groups {
+		for _, within := range group.ranges(here, float64(r.base), top) {
+			bounds = append(bounds, within[:]...)
+		}
+	}
+	slices.Sort(bounds)
+	a, gaps := newAxis(blocks, bounds, top)
+	picture := space{Label: label, Top: fmt.Sprintf("%#x", uint64(math.MaxUint64)>>(64-target.AddressBits))}
+	behind := backdrop{a.stretches(gaps...), rounded(a.place(here))}
 	for _, b := range blocks {
 		picture.Blocks = append(picture.Blocks, lane{
 			Label: strings.Join(b.names, " "), Detail: fmt.Sprintf("%s at %#x", grid.Bytes(b.end-b.start), b.start), Class: b.class,
 			backdrop: behind, Stretches: a.stretches([2]float64{float64(b.start), float64(b.end)}),
 		})
 	}
-	for _, group := range formsByReach(target, r.Rungs) {
+	for _, group := range groups {
+		picture.Wraps = picture.Wraps || !group.anywhere && group.from == isa.FromZero && group.min < 0
 		picture.Reaches = append(picture.Reaches, lane{
 			Label: strings.Join(group.names, ", "), Detail: group.String(), Class: "reach",
 			backdrop: behind, Stretches: a.stretches(group.ranges(here, float64(r.base), top)...),
@@ -169,7 +186,8 @@ func formsByReach(t *models.Target, used []Rung) (groups []formGroup) {
 	return groups
 }
 
-// ranges returns the addresses within reach, in a space that wraps round at top.
+// ranges returns the addresses within reach. Only a short address, which is extended by its sign, gets
+// from zero round to top.
 func (r reach) ranges(here, base, top float64) [][2]float64 {
 	origin := here
 	switch {
@@ -184,6 +202,8 @@ func (r reach) ranges(here, base, top float64) [][2]float64 {
 	}
 	lo, hi := origin+float64(r.min), origin+float64(r.max)+1
 	switch {
+	case r.from != isa.FromZero:
+		return [][2]float64{{max(lo, 0), min(hi, top)}}
 	case hi <= 0:
 		return [][2]float64{{top + lo, top + hi}}
 	case lo < 0 && top+lo < top:

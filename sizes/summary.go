@@ -198,7 +198,8 @@ func (s *summary) Instructions() grid.Grid {
 			if best == nil || best.Instructions == 0 || r == best {
 				return either(r == best, "best", "")
 			}
-			return fmt.Sprintf("%+.2f%%", 100*(float64(r.Instructions)/float64(best.Instructions)-1))
+			excess := 100 * (float64(r.Instructions)/float64(best.Instructions) - 1)
+			return either(r.Instructions == best.Instructions, "same", fmt.Sprintf("%+.2f%%", excess))
 		}).Right())
 }
 

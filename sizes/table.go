@@ -78,7 +78,8 @@ func (l Layout) blocks(s *summary) []string {
 	blocks = append(blocks, grid.Wrap(strings.Join(s.Notes(), "\n"), "", l.Width))
 	for _, a := range s.Advice() {
 		// The flags stay on one line, to be pasted.
-		blocks = append(blocks, a.Heading+either(a.Flags == "", ".\n", ":\n"+indent+a.Flags+"\n")+grid.Wrap(a.Reason, "", l.Width))
+		text := a.Heading + either(a.Flags == "", ".\n", ":\n"+indent+a.Flags+"\n") + grid.Wrap(a.Reason, "", l.Width)
+		blocks = append(blocks, text+either(a.Saving == "", "", a.Saving+"\n"+indent+a.MoreFlags+"\n"))
 	}
 	return blocks
 }

@@ -41,7 +41,7 @@ func (e *Engine) Survey(found *survey.Link) {
 	for next := range e.limits {
 		slack, bounded := e.Slack(next.section, &next.reloc, next.form, e.target.AddressBits)
 		hasDetour := e.Routes.Hooks.Detours != nil && obj.UsesSlot(e.Rows[next.reloc.Type].To) && e.LargeObjects()[next.section.Object]
-		if bounded && !hasDetour && (tightest.section == nil || slack < room) {
+		if bounded && !hasDetour && (tightest.section == nil || slack < room) && !next.staysInFunction() {
 			tightest, room = next, slack
 		}
 	}
@@ -55,6 +55,12 @@ type limit struct {
 	section *obj.Section
 	reloc   obj.Reloc
 	form    *models.Form
+}
+
+// staysInFunction reports whether a field is a branch that no growth of the program can stretch.
+func (l *limit) staysInFunction() bool {
+	s, sym := l.section, l.section.Target(&l.reloc)
+	return sym.Section == s && s.SymbolAt(uint64(l.reloc.Offset)) == s.SymbolAt(sym.Address(l.reloc.Addend)-s.Addr)
 }
 
 // limits yields a site's fields as they were emitted, since a shortened site can grow again.
