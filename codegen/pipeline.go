@@ -256,10 +256,8 @@ func (w *worker) begin() (err error) {
 	return err
 }
 
-var anySelect = ir.Inst{Op: ir.Select, Type: ir.I32}
-
 func (w *worker) inline() error {
-	w.optimizer.HasSelects = w.setup.Needs.Selects(&w.f, &anySelect)
+	w.optimizer.HasSelects = w.setup.Needs.HasSelects(&w.f)
 	w.inliner.Run(w.index, &w.optimizer, &w.f, &w.graph)
 	return nil
 }
@@ -316,7 +314,13 @@ func (w *worker) selectInsts() error {
 	return w.selector.Run(w.backend)
 }
 
-func (w *worker) allocate() error { return w.allocator.Run(&w.out) }
+func (w *worker) allocate() error {
+	if err := w.allocator.Run(&w.out); err != nil {
+		return err
+	}
+	w.selector.CloseAsms()
+	return nil
+}
 
 func (w *worker) improve() error {
 	if m := w.out.Machine; w.f.Attrs&ir.SavesAll != 0 {

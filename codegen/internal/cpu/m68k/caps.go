@@ -28,6 +28,8 @@ var needs = prepare.Needs{
 	ExtendTo:    ir.I32,
 	FitsResults: func(parts []ir.Part) bool { return len(parts) <= 2 },
 	Selects:     func(*ir.Func, *ir.Inst) bool { return false },
+
+	JoinedStoreAlign: stackAlign,
 }
 
 func native(f *ir.Func, in *ir.Inst) bool {

@@ -14,22 +14,28 @@ func (b *Backend) fold(in *isa.Inst, r isa.Reg, _ mach.Class, slot isa.Target) b
 }
 
 func (b *Backend) absorb(in *isa.Inst, r isa.Reg, def *isa.Inst) bool {
-	x := int32(def.Imm)
-	switch {
-	case def.Op == argument:
+	if def.Op == argument {
 		return b.fold(in, r, general, def.Target)
-	case def.Op == mach.Constant:
-		return b.replace(in, r, mc.Imm(truncate(x, in.Cond)))
-	case def.Op != mach.Address || !isSized(in) || in.Target != 0:
+	}
+	if def.Op != mach.Address && def.Op != mach.Constant || !isSized(in) && in.Op != mc.BTST {
 		return false
 	}
-	first, second := mc.Operands(in)
-	switch op := in.Op; {
+	x := int32(def.Imm)
+	at := func(offset int32) mc.Operand {
+		if def.Op == mach.Constant {
+			return absolute(x + offset)
+		}
+		return named(def.Target, x+offset)
+	}
+	switch first, second := mc.Operands(in); {
+	case def.Op == mach.Constant && b.replace(in, r, mc.Imm(truncate(x, in.Cond))):
+		return true
+	case def.Op == mach.Address && in.Target != 0:
 	case first.Mode == mc.Based && first.Reg == r && !mentions(second, r):
-		return b.tryOperands(in, op, named(def.Target, x+first.Value), second)
+		return b.tryOperands(in, in.Op, at(first.Value), second)
 	case second.Mode == mc.Based && second.Reg == r && !mentions(first, r):
-		return b.tryOperands(in, op, first, named(def.Target, x+second.Value))
-	case def.Target.Kind() != isa.SlotTarget && in.Cond == mc.L:
+		return b.tryOperands(in, in.Op, first, at(second.Value))
+	case def.Op == mach.Address && def.Target.Kind() != isa.SlotTarget && in.Cond == mc.L:
 		return b.replace(in, r, mc.Operand{Mode: mc.Immediate, Target: def.Target, Value: x})
 	}
 	return false

@@ -70,7 +70,7 @@ func (b *Backend) memory(address ir.Value, skip int32) mc.Operand {
 	offset := int32(wide) + skip
 	switch def := b.Inst(base); {
 	case def.Op == ir.Const:
-		return absolute(int32(def.Int()) + offset)
+		return b.fixedPlace(int32(def.Int()) + offset)
 	case def.Op == ir.Addr:
 		return b.symbol(def.Target(), int32(def.Int())+offset)
 	case !fitsWord(offset):
@@ -81,6 +81,16 @@ func (b *Backend) memory(address ir.Value, skip int32) mc.Operand {
 		}
 	}
 	return mc.At(b.RegIn(base, addressRegs), offset)
+}
+
+// fixedPlace returns the memory at a constant address, such as a device's port. Accesses to it may share a register.
+func (b *Backend) fixedPlace(address int32) mc.Operand {
+	if fitsWord(address) || !b.Optimize {
+		return absolute(address)
+	}
+	r := b.Remade(ir.I32, constant(0, address, mc.L), 1)
+	b.Out.VReg(r).Allowed = addressRegs
+	return mc.At(r, 0)
 }
 
 // symbol returns the memory at a symbol or a slot. Where a register leads to it,

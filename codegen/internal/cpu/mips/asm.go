@@ -25,6 +25,7 @@ var asmSyntax = &isel.AsmSyntax{
 	Jump:          "b %s",
 	Comment:       "#",
 	Nop:           isa.Inst{Op: mips.NOP},
+	Allocates:     true,
 }
 
 // inlineAsm lets a statement use all that its function's own CPU has, which may be more than the module's.

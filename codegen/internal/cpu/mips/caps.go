@@ -31,6 +31,8 @@ func (b *Backend) describeCaps(softFloat bool) {
 		ExtendTo:       ir.I32,
 		FitsResults:    fitsResults,
 		Selects:        b.selects,
+
+		JoinedStoreAlign: wordSize,
 	}
 }
 

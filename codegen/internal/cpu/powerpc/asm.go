@@ -26,6 +26,7 @@ var asmSyntax = &isel.AsmSyntax{
 	Jump:          "b %s",
 	Comment:       "#",
 	Nop:           isa.Inst{Op: ppc.NOP},
+	Allocates:     true,
 }
 
 func (b *Backend) inlineAsm(in *ir.Inst) {

@@ -92,6 +92,8 @@ var needs = prepare.Needs{
 	FitsResults:    fitsResults,
 	Guard:          ir.ThreadGuard,
 	Selects:        func(*ir.Func, *ir.Inst) bool { return false },
+
+	JoinedStoreAlign: wordSize,
 }
 
 func native(f *ir.Func, in *ir.Inst) bool {

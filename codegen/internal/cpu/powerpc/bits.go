@@ -112,11 +112,25 @@ func (b *Backend) logic(v ir.Value, in *ir.Inst) {
 		if uint16(n) != 0 {
 			b.Emit(immediate(forms.low, dst, dst, int64(uint16(n))))
 		}
+	case isConst && !b.InLoop() && !isShort(int64(int32(n))) && b.maskTwice(dst, in.A, n):
 	case b.Complemented(y) != 0:
 		b.Emit(inst(forms.inverting, dst, b.Reg(x), b.Reg(b.Complemented(y))))
 	default:
 		b.Emit(inst(forms.plain, dst, b.Reg(x), b.Reg(y)))
 	}
+}
+
+// maskTwice emits dst = v & mask as two RLWINM, if the mask has two gaps.
+func (b *Backend) maskTwice(dst isa.Reg, v ir.Value, mask uint32) bool {
+	turn := bits.TrailingZeros32(mask)
+	gaps := bits.RotateLeft32(^mask, -turn)
+	lowest := bits.RotateLeft32(gaps&^(gaps+gaps&-gaps), turn)
+	if !ppc.IsMask(mask | lowest) {
+		return false
+	}
+	b.Emit(rotating(ppc.RLWINM, dst, b.Reg(v), 0, ^lowest))
+	b.Emit(rotating(ppc.RLWINM, dst, dst, 0, mask|lowest))
+	return true
 }
 
 func (b *Backend) complement(dst isa.Reg, v ir.Value) {

@@ -100,7 +100,7 @@ func (b *Backend) layOutFrame() {
 	}
 	fr.saved, fr.savesLink = f.Written&calleeSaved, f.HasCalls || fr.usesGOT
 	if b.savesAtOnce() {
-		fr.saved |= isa.RegRange(fr.saved.First(), ppc.R31)
+		fr.saved |= fr.savedRange()
 	}
 	if fr.savesAt = ir.AlignUp(linkage+f.Outgoing, 8); b.Out.Frame.Dynamic {
 		f.Frame.AllocaAt = ir.AlignUp(fr.savesAt, stackAlign)
@@ -110,7 +110,13 @@ func (b *Backend) layOutFrame() {
 }
 
 // savesAtOnce reports whether to use STMW and LMW, which are short but slow.
-func (b *Backend) savesAtOnce() bool { return b.Out.ForSize && (b.frame.saved&generalRegs).Len() > 1 }
+// They would undo a change to a register that holds a global variable.
+func (b *Backend) savesAtOnce() bool {
+	return b.Out.ForSize && (b.frame.saved&generalRegs).Len() > 1 && b.frame.savedRange()&b.F.Reserved == 0
+}
+
+// savedRange returns the general registers from the first that is saved.
+func (fr *frame) savedRange() isa.RegSet { return isa.RegRange(fr.saved.First(), ppc.R31) }
 
 // saveOffset returns where r is saved; floats come first, to stay aligned.
 func (fr *frame) saveOffset(r isa.Reg) int64 {

@@ -58,6 +58,11 @@ func (b *Backend) access(op isa.Op, data isa.Reg, in *ir.Inst) {
 	switch def := b.Inst(base); {
 	case def.Op == ir.Addr && def.Target().Kind() == isa.SlotTarget:
 		code.R[1], code.Target, code.Imm = ppc.SP, def.Target(), def.Int()+offset
+	case def.Op == ir.Addr && b.isNear(def.Target(), def.Int()+offset):
+		code.R[1], code.Target, code.Imm = ppc.SP, def.Target(), def.Int()+offset
+	case def.Op == ir.Const:
+		high, low := halves(def.Int() + offset)
+		code.R[1], code.Imm = b.Int(ir.I32, high<<16), low
 	case def.Op == ir.Addr:
 		offset += def.Int()
 		code.R[1], code.Imm = b.SymbolBase(def.Target(), offset, isShort(offset))
@@ -65,6 +70,10 @@ func (b *Backend) access(op isa.Op, data isa.Reg, in *ir.Inst) {
 		code.Op, code.R[1], code.R[2] = ppc.Indexed(op), b.Reg(def.A), b.Reg(def.B)
 	case isShort(offset):
 		code.R[1], code.Imm = b.Reg(base), offset
+	case b.Uses(in.A) == 1 && !b.Invariant(in.A):
+		high, low := halves(offset)
+		code.R[1], code.Imm = b.word(), low
+		b.Emit(immediate(ppc.ADDIS, code.R[1], b.Reg(base), high))
 	default:
 		code.R[1] = b.Reg(in.A)
 	}

@@ -68,6 +68,18 @@ func (b *Backend) addressOf(target isa.Target, offset int64) (isa.Inst, uint8) {
 	return in, symbolCost
 }
 
+// isNear reports whether an access is better off without a register for the symbol's address, being one
+// instruction already or, in small code, likely to become one in the link.
+func (b *Backend) isNear(target isa.Target, offset int64) bool {
+	const usualSmallData = 8
+	if b.moves || target.Kind() != isa.SymbolTarget {
+		return false
+	}
+	cost, ok := b.Model.Cost(&b.Out.Func, models.Address, isa.Inst{R: [4]isa.Reg{ppc.R3}, Target: target, Imm: offset})
+	sym, o := &b.Model.Symbols[target.Index()], &b.Model.Options
+	return ok && (cost.Insts == 1 || b.Out.ForSize && o.SmallData != 0 && sym.Size > 0 && sym.Size <= usualSmallData)
+}
+
 func isAccess(in *isa.Inst) bool { return ppc.IsAccess(in.Op) }
 
 func absorb(in *isa.Inst, r isa.Reg, def *isa.Inst) bool {

@@ -1,7 +1,7 @@
 package isel
 
 // This file selects inline assembly. Its operands get physical registers at
-// once, so that its text is final and the allocator sees only copies.
+// once, so that its text is final and the allocator sees only copies; but see asmregs.go.
 
 import (
 	"fmt"
@@ -43,6 +43,8 @@ type AsmSyntax struct {
 	// Before and After stand around each text.
 	Before, After string
 	Nop           isa.Inst
+	// Allocates says that the CPU's hooks for the allocator leave a [mach.OpenAsm] alone.
+	Allocates bool
 }
 
 // AsmOperand is a register, memory at a register, or else Symbol + Imm.
@@ -55,6 +57,8 @@ type AsmOperand struct {
 
 	// value is the input, or the address of an indirect output.
 	value ir.Value
+	// offered has the registers that its constraint allows, unless that names one.
+	offered isa.RegSet
 }
 
 type asmState struct {
@@ -64,6 +68,9 @@ type asmState struct {
 	taken isa.RegSet
 	// conditions is the text that reads the flag outputs.
 	conditions string
+	// open has the statements that wait for the allocator, and waiting their operands.
+	open    []openAsm
+	waiting []AsmOperand
 }
 
 // InlineAsm selects the statement in.
@@ -85,6 +92,10 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 	if asm.Variable && (isa.Regs(s.Out.Machine.Order...) &^ s.F.Reserved).Has(s.asm.operands[0].Reg) {
 		s.Fail("a variable can live in the register %s only if that is reserved, as by -ffixed-",
 			strings.Trim(asm.Operands[0].Constraint, "{}"))
+	}
+	if open, ok := s.planOpenAsm(asm); ok {
+		s.emitOpenAsm(asm, open, effects)
+		return
 	}
 	var last []isa.Inst
 	for i, operand := range s.asm.operands {
@@ -158,9 +169,13 @@ func (s *Selector) emitAsm(text string, effects isa.Effects) {
 	} else {
 		text = syntax.Before + text + syntax.After
 	}
+	s.Emit(isa.Inst{Op: isa.Asm, Imm: s.addAsmText(text), Effects: s.Out.AddEffects(effects)})
+}
+
+func (s *Selector) addAsmText(text string) (index int64) {
 	s.AsmPositions = append(s.AsmPositions[:min(len(s.AsmPositions), len(s.Out.Asm))], s.F.Insts[s.root].Pos)
 	s.Out.Asm = append(s.Out.Asm, text)
-	s.Emit(isa.Inst{Op: isa.Asm, Imm: int64(len(s.Out.Asm) - 1), Effects: s.Out.AddEffects(effects)})
+	return int64(len(s.Out.Asm) - 1)
 }
 
 func countNops(text, comment string) (nops int, only bool) {
@@ -262,7 +277,7 @@ func (s *Selector) takeRegister(operand *AsmOperand, offered isa.RegSet) bool {
 	order := s.Out.Machine.Order
 	i := slices.IndexFunc(order, (offered &^ s.asm.taken).Has)
 	if i >= 0 {
-		operand.Reg = order[i]
+		operand.Reg, operand.offered = order[i], offered
 		s.asm.taken |= operand.Reg.Set()
 	}
 	return i >= 0

@@ -100,6 +100,8 @@ const (
 	Return
 	// AboveOutgoing is R[0] = the first address above the stack arguments of calls.
 	AboveOutgoing
+	// OpenAsm is an isa.Asm that writes R[0] and R[1], and reads R[2] and R[3]. It is gone after allocation.
+	OpenAsm
 	// FirstPseudo is where a CPU's own pseudo-instructions start.
 	FirstPseudo
 )
@@ -113,6 +115,10 @@ var commonPseudos = [FirstPseudo - Undefined]isa.Behavior{
 	Call - Undefined:          {Roles: [4]isa.Role{isa.Use}, Traits: isa.Calls | isa.Loads | isa.Stores, Writes: ^isa.State(0)},
 	TailCall - Undefined:      {Roles: [4]isa.Role{isa.Use}, Traits: isa.Branches | isa.Leaves},
 	Return - Undefined:        {Traits: isa.Branches | isa.Leaves},
+	OpenAsm - Undefined: {
+		Roles:  [4]isa.Role{isa.Def | isa.Early, isa.Def | isa.Early, isa.Use, isa.Use},
+		Traits: isa.Ordered | isa.Loads | isa.Stores, Reads: ^isa.State(0), Writes: ^isa.State(0),
+	},
 }
 
 // Behavior is CPU.Behavior, extended to pseudo-instructions.

@@ -9,7 +9,9 @@ import (
 
 var (
 	commonNames = [isa.FirstOp]string{isa.Copy: "copy", isa.Asm: "asm", isa.Dispatch: "dispatch"}
-	pseudoNames = [FirstPseudo - Undefined]string{"undefined", "constant", "address", "jump", "call", "tailcall", "return", "above"}
+	pseudoNames = [FirstPseudo - Undefined]string{
+		"undefined", "constant", "address", "jump", "call", "tailcall", "return", "above", "openasm",
+	}
 	targetNames = [...]string{"", "symbol", "extern", "L", "constant", "table", "slot"}
 )
 

@@ -30,6 +30,14 @@ func (l *Legalizer) multiply(in ir.Inst) ir.Value {
 	if v := l.multiplyHalves(in.A, in.B); v != 0 {
 		return v
 	}
+	// LLVM moves the shifts of fixed-point arithmetic into a factor, which then looks long.
+	for _, pair := range [...][2]ir.Value{{in.A, in.B}, {in.B, in.A}} {
+		if shift := l.f.Insts[pair[0]]; shift.Op == ir.Shl && shift.Type == t && l.f.Insts[shift.B].Op == ir.Const {
+			if v := l.multiplyHalves(shift.A, pair[1]); v != 0 {
+				return l.binary(ir.Shl, v, shift.B)
+			}
+		}
+	}
 	if t < max(l.caps.Word, ir.I32) {
 		return l.widen(in, double(t))
 	}

@@ -25,12 +25,20 @@ type Needs struct {
 	FitsResults func(parts []ir.Part) bool
 	// Selects reports whether the selector takes a Select. If not, it becomes a branch.
 	Selects func(f *ir.Func, in *ir.Inst) bool
+	// JoinedStoreAlign, if not zero, lets one store take the place of two of constants. It is the
+	// alignment that is enough for the widest.
+	JoinedStoreAlign int64
 	// Guard is the place, if any, for which the selector takes a StackGuard. If
 	// that is the thread, Linux keeps the guard there.
 	Guard ir.GuardPlace
 	// ProbesFrame says that the prologue honours ProbeStack. If not, large slots come from Alloca.
 	ProbesFrame bool
 }
+
+var anySelect = ir.Inst{Op: ir.Select, Type: ir.I32}
+
+// HasSelects reports whether the CPU chooses between two integers without a branch.
+func (n *Needs) HasSelects(f *ir.Func) bool { return n.Selects(f, &anySelect) }
 
 // Preparer is a workspace that is reused between functions.
 type Preparer struct {
@@ -46,6 +54,9 @@ type Preparer struct {
 	parts   []ir.Part
 	lastOf  []ir.BlockID
 	waiting []ir.Value
+	sunk    []ir.Value
+	uses    []int32
+	stores  []constantStore
 	// starts has the addresses of the slots that have moved.
 	starts []ir.Value
 	// selectors numbers the types that the function catches.
@@ -73,6 +84,9 @@ func (p *Preparer) Late(f *ir.Func, g *ir.Graph, needs *Needs, optimize bool) er
 	if optimize {
 		p.sinkSteps(g)
 	}
+	if optimize && needs.JoinedStoreAlign != 0 {
+		p.joinStores(g)
+	}
 	changed := p.duplicateReturns(g, optimize && f.Attrs&ir.OptimizeSize == 0)
 	if changed {
 		g.Analyze(f)
@@ -90,7 +104,10 @@ func (p *Preparer) Late(f *ir.Func, g *ir.Graph, needs *Needs, optimize bool) er
 	if !optimize {
 		p.keepAddresses(g)
 	}
-	if p.branchSelects(g) {
+	if p.branchSelects(g, optimize) {
+		g.Analyze(f)
+	}
+	if optimize && !needs.HasSelects(f) && p.splitConditions(g) {
 		g.Analyze(f)
 	}
 	if len(f.Exceptions.Landings) > 0 && p.sealInvokes(g) {
