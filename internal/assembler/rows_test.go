@@ -67,13 +67,17 @@ type rowTrial struct {
 var rowTrials = []rowTrial{
 	{judge.X86, "x86", nil, "", `^$`},
 	{judge.AArch64, "aarch64", []string{"-march=armv8.7-a+crypto+fp16+rng+memtag+sme"}, "", `^$`},
-	{judge.PowerPC, "powerpc", []string{"-mgekko", "-mregnames"}, "", `^(fsqrts?\.?|dcba|m[ft]ocrf|mftb.?|m[ft](esr|dear|evpr|tsr|tcr|pit|srr[23]))$`},
+	{judge.PowerPC, "powerpc", []string{"-mgekko", "-mregnames"}, "", `^(fsqrts?\.?|dcba|m[ft]ocrf|mftb.?)$|` + embeddedPowerPC},
 	{judge.M68k, "m68k", nil, "", `^(call|jump|lea|pea)f$`},
 	{judge.MIPS, "mips", nil, ".set mips1;", `^$`},
 	{judge.MIPSEL, "mips", []string{"-mhard-float"}, ".set mips32r2;", `^(rfe|(lwc|swc|ldc|sdc|[mc][ft]c|c|cop)3|bc[03].*|[ls]wc0|c[ft]c0)$`},
 	{judge.H8300S, "h8300", nil, "", `^$`},
 	{judge.H8300H, "h8300", nil, "", `^$`},
 }
+
+// embeddedPowerPC matches the mnemonics of the 405 and the 440.
+const embeddedPowerPC = `^(n?mac|mul[chl]hw|dlmzb|wrtee|rfci|[di]c(cci|read)|icbt|tlb(re|we|sx))|^m[ft](dcr|esr|dear|evpr|` +
+	`tsr|tcr|pit|srr[23]|zpr|pid|ccr0|(ia|da|dv)c\d|sgr|dcwr|sler|su0r|db[cs]r.?|icdbdr|[di]ccr|sprg[4-7])$`
 
 var inText = regexp.MustCompile(`\.text[-+]\d+`)
 
@@ -88,14 +92,22 @@ func TestEveryRowAgreesWithGNUAs(t *testing.T) {
 	for _, trial := range rowTrials {
 		t.Run(trial.cpu.Name, func(t *testing.T) {
 			t.Parallel()
-			trial.run(t)
+			others := regexp.MustCompile(trial.others)
+			trial.run(t, func(name string) bool { return !others.MatchString(name) })
 		})
 	}
 }
 
-func (trial *rowTrial) run(t *testing.T) {
+func TestEmbeddedRowsAgreeWithGNUAs(t *testing.T) {
+	for _, flag := range []string{"-m405", "-m440"} {
+		trial := rowTrial{cpu: judge.PowerPC, family: "powerpc", flags: []string{flag, "-mregnames"}}
+		trial.run(t, regexp.MustCompile(embeddedPowerPC).MatchString)
+	}
+}
+
+func (trial *rowTrial) run(t *testing.T, wanted func(mnemonic string) bool) {
 	full := os.Getenv("CMODEL_FULL") != ""
-	opts, shapes, others := optionsFor(t, trial.cpu, trial.flags...), readShapes(t, trial.family), regexp.MustCompile(trial.others)
+	opts, shapes := optionsFor(t, trial.cpu, trial.flags...), readShapes(t, trial.family)
 	random := rand.New(rand.NewPCG(1, 2))
 	accepts := func(line string) bool {
 		a := &assembler{ctx: t.Context(), opts: &opts}
@@ -105,7 +117,7 @@ func (trial *rowTrial) run(t *testing.T) {
 	}
 	var taken, refused, unused []string
 	for _, name := range slices.Compact(slices.Sorted(syntax.NewParser(opts.Target.CPU, nil).Mnemonics())) {
-		if others.MatchString(name) || !full && random.IntN(12) != 0 {
+		if !wanted(name) || !full && random.IntN(12) != 0 {
 			continue
 		}
 		before := len(taken)

@@ -81,6 +81,8 @@ var forms = sync.OnceValue(func() formIndex {
 	x.system()
 	x.floats()
 	x.pairedSingles()
+	x.embedded()
+	x.only40x()
 	return x
 })
 
@@ -217,26 +219,32 @@ func (x formIndex) branches() {
 }
 
 // specialRegisters have mnemonics of their own. Those with < can only be read, and with > only written.
-const specialRegisters = `xer 1 dsisr 18 dar 19 dec 22 sdr1 25 srr0 26 srr1 27
-	esr 980 dear 981 evpr 982 tsr 984 tcr 986 pit 987 srr2 990 srr3 991 sprg0 272 sprg1 273 sprg2 274 sprg3 275
+const specialRegisters = `xer 1 dsisr 18 dar 19 dec 22 sdr1 25 srr0 26 srr1 27 sprg0 272 sprg1 273 sprg2 274 sprg3 275
 	ear 282 >tbl 284 >tbu 285 <pvr 287 <ummcr0 936 <upmc1 937 <upmc2 938 <usia 939 <ummcr1 940 <upmc3 941 <upmc4 942
 	mmcr0 952 pmc1 953 pmc2 954 sia 955 mmcr1 956 pmc3 957 pmc4 958 hid0 1008 hid1 1009 iabr 1010 dabr 1013 l2cr 1017
 	ictc 1019 thrm1 1020 thrm2 1021 thrm3 1022 hid2 920 wpar 921 dmau 922 dmal 923`
 
-func (x formIndex) system() {
-	const from, to, fromTime = 0x7c0002a6, 0x7c0003a6, 0x7c0002e6
-	for pair := range slices.Chunk(strings.Fields(specialRegisters), 2) {
+// These move from and to a special register.
+const fromSpecial, toSpecial = 0x7c0002a6, 0x7c0003a6
+
+func (x formIndex) specials(list string) {
+	for pair := range slices.Chunk(strings.Fields(list), 2) {
 		n, _ := strconv.ParseInt(pair[1], 10, 0)
 		if name := strings.TrimPrefix(pair[0], "<"); name[0] != '>' {
-			x.add("mf"+name, from|specialBits(n), &rt)
+			x.add("mf"+name, fromSpecial|specialBits(n), &rt)
 		}
 		if name := strings.TrimPrefix(pair[0], ">"); name[0] != '<' {
-			x.add("mt"+name, to|specialBits(n), &rs)
+			x.add("mt"+name, toSpecial|specialBits(n), &rs)
 		}
 	}
+}
+
+func (x formIndex) system() {
+	const fromTime = 0x7c0002e6
+	x.specials(specialRegisters)
 	numbered := func(name string, first int64, number *word.Operand) {
-		x.add("mf"+name, from|specialBits(first), &rt, number)
-		x.add("mt"+name, to|specialBits(first), number, &rs)
+		x.add("mf"+name, fromSpecial|specialBits(first), &rt, number)
+		x.add("mt"+name, toSpecial|specialBits(first), number, &rs)
 	}
 	numbered("sprg", 272, &scratchNumber)
 	numbered("gqr", 912, &word.Operand{Pos: posA, Bits: 3})

@@ -43,11 +43,16 @@ func (p *parser) Conventions() syntax.Conventions {
 func (p *parser) Mnemonics() iter.Seq[string] { return maps.Keys(p.forms) }
 
 var classicOptions = strings.Fields(`-a32 -mbig -mbig-endian -mregnames -mno-regnames -many -mcom -mppc -mppc32 -m403 -m405
-	-m601 -m603
-	-m604 -m7400 -m7410 -m7450 -m7455 -m750cl -mgekko -mbroadway -memb -K -KPIC`)
+	-m601 -m603 -m604 -m7400 -m7410 -m7450 -m7455 -m750cl -mgekko -mbroadway -memb -K -KPIC`)
 
-// Option implements [syntax.Parser]. All instructions are there, whatever the CPU.
-func (p *parser) Option(flag string) bool { return slices.Contains(classicOptions, flag) }
+// Option implements [syntax.Parser]. All instructions are there, unless the CPU encodes them in another way.
+func (p *parser) Option(flag string) bool {
+	if slices.Contains(bookEOptions, flag) {
+		p.forms = bookEForms()
+		return true
+	}
+	return slices.Contains(classicOptions, flag)
+}
 
 // Directive implements [syntax.Parser].
 func (p *parser) Directive(name string, s *syntax.Scanner) bool {

@@ -40,6 +40,12 @@ var gccPasses = []gccOption{
 		unroll-all-loops version-loops-for-strides vect-cost-model* graphite* loop-* section-anchors
 		aggressive-loop-optimizations allow-store-data-races devirtualize* align-jumps* align-labels*
 		unit-at-a-time var-tracking* use-linker-plugin fat-lto-objects whole-program strict-volatile-bitfields`)},
+	{patterns: "-Os", honour: func(j *job, option string) []string {
+		if j.isBare() {
+			return []string{"-Oz"} // clang's -Os still trades size for speed, as gcc's does not
+		}
+		return []string{option}
+	}},
 	{patterns: "-fno-leading-underscore -finline-limit=* -pass-exit-codes"},
 	{patterns: "-fleading-underscore", refusal: "only the 68000 has the choice"},
 	{patterns: "-specs=* --specs=*", refusal: "give the options and files that the specs stand for"},
@@ -126,11 +132,11 @@ var powerpcOptions = []gccOption{
 	{patterns: "-mgekko -mbroadway -mcpu=gekko -mcpu=broadway", honour: func(*job, string) []string {
 		return []string{"-mcpu=750", "-Wa,-mgekko"}
 	}},
-	{patterns: "-mcpu=40[135] -mcpu=4[46][04] -mcpu=8[026][013]", honour: func(j *job, option string) []string {
+	{patterns: "-mcpu=40[135] -mcpu=440 -mcpu=464 -mcpu=8[026][013]", honour: func(j *job, option string) []string {
 		// These have no floating-point unit. clang knows few of them, and writes the same IR for all.
 		flags := []string{"-mcpu=ppc"}
 		if cpu := option[len("-mcpu="):]; cpu[0] == '4' {
-			flags = append(flags, "-D__PPC"+cpu+"__")
+			flags = append(flags, "-D__PPC"+cpu+"__", "-Wa,-m"+embeddedCores[cpu])
 		}
 		if j.code.Float == codegen.DefaultFloat {
 			j.code.Float, flags = codegen.SoftFloat, append(flags, "-msoft-float")
@@ -157,6 +163,9 @@ var powerpcOptions = []gccOption{
 		-mupdate -mno-strict-align -mprototype -mno-prototype -mno-toc -mno-relocatable* -mbit-align -mmulhw
 		-mno-mulhw -mdlmzb -mno-dlmzb -mfused-madd -mreadonly-in-sdata -mtune=*`},
 }
+
+// embeddedCores has the name by which the assembler knows each.
+var embeddedCores = map[string]string{"401": "403", "403": "403", "405": "405", "440": "440", "464": "464"}
 
 // useSmallData puts small variables where gcc's code looks for them. A reference to another file's stays long
 // until the link, since gcc may have put that in either area.
