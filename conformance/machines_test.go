@@ -67,7 +67,8 @@ func TestConsoleServices(t *testing.T) {
 		machine *judge.Machine
 		flags   string
 	}{
-		{judge.AtariST, "-DTOS"}, {judge.AtariST, "-fPIC"}, {judge.Amiga, ""}, {judge.PlayStation, ""}, {judge.GameCube, ""},
+		{judge.AtariST, "-DTOS -DALIGN=8"}, {judge.AtariST, "-DALIGN=4096"}, {judge.AtariST, "-fPIC -DALIGN=256"},
+		{judge.Amiga, "-DALIGN=8"}, {judge.PlayStation, ""}, {judge.GameCube, ""},
 	} {
 		t.Run(c.machine.Name+c.flags, func(t *testing.T) {
 			printed := boot(t, c.machine, "served\n", "-O1 -Wno-atomic-alignment testdata/machines/services.c "+c.flags)

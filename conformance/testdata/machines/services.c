@@ -18,6 +18,12 @@ struct {
 	int *third;
 } spread = {&constructed, "", &constructed, "", &constructed};
 
+/* TOS gives no more than an even address, so the program must find such a place itself. */
+#ifdef ALIGN
+static _Alignas(ALIGN) char screen[2] = {1}, blank[2];
+char *volatile aligned[] = {screen, blank};
+#endif
+
 extern int absent __attribute__((weak));
 int *nowhere = &absent;
 
@@ -44,6 +50,10 @@ int main(int argc, char **argv)
 	_restore_interrupts(state);
 	if (before & 0x2000 || during != 0x2700 || status_register() != before)
 		printf("status %x %x %x\n", before, during, status_register());
+#endif
+#ifdef ALIGN
+	if (((unsigned long)aligned[0] | (unsigned long)aligned[1]) % ALIGN || *aligned[0] != 1 || *aligned[1])
+		printf("status %p %p\n", aligned[0], aligned[1]);
 #endif
 	char *copy = strcpy(malloc(20000), "heap");
 	counter += *spread.first + *spread.second + *spread.third - 1;

@@ -105,7 +105,6 @@ func TestLimits(t *testing.T) {
 		inside, outside *Program
 		message         string
 	}{
-		{TOS, aligned(8), aligned(16), "aligned to 16 bytes"},
 		{Hunk, aligned(8), aligned(16), "aligned to 16 bytes"},
 		{Hunk, program(code(0, 4), zeros(4, 1<<30-8)), program(code(0, 4), zeros(4, 1<<30-7)), "1 GiB"},
 		{PSEXE, program(code(0x80010000, 4)), program(code(0x8000fffc, 4)), "from 0x80010000"},

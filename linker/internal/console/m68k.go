@@ -20,22 +20,17 @@ type movable struct {
 	shift, size uint64
 }
 
-// move lets data ask for as much alignment as the loader gives.
-func (p *Program) move(loader string, align uint64) (*movable, error) {
+// contents returns the program's bytes, if it is not too large.
+func (p *Program) contents(loader string) ([]byte, error) {
 	const largest = 1 << 30 // the upper bits of a hunk's size are flags
-	for _, s := range p.Sections {
-		if s.Align > align && !s.Executable {
-			return nil, fmt.Errorf("%s must be aligned to %d bytes, but the limit for %s is %d; "+
-				"round an address up at run time", s.Name, s.Align, loader, align)
-		}
-	}
 	if size := p.end() - p.start(); roundUp(size, 4) >= largest {
 		return nil, fmt.Errorf("the program takes %#x bytes, and the limit for %s is 1 GiB", size, loader)
 	}
-	flat, err := p.flat()
-	if err != nil {
-		return nil, err
-	}
+	return p.flat()
+}
+
+// opening returns what goes ahead of a program whose loader gives it enough alignment.
+func (p *Program) opening(align uint64) *movable {
 	// Padding keeps the start as far past a multiple of the alignment as it was.
 	m, skew := new(movable), p.start()%align
 	if p.Entry != p.start() || skew != 0 {
@@ -43,6 +38,11 @@ func (p *Program) move(loader string, align uint64) (*movable, error) {
 		m.bytes = appendWords(big.AppendUint16(nil, jump), big, p.Entry-p.start()+room+skew)
 		m.bytes, m.pointers = append(padded(m.bytes, room), make([]byte, skew)...), []uint64{operandAt}
 	}
+	return m
+}
+
+// add puts the contents of p behind the opening.
+func (m *movable) add(p *Program, flat []byte) {
 	m.shift = uint64(len(m.bytes)) - p.start()
 	m.bytes, m.size = append(m.bytes, flat...), p.end()+m.shift
 	for _, address := range p.Pointers {
@@ -50,17 +50,32 @@ func (p *Program) move(loader string, align uint64) (*movable, error) {
 		big.PutUint32(word, big.Uint32(word)+uint32(m.shift))
 		m.pointers = append(m.pointers, address+m.shift)
 	}
-	return m, nil
 }
+
+// tosAlign is all the alignment that TOS gives.
+const tosAlign = 2
 
 // TOS returns a program for the Atari ST.
 func TOS(p *Program) ([]byte, error) {
-	// TOS promises less, but 8 is what a plain long long may ask for, and the CPU needs only 2.
-	const magic, align, wordSize = 0x601a, 8, 2
-	m, err := p.move("TOS", align)
+	const magic, wordSize = 0x601a, 2
+	flat, err := p.contents("TOS")
 	if err != nil {
 		return nil, err
 	}
+	flat = padded(flat, wordSize)
+	align := uint64(tosAlign)
+	for _, s := range p.Sections {
+		align = max(align, s.Align)
+	}
+	m := p.opening(tosAlign)
+	if align > tosAlign {
+		m = new(movable)
+		if m.bytes, err = p.realigner(uint64(len(flat)), align); err != nil {
+			return nil, err
+		}
+	}
+	m.add(p, flat)
+	m.size += align - tosAlign
 	if len(m.pointers) > 0 && m.pointers[0] == 0 {
 		return nil, fmt.Errorf("the program starts with a pointer, where TOS enters it; put code first")
 	}
@@ -77,9 +92,12 @@ func TOS(p *Program) ([]byte, error) {
 	return appendSteps(out, m.pointers), nil
 }
 
+// In a table of steps, skipStep goes on by longestStep to no pointer.
+const longestStep, skipStep = 254, 1
+
 // appendSteps appends the first offset, and then a byte for the distance to each next.
 func appendSteps(out []byte, offsets []uint64) []byte {
-	const longestStep, skip, end = 254, 1, 0
+	const end = 0
 	if len(offsets) == 0 {
 		return appendWords(out, big, end)
 	}
@@ -87,7 +105,7 @@ func appendSteps(out []byte, offsets []uint64) []byte {
 	for i, offset := range offsets[1:] {
 		step := offset - offsets[i]
 		for ; step > longestStep; step -= longestStep {
-			out = append(out, skip)
+			out = append(out, skipStep)
 		}
 		out = append(out, byte(step))
 	}
@@ -101,10 +119,18 @@ func Hunk(p *Program) ([]byte, error) {
 		align, longSize, inChipMemory  = 8, 4, 1 << 30
 		longestList                    = 1<<16 - 1 // early loaders count in 16 bits
 	)
-	m, err := p.move("AmigaOS", align)
+	for _, s := range p.Sections {
+		if s.Align > align && !s.Executable {
+			return nil, fmt.Errorf("%s must be aligned to %d bytes, but the limit for AmigaOS is %d; "+
+				"round an address up at run time", s.Name, s.Align, align)
+		}
+	}
+	flat, err := p.contents("AmigaOS")
 	if err != nil {
 		return nil, err
 	}
+	m := p.opening(align)
+	m.add(p, flat)
 	m.bytes = padded(m.bytes, longSize)
 	memorySize := roundUp(m.size, longSize) / longSize
 	if slices.ContainsFunc(p.Sections, wantsChipMemory) {
