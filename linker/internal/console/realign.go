@@ -12,9 +12,9 @@ import (
 
 // A mover is that code. It is written twice, the first time to find its labels.
 type mover struct {
-	code                           []byte
+	code                      []byte
 	word, step, add, end, top int
-	err                            error
+	err                       error
 }
 
 func (m *mover) emit(op isa.Op, size uint8, operands ...mc.Operand) {
