@@ -14,8 +14,7 @@ import (
 
 // The operands of those rows.
 const (
-	vmSource operand = operandCount + iota
-	vnSourceLane
+	vnSourceLane operand = operandCount + iota
 	generalD
 	xdSP
 	xmSP
@@ -44,7 +43,6 @@ const (
 
 var parsedOperands = func() (all [parsedCount]operandInfo) {
 	copy(all[:], operands[:])
-	all[vmSource] = operandInfo{bank: vectors, pos: posM, width: sourceSize}
 	all[generalD] = operandInfo{bank: withZR, pos: posD, width: sourceSize}
 	all[xdSP] = operandInfo{bank: withSP, pos: posD, width: alwaysX}
 	all[xmSP] = operandInfo{bank: withSP, pos: posM, width: alwaysX}
@@ -102,7 +100,7 @@ var forms = sync.OnceValue(func() formIndex {
 					x["b"+name] = x["b."+name]
 				}
 			}
-		case op != PRFM && op != MRSTP && op != MSRTP && op != TBL && !strings.Contains(r.name, " "):
+		case op != PRFM && op != MRSTP && op != MSRTP && r.args[1] != vnTable && !strings.Contains(r.name, " "):
 			x.addRow(r)
 		}
 	}
@@ -239,7 +237,7 @@ var (
 )
 
 func (x formIndex) vectors() {
-	x.rows(`?hadd 0e200400 ?rhadd 0e201400 ?hsub 0e202400 ?abd 0e207400 ?aba 0e207c00 mla 0e209400 mls 2e209400
+	x.rows(`?hadd 0e200400 ?rhadd 0e201400 ?hsub 0e202400 ?abd 0e207400 ?aba 0e207c00 mls 2e209400
 		?maxp 0e20a400 ?minp 0e20ac00`, sizeVector32, vd, vn, vm)
 	x.rows(`cmtst 0e208c00 ?qshl 0e204c00 ?rshl 0e205400 ?qrshl 0e205c00`, sizeVector, vd, vn, vm)
 	x.sized(`sqdmulh 0e20b400 sqrdmulh 2e20b400`, wordLanes, vd, vn, vm)
@@ -256,7 +254,7 @@ func (x formIndex) vectors() {
 	x.sized(`smov 0e002c00`, []sizeChoice{{B, W, 1 << 16}, {H, W, 2 << 16}, {B, X, qBit | 1<<16}, {H, X, qBit | 2<<16}, {S, X, qBit | 4<<16}},
 		generalD, laneIn)
 
-	x.rows(`fmls 0ea0cc00 fmax 0e20f400 fmin 0ea0f400 fabd 2ea0d400 faddp 2e20d400 fmaxp 2e20f400 fminp 2ea0f400
+	x.rows(`fmax 0e20f400 fmin 0ea0f400 fabd 2ea0d400 faddp 2e20d400 fmaxp 2e20f400 fminp 2ea0f400
 		fmaxnmp 2e20c400 fminnmp 2ea0c400 facge 2e20ec00 facgt 2ea0ec00 fmulx 0e20dc00 frecps 0e20fc00 frsqrts 0ea0fc00`,
 		sizeFloats, vd, vn, vm)
 	x.rows(`frintn 0e218800 frintm 0e219800 frintp 0ea18800 frintz 0ea19800 frinta 2e218800 frintx 2e219800 frinti 2ea19800
@@ -293,13 +291,11 @@ func (x formIndex) inHalves(list string, choices []sizeChoice, operands ...opera
 }
 
 func (x formIndex) changingWidths() {
-	long := []sizeChoice{{V8H, V8B, 0}, {V4S, V4H, 1 << 22}, {V2D, V2S, 2 << 22}}
+	long := sizings[sizeLong]
 	narrow, bare := sizings[sizeNarrow], []sizeChoice{{V8B, V8H, 0}, {V4H, V4S, 0}, {V2S, V2D, 0}}
-	x.inHalves(`?addl 0e200000 ?subl 0e202000 ?abal 0e205000 ?abdl 0e207000 ?mlal 0e208000 ?mlsl 0e20a000 ?mull 0e20c000`,
-		long, vd, vnSource, vmSource)
+	x.inHalves(`?abal 0e205000 ?abdl 0e207000 ?mlsl 0e20a000`, long, vd, vnSource, vmSource)
 	x.inHalves(`?mlal 0f002000 ?mlsl 0f006000 ?mull 0f00a000`, long[1:], vd, vnSource, element2)
 	x.inHalves(`pmull 0e20e000`, []sizeChoice{long[0], {v1Q, v1D, 3 << 22}}, vd, vnSource, vmSource)
-	x.inHalves(`?addw 0e201000 ?subw 0e203000`, long, vd, vn, vmSource)
 	x.inHalves(`?shll 0f00a400`, sizings[sizeWiden], vd, vnSource, wideningShift)
 	x.inHalves(`shll 2e213800`, long, vd, vnSource, laneWidthImm)
 	x.inHalves(`addhn 0e204000 subhn 0e206000 raddhn 2e204000 rsubhn 2e206000`, narrow, vd, vnSource, vmSource)

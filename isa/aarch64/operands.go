@@ -44,6 +44,7 @@ const (
 	vn
 	vnSource
 	vm
+	vmSource
 	va
 
 	// Registers with more to them.
@@ -172,6 +173,7 @@ var operands = [operandCount]operandInfo{
 	vn:         {role: isa.Use, bank: vectors, pos: posN},
 	vnSource:   {role: isa.Use, bank: vectors, pos: posN, width: sourceSize},
 	vm:         {role: isa.Use, bank: vectors, pos: posM},
+	vmSource:   {role: isa.Use, bank: vectors, pos: posM, width: sourceSize},
 	va:         {role: isa.Use, bank: vectors, pos: posA},
 
 	vnTwice:     {role: isa.Use, bank: vectors, pos: posN, mask: 0x1f << posM},
@@ -241,6 +243,8 @@ const (
 	sizeBitsFloat
 	sizeWiden
 	sizeWidenUpper
+	sizeLong
+	sizeLongUpper
 	sizeNarrow
 	sizeWidenFloats
 	sizeNarrowFloats
@@ -305,6 +309,8 @@ var sizings = [sizingCount][]sizeChoice{
 
 	sizeWiden:        {{V8H, V8B, 8 << 16}, {V4S, V4H, 16 << 16}, {V2D, V2S, 32 << 16}},
 	sizeWidenUpper:   {{V8H, V16B, 8 << 16}, {V4S, V8H, 16 << 16}, {V2D, V4S, 32 << 16}},
+	sizeLong:         {{V8H, V8B, 0}, {V4S, V4H, 1 << 22}, {V2D, V2S, 2 << 22}},
+	sizeLongUpper:    {{V8H, V16B, 0}, {V4S, V8H, 1 << 22}, {V2D, V4S, 2 << 22}},
 	sizeNarrow:       {{V8B, V8H, 0}, {V4H, V4S, 1 << 22}, {V2S, V2D, 2 << 22}},
 	sizeWidenFloats:  {{V2D, V2S, 0}},
 	sizeNarrowFloats: {{V2S, V2D, 0}},

@@ -322,8 +322,39 @@ const (
 	VSHL // each lane of R1 is shifted by Imm
 	SSHR
 	USHR
-	EXT // the bytes of R2:R1 from Imm on
-	TBL // the bytes of R1 that those of R2 name, or zero
+	EXT  // the bytes of R2:R1 from Imm on
+	TBL  // the bytes of R1 that those of R2 name, or zero
+	TBX  // likewise, but R0 keeps a byte that names none
+	FMLS // R0 -= R1*R2
+	MLA  // R0 += R1*R2
+
+	// R0 = R1 op R2, where R2, of size Mode[1], is widened first. So is R1, but in the
+	// forms with a W. MLAL adds the product to R0. The forms that end in 2 read upper halves.
+
+	SMULL
+	UMULL
+	SMULL2
+	UMULL2
+	SMLAL
+	UMLAL
+	SMLAL2
+	UMLAL2
+	SADDL
+	UADDL
+	SADDL2
+	UADDL2
+	SSUBL
+	USUBL
+	SSUBL2
+	USUBL2
+	SADDW
+	UADDW
+	SADDW2
+	UADDW2
+	SSUBW
+	USUBW
+	SSUBW2
+	USUBW2
 
 	opCount
 )
