@@ -30,6 +30,7 @@ type Backend struct {
 	unnamed         [2]saveArea
 	places, results []isel.Place
 	tests           []isa.Inst
+	pairs           []loadPair
 }
 
 // Begin starts on a function.
@@ -40,6 +41,7 @@ func (b *Backend) Begin() (backend.Setup, error) {
 	if b.Model.Options.SoftFloat {
 		return backend.Setup{}, &ir.Unsupported{Pos: b.F.Pos, Message: "aarch64 has no soft-float ABI: compile without -msoft-float"}
 	}
+	b.pairs = b.pairs[:0]
 	b.frame, b.unnamed = frame{saves: b.frame.saves[:0]}, [2]saveArea{}
 	return backend.Setup{Caps: b.capsOf(b.F.Attrs), Needs: &needs, Machine: &machine}, b.CheckRegisterFiles()
 }

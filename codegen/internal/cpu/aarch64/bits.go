@@ -39,16 +39,37 @@ func (b *Backend) addsBetter(or *ir.Inst) bool {
 
 func (b *Backend) bitwise(forms *logicForms, dst isa.Reg, x, y ir.Value) {
 	size := sizeOf(b.Type(x))
-	if b.Inst(x).Op == ir.Const || b.Inst(y).Op != ir.Const && b.Complemented(y) == 0 && (b.Complemented(x) != 0 || b.shifted(x).value != x) {
+	if b.Inst(x).Op == ir.Const || b.Inst(y).Op != ir.Const && b.Complemented(y) == 0 && (b.Complemented(x) != 0 || b.rotated(x).value != x && b.rotatesBetter(x, y)) {
 		x, y = y, x
 	}
 	if c := b.Inst(y); c.Op == ir.Const && a64.IsLogicalImmediate(int64(c.Uint()), size) {
 		b.Emit(immediate(forms.immediate, size, dst, b.Reg(x), int64(c.Uint())))
 	} else if not := b.Complemented(y); not != 0 {
-		b.emitOperand(forms.inverted, size, dst, b.Reg(x), b.shifted(not))
+		b.emitOperand(forms.inverted, size, dst, b.Reg(x), b.rotated(not))
 	} else {
-		b.emitOperand(forms.shifted, size, dst, b.Reg(x), b.shifted(y))
+		b.emitOperand(forms.shifted, size, dst, b.Reg(x), b.rotated(y))
 	}
+}
+
+// rotated is shifted for logic, which can also rotate its operand.
+func (b *Backend) rotated(v ir.Value) operand {
+	in := b.Inst(v)
+	if in.Op != ir.FunnelLeft && in.Op != ir.FunnelRight || in.A != in.B || b.Free(v, in.Op) == nil {
+		return b.shifted(v)
+	}
+	n, isConst := b.F.IntValue(in.C)
+	if !isConst {
+		return operand{value: v}
+	}
+	if in.Op == ir.FunnelLeft {
+		n = -n
+	}
+	return operand{value: in.A, mode: a64.ROR, amount: int(n) & (in.Type.Bits() - 1)}
+}
+
+// rotatesBetter reports whether folding x saves no less than folding y would.
+func (b *Backend) rotatesBetter(x, y ir.Value) bool {
+	return b.rotated(y).value == y || b.Uses(x) <= b.Uses(y)
 }
 
 // run returns the position and length of mask, if it is one run of ones.

@@ -20,6 +20,7 @@ var caps = ir.Caps{
 	ChainsComparisons: true,
 	LoopPointers:      8,
 	Indexing:          ir.ScaledIndex,
+	Registers:         22,
 }
 
 var needs = prepare.Needs{

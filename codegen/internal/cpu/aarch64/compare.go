@@ -149,6 +149,14 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 }
 
 func (b *Backend) compareInts(cond ir.Cond, x, y ir.Value) uint8 {
+	if d, ok := b.TakeDifference(cond, x, y); ok {
+		if d.Y == 0 {
+			b.Emit(immediate(a64.SUBSI, sizeOf(b.Type(x)), b.Def(d.Value), b.Reg(d.X), d.Number))
+		} else {
+			b.sum(&comparing, b.Def(d.Value), d.X, d.Y)
+		}
+		return intConds[d.Cond]
+	}
 	if b.wantsRight(x, y) {
 		cond, x, y = cond.Swapped(), y, x
 	}

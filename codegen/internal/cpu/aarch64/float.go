@@ -20,9 +20,9 @@ func (b *Backend) floatSum(v ir.Value, in *ir.Inst) {
 	case b.contracts(in, in.A):
 		b.fuse(v, b.Inst(in.A), in.B, false, in.Op == ir.FSub)
 	case in.Op == ir.FAdd:
-		b.Emit(inst(a64.FADD, size, b.Def(v), b.Reg(in.A), b.Reg(in.B)))
+		b.Emit(inst(a64.FADD, size, b.Def(v), b.scalar(in.A), b.scalar(in.B)))
 	default:
-		b.Emit(inst(a64.FSUB, size, b.Def(v), b.Reg(in.A), b.Reg(in.B)))
+		b.Emit(inst(a64.FSUB, size, b.Def(v), b.scalar(in.A), b.scalar(in.B)))
 	}
 }
 
@@ -51,6 +51,14 @@ func (b *Backend) fuse(v ir.Value, product *ir.Inst, addend ir.Value, minusProdu
 func (b *Backend) unsigned(v ir.Value, minus *bool) isa.Reg {
 	if in := b.Free(v, ir.FNeg); in != nil {
 		v, *minus = in.A, !*minus
+	}
+	return b.scalar(v)
+}
+
+// scalar is Reg for an operand that may be the first lane of a vector.
+func (b *Backend) scalar(v ir.Value) isa.Reg {
+	if in := b.Free(v, ir.ExtractLane); in != nil && b.IsInt(in.B, 0) {
+		return b.vector(in.A)
 	}
 	return b.Reg(v)
 }

@@ -3,6 +3,7 @@ package aarch64
 // This file selects integer sums and products.
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
@@ -131,7 +132,13 @@ func (b *Backend) subtract(v ir.Value, in *ir.Inst) {
 // isShiftAdd reports whether a product is best made as x + x<<n.
 func (b *Backend) isShiftAdd(product *ir.Inst) bool {
 	n, ok := b.F.IntValue(product.B)
-	return ok && n > 2 && (n-1)&(n-2) == 0 && b.half(product.A, ir.SExt) == 0
+	return ok && n > 2 && (n-1)&(n-2) == 0 && !b.extendsLong(product.A)
+}
+
+// extendsLong reports whether v is a sign extension that a long multiplication makes for nothing.
+func (b *Backend) extendsLong(v ir.Value) bool {
+	in := b.Free(v, ir.SExt)
+	return in != nil && b.Type(in.A) == ir.I32
 }
 
 func (b *Backend) multiply(v ir.Value, in *ir.Inst) {
@@ -152,7 +159,7 @@ func (b *Backend) multiplyAdd(v ir.Value, product *ir.Inst, op isa.Op, addend is
 			op     isa.Op
 		}{{ir.SExt, a64.SMADDL}, {ir.ZExt, a64.UMADDL}} {
 			narrowX, narrowY := b.half(x, long.extend), b.half(y, long.extend)
-			if narrowX != 0 && narrowY != 0 {
+			if narrowX != 0 && narrowY != 0 && (narrowX != x || narrowY != y) {
 				x, y, op = narrowX, narrowY, op-a64.MADD+long.op
 				break
 			}
@@ -163,11 +170,14 @@ func (b *Backend) multiplyAdd(v ir.Value, product *ir.Inst, op isa.Op, addend is
 
 // half returns a value whose lower 32 bits, extended, are v; or zero.
 func (b *Backend) half(v ir.Value, extend ir.Op) ir.Value {
-	if n, ok := b.F.IntValue(v); ok && (extend == ir.SExt && n == int64(int32(n)) || extend == ir.ZExt && n == int64(uint32(n))) {
-		return v
-	}
 	if in := b.Free(v, extend); in != nil && b.Type(in.A) == ir.I32 {
 		return in.A
+	}
+	if x, mask, ok := b.masked(v); ok && extend == ir.ZExt && mask == math.MaxUint32 {
+		return x
+	}
+	if extend == ir.SExt && b.F.SignedWidth(v) <= 32 || extend == ir.ZExt && b.F.PossibleBits(v) <= math.MaxUint32 {
+		return v
 	}
 	return 0
 }

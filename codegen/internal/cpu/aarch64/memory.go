@@ -14,7 +14,9 @@ func (b *Backend) load(v ir.Value, in *ir.Inst) {
 		b.loadAcquire(v, in)
 		return
 	}
-	b.access(a64.LDR, in.Type, b.Def(v), in.A, in.Flags)
+	if !b.loadWithPartner(v) && !b.leaveToPartner(v, in) {
+		b.access(a64.LDR, in.Type, b.Def(v), in.A, in.Flags)
+	}
 }
 
 func (b *Backend) store(in *ir.Inst) {

@@ -59,6 +59,8 @@ func nativeOnLanes(f *ir.Func, in *ir.Inst) bool {
 		return in.B == 0 && reductions[in.Aux] != 0 && (from.Lanes() > 2 || ir.Op(in.Aux) == ir.Add)
 	case ir.Mul, ir.SMin, ir.SMax, ir.UMin, ir.UMax:
 		return t.Elem() != ir.I64
+	case ir.SMulWide, ir.UMulWide:
+		return t.Bits() == 128
 	case ir.PopCount:
 		return t.Elem() == ir.I8
 	case ir.Shl, ir.LShr, ir.AShr, ir.ICmp, ir.FCmp, ir.Select, ir.FMA, ir.FMulAdd:
@@ -90,8 +92,14 @@ func (b *Backend) selectLanes(v ir.Value, in *ir.Inst) {
 		b.MoveTo(b.Def(v), in.A)
 		b.Emit(inst(a64.VBSL, inBytes(t), b.Def(v), b.vector(in.B), b.vector(in.C)))
 	case ir.FMA, ir.FMulAdd:
+		op, x := a64.FMLA, in.A
+		if negation := b.Free(x, ir.FNeg); negation != nil {
+			op, x = a64.FMLS, negation.A
+		}
 		b.MoveTo(b.Def(v), in.C)
-		b.Emit(inst(a64.FMLA, arrangement(t), b.Def(v), b.vector(in.A), b.vector(in.B)))
+		b.Emit(inst(op, arrangement(t), b.Def(v), b.vector(x), b.vector(in.B)))
+	case ir.SMulWide, ir.UMulWide:
+		b.multiplyWide(a64.SMULL, b.Def(v), in)
 	case ir.SExt, ir.ZExt, ir.Trunc, ir.FPExt, ir.FPTrunc:
 		b.resizeLanes(v, in)
 	default:
@@ -108,6 +116,9 @@ func (b *Backend) computeLanes(v ir.Value, in *ir.Inst) {
 	case op == 0:
 		b.Refuse(in)
 		return
+	case (in.Op == ir.Add || in.Op == ir.Sub) && b.sumLanes(v, in),
+		(in.Op == ir.FAdd || in.Op == ir.FSub) && b.fuseLanes(v, in):
+		return
 	case in.Op == ir.Xor && b.isSplat(y, -1):
 		op, y = a64.VNOT, 0
 	case in.Op == ir.Sub && b.isSplat(x, 0):
@@ -121,11 +132,11 @@ func (b *Backend) computeLanes(v ir.Value, in *ir.Inst) {
 }
 
 func (b *Backend) resizeLanes(v ir.Value, in *ir.Inst) {
-	op, x := resizes[in.Op], in.A
-	if whole := b.window(x, in.Type.Lanes()); whole != 0 && (in.Op == ir.SExt || in.Op == ir.ZExt) && b.Type(whole).Bits() == 128 {
-		op, x = op-a64.SXTL+a64.SXTL2, whole
+	if in.Op == ir.SExt || in.Op == ir.ZExt {
+		b.emitWidening(a64.SXTL, in.Type, []isa.Reg{b.Def(v)}, b.narrowOf(in.A, in.Op == ir.ZExt))
+		return
 	}
-	b.Emit(converting(op, arrangement(in.Type), arrangement(b.Type(x)), b.Def(v), b.vector(x)))
+	b.Emit(converting(resizes[in.Op], arrangement(in.Type), arrangement(b.Type(in.A)), b.Def(v), b.vector(in.A)))
 }
 
 func (b *Backend) shiftLanes(v ir.Value, in *ir.Inst) {

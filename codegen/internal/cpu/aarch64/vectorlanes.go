@@ -183,18 +183,49 @@ func (b *Backend) shuffle(v ir.Value, in *ir.Inst) {
 			return
 		}
 	}
-	if single {
-		b.lookUp(dst, in.Type, x, indexes, 0, n)
-		return
-	}
-	low, high := b.Temp(in.Type), b.Temp(in.Type)
-	b.lookUp(low, in.Type, x, indexes, 0, n)
-	b.lookUp(high, in.Type, y, indexes, n, 2*n)
-	b.Emit(inst(a64.VORR, inBytes(in.Type), dst, low, high))
+	b.gather(dst, in.Type, [2]isa.Reg{x, y}, indexes, n)
 }
 
-// lookUp takes from table the lanes whose indexes lie from start up to end, and clears the others.
-func (b *Backend) lookUp(dst isa.Reg, t ir.Type, table isa.Reg, indexes []ir.Value, start, end int) {
+// gather is any shuffle of two sources of n lanes. It starts from the one with more lanes in place.
+func (b *Backend) gather(dst isa.Reg, t ir.Type, sources [2]isa.Reg, indexes []ir.Value, n int) {
+	// A look-up also needs its table, which takes two instructions and 16 bytes.
+	const maxInserts = 3
+	var picked, inPlace [2]int
+	for i, index := range indexes {
+		if lane, ok := b.F.IntValue(index); ok {
+			if picked[int(lane)/n]++; int(lane)%n == i {
+				inPlace[int(lane)/n]++
+			}
+		}
+	}
+	base := 0
+	if inPlace[1] > inPlace[0] || picked[0] == 0 {
+		base = 1
+	}
+	other, moved := 1-base, picked[0]+picked[1]-inPlace[base]
+	switch {
+	case moved == 1 || moved <= maxInserts && picked[other] > 0:
+		b.Copy(dst, sources[base], t)
+		for i, index := range indexes {
+			if lane, ok := b.F.IntValue(index); ok && int(lane) != base*n+i {
+				code := immediate(a64.INSLANE, accessSize(t.Elem()), dst, sources[int(lane)/n], int64(i))
+				code.Imm2 = int32(int(lane) % n)
+				b.Emit(code)
+			}
+		}
+		return
+	case picked[base] == inPlace[base]:
+		b.Copy(dst, sources[base], t)
+	default:
+		b.lookUp(a64.TBL, dst, t, sources[base], indexes, base*n, base*n+n)
+	}
+	if picked[other] > 0 {
+		b.lookUp(a64.TBX, dst, t, sources[other], indexes, other*n, other*n+n)
+	}
+}
+
+// lookUp takes from table the lanes whose indexes lie from start up to end. TBL clears the others.
+func (b *Backend) lookUp(op isa.Op, dst isa.Reg, t ir.Type, table isa.Reg, indexes []ir.Value, start, end int) {
 	var room [16]byte
 	data, size := room[:0], t.Elem().Bytes()
 	for _, index := range indexes {
@@ -207,5 +238,5 @@ func (b *Backend) lookUp(dst isa.Reg, t ir.Type, table isa.Reg, indexes []ir.Val
 			}
 		}
 	}
-	b.Emit(inst(a64.TBL, inBytes(t), dst, table, b.constantBytes(t, data)))
+	b.Emit(inst(op, inBytes(t), dst, table, b.constantBytes(t, data)))
 }

@@ -82,7 +82,7 @@ func (b *Backend) addTerm(a *address, v ir.Value, depth int) bool {
 	case depth == 0 || b.Asked(v) || b.Invariant(v):
 	case isel.IsSum(in):
 		const maxRepeats = 3
-		repeats := a.ofMemory && b.Local(v) && b.Uses(v) <= maxRepeats
+		repeats := a.ofMemory && b.Local(v) && (b.Uses(v) <= maxRepeats || b.Invariant(in.A) && b.Inst(in.B).Op == ir.Shl)
 		if (b.Uses(v) == 1 || repeats) && b.addSum(a, in, depth-1) {
 			return true
 		}

@@ -18,7 +18,8 @@ var caps = ir.Caps{
 	VAListSize:    vaListSize,
 	NextArgument:  nextArgument,
 	LoopPointers:  6,
-	Indexing:      ir.ScaledIndex,
+	Indexing:      ir.FullIndex,
+	Registers:     12,
 }
 
 // generalCaps are those of a function that may use only the general registers.

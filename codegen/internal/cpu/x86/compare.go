@@ -72,6 +72,16 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 
 func (b *Backend) compareInts(cond ir.Cond, x, y ir.Value) uint8 {
 	size := exactSize(b.Type(x))
+	if size >= x86.Long {
+		if d, ok := b.TakeDifference(cond, x, y); ok {
+			subtrahend := x86.Imm(d.Number)
+			if d.Y != 0 {
+				subtrahend = b.held(d.Y)
+			}
+			b.update(x86.SUB, size, b.Def(d.Value), d.X, subtrahend)
+			return intConds[d.Cond]
+		}
+	}
 	n, isImmediate := b.immediate(y)
 	if isImmediate && !cond.IsEquality() && n+cond.Step() == 0 && (cond.IsSigned() || n > 0) {
 		cond, n = cond.Neighbour(), 0

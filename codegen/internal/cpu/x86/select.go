@@ -177,15 +177,33 @@ func (b *Backend) rightness(v ir.Value) int {
 	switch in := b.Inst(v); {
 	case in.Op == ir.Const && (!in.Type.IsInt() || isInt32(in.Int())):
 		return 4
-	case b.Folds(v, ir.Load) != nil:
+	case in.Op == ir.Const && b.InLoop():
+		// It can stay in a register.
+		return 4
+	case b.Folds(v, ir.Load) != nil && (!in.Type.IsVector() || b.foldedLoad(v, 16) != nil):
 		return 3
 	case !b.Dies(v), in.Op.IsConstant():
 		return 2
-	case in.Op == ir.Phi:
+	case b.continuesPhi(v):
 		// The result may well come round to it.
 		return 0
 	}
 	return 1
+}
+
+// continuesPhi reports whether v is a phi, or has been made of one by the operation being selected.
+func (b *Backend) continuesPhi(v ir.Value) bool {
+	const maxSteps = 4
+	for range maxSteps {
+		in := b.Inst(v)
+		if in.Op != b.Root().Op || !in.Op.IsCommutative() {
+			return in.Op == ir.Phi
+		}
+		if v = in.A; b.Inst(in.B).Op == ir.Phi || b.Inst(in.B).Op == in.Op && b.Inst(in.A).Op != ir.Phi {
+			v = in.B
+		}
+	}
+	return false
 }
 
 // spareSlot returns room for two vectors, which lasts while one instruction is selected.

@@ -86,7 +86,9 @@ func nativeOnLanes(f *ir.Func, in *ir.Inst) bool {
 	case ir.FPToSI:
 		return t.Elem() == ir.I32
 	case ir.Mul:
-		return t.Elem() == ir.I16 || t.Elem() == ir.I32
+		return t.Elem() != ir.I8
+	case ir.SMulWide, ir.UMulWide:
+		return t == ir.Vector(ir.I32, 4)
 	case ir.SMin, ir.SMax, ir.UMin, ir.UMax:
 		return true
 	}
@@ -141,9 +143,13 @@ func (b *Backend) computeLanes(in *ir.Inst) isa.Reg {
 		return b.lanes(lanewise[ir.Sub].of(t), b.lanes(x86.PXOR, x, signs), signs)
 	case ir.ZExt, ir.SExt, ir.Trunc, ir.FPExt, ir.FPTrunc, ir.SIToFP, ir.FPToSI:
 		return b.convertLanes(in)
+	case ir.SMulWide, ir.UMulWide:
+		return b.multiplyWords(in)
 	}
 	op, x, y := oneInstruction(b.F, in.Op, in.Type), in.A, in.B
 	switch {
+	case op == 0 && in.Op == ir.Mul && in.Type.Elem() == ir.I64:
+		return b.multiplyQuads(x, y)
 	case op == 0 && in.Op == ir.Mul:
 		return b.multiplyLongs(x, y)
 	case op == 0:
@@ -227,6 +233,56 @@ func (b *Backend) multiplyLongs(first, second ir.Value) isa.Reg {
 	odd := b.lanes(x86.PMULUDQ, b.longs(x, 1, 1, 3, 3), oddFactors)
 	even := b.lanes(x86.PMULUDQ, x, y)
 	return b.lanes(x86.PUNPCKLDQ, b.longs(even, 0, 2, 0, 0), b.longs(odd, 0, 2, 0, 0))
+}
+
+// multiplyWords gives four whole products of 16-bit lanes.
+func (b *Backend) multiplyWords(in *ir.Inst) isa.Reg {
+	first, second, unpack := in.A, in.B, x86.PUNPCKLWD
+	if x, y := b.upperHalfOf(first), b.upperHalfOf(second); x != 0 && y != 0 {
+		first, second, unpack = x, y, x86.PUNPCKHWD
+	}
+	x, y := b.vector(first), b.vector(second)
+	high := b.lanes(pick(in.Op == ir.SMulWide, x86.PMULHW, x86.PMULHUW), x, y)
+	return b.lanes(unpack, b.lanes(x86.PMULLW, x, y), high)
+}
+
+// multiplyQuads sums the products of the halves of 64-bit lanes, but for upper halves that are zero.
+func (b *Backend) multiplyQuads(first, second ir.Value) isa.Reg {
+	x, wholeX := b.lowerHalves(first)
+	y, wholeY := b.lowerHalves(second)
+	var cross isa.Reg
+	if wholeX {
+		cross = b.lanes(x86.PMULUDQ, b.longs(x, 1, 1, 3, 3), y)
+	}
+	if wholeY {
+		other := b.lanes(x86.PMULUDQ, b.longs(y, 1, 1, 3, 3), x)
+		if wholeX {
+			other = b.lanes(x86.PADDQ, other, cross)
+		}
+		cross = other
+	}
+	low := b.lanes(x86.PMULUDQ, x, y)
+	if cross == 0 {
+		return low
+	}
+	return b.lanes(x86.PADDQ, low, b.shifted(x86.PSLLQ, cross, 32))
+}
+
+// lowerHalves returns a register with the lower halves of the 64-bit lanes of v, and whether the upper ones count too.
+func (b *Backend) lowerHalves(v ir.Value) (r isa.Reg, whole bool) {
+	in := b.Inst(v)
+	isSmall := func(v ir.Value) bool {
+		lane := b.Splatted(v)
+		return lane != 0 && b.Inst(lane).Op == ir.Const && b.Inst(lane).Uint() <= math.MaxUint32
+	}
+	switch {
+	case in.Op == ir.And && b.IsInt(b.Splatted(in.B), math.MaxUint32):
+		return b.vector(in.A), false
+	case in.Op == ir.LShr:
+		count, known := b.F.IntValue(b.Splatted(in.B))
+		return b.vector(v), !known || count < 32
+	}
+	return b.vector(v), in.Op != ir.ZExt && !isSmall(v) && (in.Op != ir.And || !isSmall(in.B))
 }
 
 func (b *Backend) intMask(cond ir.Cond, lane ir.Type, x, y isa.Reg) isa.Reg {

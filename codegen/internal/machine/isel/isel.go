@@ -87,6 +87,8 @@ type value struct {
 	// epoch changes at each side effect and with each block.
 	epoch            int32
 	feedsPhi, wanted bool
+	// taken says that the code of a later instruction computes it.
+	taken bool
 }
 
 type chunk struct {
@@ -148,7 +150,7 @@ func (s *Selector) selectInsts(b int32, source ir.BlockID) {
 	for i := end - 1; i >= 0; i-- {
 		v := insts[i]
 		in, state := &s.F.Insts[v], &s.values[v]
-		if state.reg == 0 && !state.wanted && !in.HasSideEffect() {
+		if state.reg == 0 && !state.wanted && !in.HasSideEffect() || state.taken {
 			continue
 		}
 		start := len(s.code)
@@ -213,7 +215,9 @@ func mayNotReturn(in *ir.Inst) bool {
 
 func (s *Selector) selectAt(insts []ir.Value, i int) {
 	s.root, s.rest, s.pos = insts[i], insts[i+1:], s.F.Insts[insts[i]].Pos
-	s.target.Select(s.root, &s.F.Insts[s.root])
+	if in := &s.F.Insts[s.root]; in.Op != ir.InlineAsm || !s.passThrough(in) {
+		s.target.Select(s.root, in)
+	}
 	if len(s.after) > 0 {
 		s.code = append(s.code, s.after...)
 		s.after = s.after[:0]
@@ -252,6 +256,9 @@ func (s *Selector) WantsFramePointer() bool {
 	return frame.Linked || frame.Dynamic || attrs&ir.KeepFramePointer != 0 ||
 		attrs&ir.KeepFramePointerNonLeaf != 0 && s.Out.HasCalls
 }
+
+// Root returns the instruction being selected.
+func (s *Selector) Root() *ir.Inst { return s.Inst(s.root) }
 
 // Emit adds an instruction to the code of the one being selected.
 func (s *Selector) Emit(in isa.Inst) { s.code = append(s.code, in) }

@@ -60,6 +60,8 @@ type Caps struct {
 	// that steps, where Indexing cannot reach them for nothing.
 	LoopPointers int
 	Indexing     Indexing
+	// Registers, if not zero, is about how many values of one kind fit them. Code then moves to need fewer.
+	Registers int
 	// WideShiftCalls sends double-word shifts by a variable to the runtime.
 	WideShiftCalls bool
 	// SingleCore says that atomics that are not Native may go to the runtime,
@@ -75,4 +77,5 @@ const (
 	NoIndex     Indexing = iota
 	PlainIndex           // a register
 	ScaledIndex          // a register, also times the size of the access
+	FullIndex            // a register times 1, 2, 4 or 8, and a number too
 )

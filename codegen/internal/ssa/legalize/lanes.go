@@ -109,6 +109,9 @@ func (l *Legalizer) permute(t ir.Type, a, b ir.Value, picks func(i int) int) ir.
 		sources[i], indexes[i] = l.f.Undef(t.Elem()), 0
 		if at := picks(i); at >= 0 && at < 2*n {
 			v, index := l.locate(pick(at < n, a, b), at%n)
+			if in := &l.f.Insts[v]; in.Op == ir.ExtractLane {
+				v, index = in.A, int(l.f.Insts[in.B].Int())
+			}
 			sources[i], indexes[i] = v, ir.Value(index)
 		}
 	}
@@ -196,10 +199,14 @@ func (l *Legalizer) lowerLaneOp(in ir.Inst) ir.Value {
 		return l.reduce(ir.Op(in.Aux), in.A, in.B)
 	}
 	args := l.f.Args(&in)
-	return l.permute(in.Type, args[0], args[1], func(i int) int {
+	picks := func(i int) int {
 		index, ok := l.lowConstant(args[2+i])
 		return pick(ok, int(index), -1)
-	})
+	}
+	if v := l.byFours(in.Type, args[0], args[1], picks); v != 0 {
+		return v
+	}
+	return l.permute(in.Type, args[0], args[1], picks)
 }
 
 func (l *Legalizer) insertLane(v, x, index ir.Value) ir.Value {
@@ -207,8 +214,8 @@ func (l *Legalizer) insertLane(v, x, index ir.Value) ir.Value {
 	if !l.isLaneOf(v, index) || !l.inRegisters(t) {
 		return l.vectorOf(t, func(i int) ir.Value { return l.choose(l.is(index, ir.EQ, i), x, l.lane(v, i)) })
 	}
-	if l.isLegal(t) {
-		return l.ternary(ir.InsertLane, v, x, index)
+	if at := int(l.f.Insts[index].Int()); l.isLegal(t) {
+		return l.vectorOf(t, func(i int) ir.Value { return pick(i == at, x, l.lane(v, i)) })
 	}
 	pieces, at := l.split(v), int(l.f.Insts[index].Int())
 	each := l.typeOf(pieces[0]).Lanes()

@@ -36,6 +36,7 @@ type Legalizer struct {
 	parts              []ir.Part
 	probe              ir.Inst
 	sw                 switchState
+	extensions         map[ir.Value]extended
 }
 
 // Run makes f legal for caps, and leaves g describing it. G must describe f on
@@ -44,6 +45,7 @@ func (l *Legalizer) Run(m *ir.Module, f *ir.Func, g *ir.Graph, caps *ir.Caps) er
 	l.f, l.caps, l.bigEndian = f, caps, m.BigEndian
 	l.err, l.reshaped, l.transfer = nil, false, 0
 	l.phis, l.origins = l.phis[:0], l.origins[:0]
+	clear(l.extensions)
 	for b := range f.Blocks {
 		l.origins = append(l.origins, ir.BlockID(b))
 	}

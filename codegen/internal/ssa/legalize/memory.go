@@ -72,6 +72,8 @@ func (l *Legalizer) lowerLoad(in ir.Inst) ir.Value {
 		return l.lowerAtomicLoad(t, p)
 	case t.IsInt():
 		return l.convert(ir.Trunc, l.loadBytes(t.Bytes(), p), t)
+	case l.movesRagged(t, p):
+		return l.loadRagged(t, p)
 	case l.isArray(t):
 		piece, _ := l.layout(t)
 		return l.build(t, func(i int) ir.Value { return l.load(piece, p.plus(i*piece.Bytes())) })
@@ -86,6 +88,8 @@ func (l *Legalizer) lowerStore(in ir.Inst) {
 		l.lowerAtomicStore(p, v)
 	case t.IsInt():
 		l.storeBytes(t.Bytes(), p, l.convert(pick(t.Bits()%8 == 0, ir.AnyExt, ir.ZExt), v, l.container(t)))
+	case l.movesRagged(t, p):
+		l.storeRagged(p, v)
 	case l.isArray(t):
 		for i, piece := range l.split(v) {
 			l.store(p.plus(i*l.typeOf(piece).Bytes()), piece)

@@ -20,7 +20,8 @@ type term struct {
 }
 
 // progression is the sum of some invariant terms and of a counter's term, which
-// is also multiplied by the invariant stride unless that is zero.
+// is also multiplied by the invariant stride unless that is zero. Any value that
+// varies may stand for the counter.
 type progression struct {
 	counter term
 	stride  ir.Value
@@ -96,9 +97,8 @@ func (o *Optimizer) accumulate(a *affine, v ir.Value, factor int64, l loop, dept
 	case in.Op == ir.Mul && o.isInvariant(in.B, l):
 		v, a.stride = in.A, in.B
 	}
-	_, counts := o.counterOf(v, l)
 	a.counter = term{v, factor}
-	return counts
+	return true
 }
 
 // add keeps the terms in order, so that equal progressions compare equal.

@@ -31,6 +31,7 @@ type Optimizer struct {
 	vars     promoter
 	pointers []pointer
 	indexed  []indexed
+	motions  []motion
 
 	// current is the block that is being rebuilt, and pos the place that its new instructions take.
 	current    ir.BlockID

@@ -2,7 +2,8 @@ package opt
 
 // This file replaces base[i] in a loop with a pointer that steps, where the CPU
 // cannot add and scale the index for nothing. If the counter is then left with
-// nothing to do but end the loop, the pointer does that too.
+// nothing to do but end the loop, the pointer does that too. Where indexing
+// is free, all that is invariant in the address is added ahead of the loop.
 
 import (
 	"slices"
@@ -17,9 +18,9 @@ const maxAddressDepth = 6
 type pointer struct {
 	affine
 	loop loop
-	// pays says that stepping is cheaper than indexing.
-	pays      bool
-	phi, next ir.Value
+	// pays says that stepping is cheaper than indexing, and rebases that indexing wants a new base.
+	pays, rebases   bool
+	phi, next, base ir.Value
 }
 
 // indexed is an address that is pointers[pointer] plus offset.
@@ -32,15 +33,21 @@ type indexed struct {
 // StepPointers is the last pass ahead of the legaliser.
 func (o *Optimizer) StepPointers() {
 	o.separateLoops()
-	if o.caps.LoopPointers == 0 {
-		return
+	if o.caps.LoopPointers != 0 {
+		o.replaceIndexes()
 	}
+	o.countToZero()
+}
+
+func (o *Optimizer) replaceIndexes() {
 	o.findPointers()
 	changed := false
 	for i := range o.pointers {
 		if p := &o.pointers[i]; p.pays {
 			o.makePointer(p)
 			changed = true
+		} else if p.rebases {
+			p.base, changed = o.valueAt(p, o.f.Const(o.f.Pointer, 0)), true
 		}
 	}
 	for _, use := range o.indexed {
@@ -50,12 +57,41 @@ func (o *Optimizer) StepPointers() {
 		}
 	}
 	if changed {
+		o.rebase()
 		o.sweep()
 		for i := range o.pointers {
 			o.endByPointer(&o.pointers[i])
 		}
 	}
 }
+
+// rebase makes the addresses that stay indexed start from their new bases.
+func (o *Optimizer) rebase() {
+	f := o.f
+	o.thinned = o.thinned[:0]
+	for _, use := range o.indexed {
+		if p := &o.pointers[use.pointer]; p.base != 0 {
+			index := f.New(ir.Inst{Op: ir.Mul, Type: f.Pointer, A: p.counter.value, B: f.Const(f.Pointer, p.counter.factor)})
+			sum := f.New(ir.Inst{Op: ir.Add, Type: f.Pointer, A: p.base, B: index})
+			*o.inst(use.address) = ir.Inst{Op: ir.Add, Type: f.Pointer, A: sum, B: f.Const(f.Pointer, use.offset-p.offset)}
+			o.info(use.address).mark = rebased
+			o.thinned = append(o.thinned, o.info(use.address).block)
+		}
+	}
+	slices.Sort(o.thinned)
+	for _, b := range slices.Compact(o.thinned) {
+		for _, v := range o.reopen(b) {
+			if sum := o.inst(v).A; o.info(v).mark == rebased {
+				o.place(b, o.inst(sum).B)
+				o.place(b, sum)
+			}
+			o.place(b, v)
+		}
+	}
+}
+
+// rebased marks an address whose operands are yet to be placed.
+const rebased = -2
 
 // simpleLoop returns the loop that holds b, if it is one that loop can describe.
 func (o *Optimizer) simpleLoop(b ir.BlockID) (l loop, ok bool) {
@@ -99,6 +135,15 @@ func (o *Optimizer) noteAddress(address ir.Value, t ir.Type, l loop, b ir.BlockI
 	if o.inst(address).Op == ir.Phi || !o.accumulate(&a, address, 1, l, maxAddressDepth) || a.terms[0].value == 0 || a.counter.value == 0 {
 		return
 	}
+	_, counts := o.counterOf(a.counter.value, l)
+	indexes := o.canIndex(&a, t)
+	if !counts && o.caps.Indexing == ir.ScaledIndex && a.stride == 0 {
+		// An addition shifts its operand.
+		indexes = a.counter.factor > 0 && a.counter.factor&(a.counter.factor-1) == 0
+	}
+	if !counts && (!indexes || address == a.counter.value || o.caps.Indexing < ir.ScaledIndex) {
+		return
+	}
 	own := len(o.pointers)
 	for own > 0 && o.pointers[own-1].loop == l {
 		own--
@@ -111,15 +156,33 @@ func (o *Optimizer) noteAddress(address ir.Value, t ir.Type, l loop, b ir.BlockI
 		o.pointers = append(o.pointers, pointer{affine: a, loop: l})
 	}
 	p := &o.pointers[i]
-	p.pays = p.pays || o.g.Dominates(b, l.latch) && (a.offset != p.offset || !o.indexesFreely(&a, t))
+	scattered := a.terms[1].value != 0 || a.terms[0].factor != 1
+	switch full := o.caps.Indexing == ir.FullIndex; {
+	case !o.g.Dominates(b, l.latch):
+	case full && indexes:
+		p.rebases = p.rebases || scattered || counts && a.offset != p.offset
+	case counts:
+		p.pays = p.pays || !indexes || a.terms[1].value != 0 || a.offset != p.offset
+	default:
+		p.rebases = p.rebases || scattered || a.offset != 0 && o.inst(a.terms[0].value).Op != ir.Addr && o.hidesOffset(address)
+	}
 	o.indexed = append(o.indexed, indexed{address, i, a.offset})
 }
 
-func (o *Optimizer) indexesFreely(a *affine, t ir.Type) bool {
-	if a.stride != 0 || a.terms[1].value != 0 {
+// hidesOffset reports whether an address adds its number ahead of the last step, where the access cannot.
+func (o *Optimizer) hidesOffset(address ir.Value) bool {
+	_, _, last := o.withConstant(address, ir.Add)
+	return !last
+}
+
+// canIndex reports whether an access of type t scales the counter for nothing.
+func (o *Optimizer) canIndex(a *affine, t ir.Type) bool {
+	if a.stride != 0 {
 		return false
 	}
 	switch scale := a.counter.factor; o.caps.Indexing {
+	case ir.FullIndex:
+		return scale == 1 || scale == 2 || scale == 4 || scale == 8
 	case ir.ScaledIndex:
 		return scale == 1 || scale == int64(t.Bytes())
 	case ir.PlainIndex:
@@ -130,7 +193,11 @@ func (o *Optimizer) indexesFreely(a *affine, t ir.Type) bool {
 
 // compute adds op, on addresses, ahead of the terminator of b.
 func (o *Optimizer) compute(b ir.BlockID, op ir.Op, x, y ir.Value) ir.Value {
-	v := o.f.New(ir.Inst{Op: op, Type: o.f.Pointer, A: x, B: y})
+	return o.computeAs(o.f.Pointer, b, op, x, y)
+}
+
+func (o *Optimizer) computeAs(t ir.Type, b ir.BlockID, op ir.Op, x, y ir.Value) ir.Value {
+	v := o.f.New(ir.Inst{Op: op, Type: t, A: x, B: y})
 	if same := o.fold(v); same != 0 {
 		return same
 	}
@@ -169,11 +236,7 @@ func (o *Optimizer) makePointer(p *pointer) {
 	c, _ := o.counterOf(p.counter.value, l)
 	first := o.valueAt(p, c.first)
 	step := o.scaled(l.entry, term{f.Const(f.Pointer, c.step), p.counter.factor}, p.stride)
-	p.phi = f.New(ir.Inst{Op: ir.Phi, Type: f.Pointer})
-	p.next = o.placeBeforeEnd(l.latch, f.New(ir.Inst{Op: ir.Add, Type: f.Pointer, A: p.phi, B: step}))
-	*o.inst(p.phi) = f.WithEdges(*o.inst(p.phi), ir.Edge{From: l.entry, Value: first}, ir.Edge{From: l.latch, Value: p.next})
-	f.Blocks[l.header].Insts = slices.Insert(f.Blocks[l.header].Insts, 0, p.phi)
-	o.info(p.phi).block = l.header
+	p.phi, p.next = o.newCounter(l, first, step)
 }
 
 // endByPointer tests p in place of its counter.

@@ -6,9 +6,9 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )
 
-// SinkComparisons brings a comparison to the block that tests it, where the
+// sinkComparisons brings a comparison to the block that tests it, where the
 // selector can leave its answer in the flags. It relies on the last sweep.
-func (o *Optimizer) SinkComparisons() {
+func (o *Optimizer) sinkComparisons() {
 	f := o.f
 	o.work = o.work[:0]
 	for _, b := range o.g.Order {
