@@ -34,27 +34,73 @@ func (b *bench) gen(cpu *judge.CPU, ir, object string, flags ...string) judge.Co
 
 func (b *bench) textSize(name string) uint64 { return must(judge.TextSize(b.path(name))) }
 
+// bothWays returns the commands that compile on one core, and on two.
+func (b *bench) bothWays(cpu *judge.CPU, input string, flags ...string) []judge.Command {
+	return []judge.Command{
+		b.gen(cpu, input, "ours.o", append(flags, "-j1")...), b.gen(cpu, input, "ours.o", append(flags, "-j2")...),
+	}
+}
+
+var speedColumns = []string{"CPU", "Program", "One core", "Two cores", "`llc -O0`", "Times as fast: one", "two"}
+
+// speedCells compares the samples of bothWays with those of llc -O0, which follow them.
+func speedCells(cpu *judge.CPU, p corpus.Program, s []samples) []string {
+	one, two, peer := s[0], s[1], s[2]
+	return []string{
+		cpu.Name, p.Name, one.String(), two.String(), peer.String(),
+		ratio(peer.wall(), one.wall()), ratio(peer.wall(), two.wall()),
+	}
+}
+
+func (b *bench) quickLLC(cpu *judge.CPU, input string) judge.Command {
+	return cpu.LLC("-O0", "-o", b.path("O0.o"), input)
+}
+
 func (b *bench) compile() {
 	var sizes [][]string
-	table("IR text to object, in milliseconds:", "CPU", "Program", "Wall", "CPU time", "`-j1`", "`llc -O0`", "`llc -O2`", "Times `-O0`", "Times `-O2`")
+	table("IR text to object, in milliseconds:", append(speedColumns, "`llc -O2`", "Times as fast: one", "two")...)
 	for _, cpu := range b.among(judge.X86, judge.AArch64, judge.PowerPC, judge.MIPS) {
 		b.eachProgram(corpus.Options{CPU: cpu}, func(p corpus.Program, ir string) {
-			s := b.measure(b.gen(cpu, ir, "ours.o"), b.gen(cpu, ir, "ours.o", "-j1"),
-				cpu.LLC("-O0", "-o", b.path("O0.o"), ir), cpu.LLC("-O2", "-o", b.path("O2.o"), ir))
-			ours, serial, quick, good := s[0], s[1], s[2], s[3]
-			row(cpu.Name, p.Name, ours.String(), ms(ours.cpu()), serial.String(), quick.String(), good.String(),
-				ratio(quick.wall(), ours.wall()), ratio(good.wall(), ours.wall()))
+			s := b.measure(append(b.bothWays(cpu, ir), b.quickLLC(cpu, ir), cpu.LLC("-O2", "-o", b.path("O2.o"), ir))...)
+			good := s[3].wall()
+			row(append(speedCells(cpu, p, s), s[3].String(), ratio(good, s[0].wall()), ratio(good, s[1].wall()))...)
+			one, two, quick := s[0].peakKiB(), s[1].peakKiB(), s[2].peakKiB()
 			text, peer := b.textSize("ours.o"), b.textSize("O2.o")
 			sizes = append(sizes, []string{
-				cpu.Name, p.Name, mib(ours), mib(quick), ratio(ours.peakKiB(), quick.peakKiB()), fmt.Sprint(text), fmt.Sprint(peer), ratio(text, peer),
+				cpu.Name, p.Name, fmt.Sprint(one >> 10), fmt.Sprint(two >> 10), fmt.Sprint(quick >> 10),
+				ratio(one, quick), ratio(two, quick), fmt.Sprint(text), fmt.Sprint(peer), ratio(text, peer),
 			})
 		}, corpus.Zlib, corpus.Lua, corpus.SQLite, corpus.LibraryUser)
 	}
-	table("Peak memory in MiB, and code in bytes:", "CPU", "Program", "Memory", "`llc -O0`", "Ratio", "`.text`", "`llc -O2`", "Ratio")
+	table("Peak memory in MiB, and code in bytes:",
+		"CPU", "Program", "One core", "Two cores", "`llc -O0`", "Ratio: one", "two", "`.text`", "`llc -O2`", "Ratio")
 	for _, cells := range sizes {
 		row(cells...)
 	}
 	b.eachProgram(corpus.Options{CPU: judge.AArch64}, b.phases, corpus.SQLite)
+}
+
+// quick is for editing and running, so it takes what clang writes at -O0 as well.
+func (b *bench) quick() {
+	for _, level := range []string{"-O2", "-O0"} {
+		table("Our `-O0` on clang's IR at `"+level+"`, in milliseconds:", speedColumns...)
+		for _, cpu := range b.among(judge.X86, judge.AArch64) {
+			b.eachProgram(corpus.Options{CPU: cpu, Level: level}, func(p corpus.Program, ir string) {
+				row(speedCells(cpu, p, b.measure(append(b.bothWays(cpu, ir, "-O0"), b.quickLLC(cpu, ir))...))...)
+			}, corpus.Lua, corpus.SQLite)
+		}
+	}
+}
+
+func (b *bench) bitcode() {
+	table("Bitcode to object, in milliseconds:", speedColumns...)
+	for _, cpu := range b.among(judge.X86, judge.AArch64) {
+		o := corpus.Options{CPU: cpu}
+		b.eachProgram(o, func(p corpus.Program, _ string) {
+			bitcode := must(p.Bitcode(o))
+			row(speedCells(cpu, p, b.measure(append(b.bothWays(cpu, bitcode), b.quickLLC(cpu, bitcode))...))...)
+		}, corpus.Lua, corpus.SQLite)
+	}
 }
 
 func (b *bench) phases(p corpus.Program, ir string) {

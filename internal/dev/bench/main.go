@@ -23,6 +23,7 @@ type section struct {
 
 var sections = []section{
 	{"compile", (*bench).compile},
+	{"quick", (*bench).quick},
 	{"bitcode", (*bench).bitcode},
 	{"debug", (*bench).debug},
 	{"assemble", (*bench).assemble},

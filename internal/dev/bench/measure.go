@@ -3,13 +3,20 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 )
 
 // samples are the runs of one command.
-type samples []judge.Result
+type samples []sample
+
+type sample struct {
+	judge.Result
+	command judge.Command
+}
 
 // measure runs the commands in turn, over and over, so that a change in the
 // machine's speed meets them all alike.
@@ -21,15 +28,15 @@ func (b *bench) measure(commands ...judge.Command) []samples {
 			if result.Status != 0 {
 				check(&judge.ExitError{Command: command, Result: result})
 			}
-			all[i] = append(all[i], result)
+			all[i] = append(all[i], sample{result, command})
 		}
 	}
 	return all
 }
 
 func sorted[T ~int64](s samples, field func(judge.Result) T) (values []T) {
-	for _, result := range s {
-		values = append(values, field(result))
+	for _, run := range s {
+		values = append(values, field(run.Result))
 	}
 	slices.Sort(values)
 	return values
@@ -45,8 +52,14 @@ func (s samples) cpu() time.Duration {
 	return sorted(s, func(r judge.Result) time.Duration { return r.CPU })[len(s)/2]
 }
 
+// peakKiB runs the command once more, under GNU time. Linux starts a child's
+// peak from that of its parent, and the benchmark is larger than much that it measures.
 func (s samples) peakKiB() int64 {
-	return sorted(s, func(r judge.Result) int64 { return r.PeakKiB })[len(s)/2]
+	command := s[0].command
+	program := must(judge.Find(command.Args[0]))
+	command.Args = slices.Concat([]string{"time", "--format=\n%M", program}, command.Args[1:])
+	words := strings.Fields(must(command.Run()).Stderr)
+	return must(strconv.ParseInt(words[len(words)-1], 10, 64))
 }
 
 // String gives the median wall time, with the least and the greatest.

@@ -7,40 +7,24 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 	"github.com/cmodelgen/cmodel/internal/dev/shapes"
 )
 
-// A growing module is measured at count, and at ten times that.
-type growing struct {
-	name  string
-	count int
-	write func(out io.Writer, n int)
-}
-
-var modules = []growing{
-	{"functions", 10_000, manyFunctions},
-	{"function", 4_000, hugeFunction},
-	{"switch", 8_000, hugeSwitch},
-	{"initialiser", 100_000, hugeInitialiser},
-}
-
 func (b *bench) scale() {
 	table("Ten times the input, in milliseconds and MiB:", "CPU", "More of", "Count", "Time", "Tenfold", "Ratio", "Memory", "Tenfold", "Ratio")
-	all := modules
-	for _, crowd := range shapes.Crowds {
-		all = append(all, growing{crowd.Name, 4_000, crowd.Write})
-	}
 	for _, cpu := range b.among(judge.AArch64) {
-		for _, shape := range all {
-			if !chosen(b.programs, shape.name) {
+		for _, shape := range slices.Concat(shapes.Modules, shapes.Crowds, []shapes.Shape{shapes.Macros}) {
+			if !chosen(b.programs, shape.Name) {
 				continue
 			}
-			s := b.measure(
-				b.gen(cpu, b.write("once.ll", shape.write, shape.count), "once.o"),
-				b.gen(cpu, b.write("tenfold.ll", shape.write, 10*shape.count), "tenfold.o"))
-			growth(cpu, shape.name, shape.count, s[0], s[1])
+			compile := func(name string, n int) judge.Command {
+				return b.gen(cpu, b.write(name+shape.Suffix(), shape.Write, n), name+".o", "-j1")
+			}
+			s := b.measure(compile("once", shape.Count), compile("tenfold", 10*shape.Count))
+			growth(cpu, shape.Name, shape.Count, s[0], s[1])
 		}
 		if chosen(b.programs, "chain") {
 			const length = 20_000
@@ -51,11 +35,11 @@ func (b *bench) scale() {
 }
 
 func growth(cpu *judge.CPU, name string, count int, once, tenfold samples) {
+	less, more := once.peakKiB(), tenfold.peakKiB()
 	row(cpu.Name, name, fmt.Sprint(count), once.String(), tenfold.String(), ratio(tenfold.wall(), once.wall()),
-		mib(once), mib(tenfold), ratio(tenfold.peakKiB(), once.peakKiB()))
+		fmt.Sprint(less>>10), fmt.Sprint(more>>10), ratio(more, less))
 }
 
-// write streams a file: a child's peak memory is never less than its parent's.
 func (b *bench) write(name string, write func(io.Writer, int), n int) string {
 	file := must(os.Create(b.path(name)))
 	out := bufio.NewWriter(file)
@@ -63,69 +47,6 @@ func (b *bench) write(name string, write func(io.Writer, int), n int) string {
 	check(out.Flush())
 	check(file.Close())
 	return file.Name()
-}
-
-func manyFunctions(out io.Writer, n int) {
-	io.WriteString(out, "declare i32 @f0(i32)\n")
-	for i := 1; i <= n; i++ {
-		fmt.Fprintf(out, `@g%[1]d = global i32 %[1]d
-define i32 @f%[1]d(i32 %%x) {
-  %%a = load i32, ptr @g%[1]d
-  %%b = call i32 @f%[2]d(i32 %%a)
-  %%c = mul i32 %%b, %%x
-  ret i32 %%c
-}
-`, i, i-1)
-	}
-}
-
-// hugeFunction is a row of loops and diamonds, across which a few values live.
-func hugeFunction(out io.Writer, n int) {
-	io.WriteString(out, "declare i32 @g(i32)\ndefine i32 @f(i32 %x, ptr %p) {\njoin0:\n  %v0 = load i32, ptr %p\n")
-	for i := 1; i <= n; i++ {
-		fmt.Fprintf(out, `  br label %%loop%[1]d
-loop%[1]d:
-  %%i%[1]d = phi i32 [%%v%[2]d, %%join%[2]d], [%%n%[1]d, %%loop%[1]d]
-  store volatile i32 %%i%[1]d, ptr %%p
-  %%n%[1]d = add i32 %%i%[1]d, %%v%[3]d
-  %%c%[1]d = icmp slt i32 %%n%[1]d, %%x
-  br i1 %%c%[1]d, label %%loop%[1]d, label %%test%[1]d
-test%[1]d:
-  %%d%[1]d = icmp eq i32 %%n%[1]d, %[1]d
-  br i1 %%d%[1]d, label %%call%[1]d, label %%join%[1]d
-call%[1]d:
-  %%r%[1]d = call i32 @g(i32 %%n%[1]d)
-  br label %%join%[1]d
-join%[1]d:
-  %%v%[1]d = phi i32 [%%n%[1]d, %%test%[1]d], [%%r%[1]d, %%call%[1]d]
-`, i, i-1, max(i-16, 0))
-	}
-	fmt.Fprintf(out, "  ret i32 %%v%d\n}\n", n)
-}
-
-func hugeSwitch(out io.Writer, n int) {
-	io.WriteString(out, "declare i32 @g(i32)\ndefine i32 @f(i32 %x, i32 %y) {\nentry:\n  switch i32 %x, label %end [\n")
-	for i := range n {
-		// Dense runs, far apart, so that both tables and the search grow.
-		fmt.Fprintf(out, "    i32 %d, label %%case%d\n", i%16+i/16*1000, i)
-	}
-	io.WriteString(out, "  ]\n")
-	for i := range n {
-		fmt.Fprintf(out, "case%[1]d:\n  %%a%[1]d = add i32 %%y, %[1]d\n  %%r%[1]d = call i32 @g(i32 %%a%[1]d)\n  br label %%end\n", i)
-	}
-	io.WriteString(out, "end:\n  %r = phi i32 [0, %entry]")
-	for i := range n {
-		fmt.Fprintf(out, ", [%%r%[1]d, %%case%[1]d]", i)
-	}
-	io.WriteString(out, "\n  %s = add i32 %r, %y\n  ret i32 %s\n}\n")
-}
-
-func hugeInitialiser(out io.Writer, n int) {
-	fmt.Fprintf(out, "%%e = type {i32, ptr}\n@x = external global i8\n@table = global [%d x %%e] [%%e zeroinitializer", n)
-	for i := 1; i < n; i++ {
-		fmt.Fprintf(out, ", %%e {i32 %d, ptr @x}", i)
-	}
-	io.WriteString(out, "]\n")
 }
 
 // linkChain returns the command that links a chain of sites.

@@ -33,7 +33,6 @@ type Result struct {
 	Status         int    // The exit status, or -1 after a signal.
 	Ending         string // The same in words, such as "signal: aborted".
 	Wall, CPU      time.Duration
-	PeakKiB        int64 // Resident memory; measured on Linux only.
 }
 
 // Cmd returns the command that joins the given lists of arguments.
@@ -74,7 +73,6 @@ func (c Command) Run() (Result, error) {
 		Stdout: stdout.String(), Stderr: stderr.String(),
 		Status: state.ExitCode(), Ending: state.String(),
 		Wall: time.Since(start), CPU: state.UserTime() + state.SystemTime(),
-		PeakKiB: peakKiB(state),
 	}, nil
 }
 

@@ -1,5 +1,5 @@
 // Package shapes writes modules that grow in one direction, as generated code
-// does. Each has a main that exits with 0 if it was compiled correctly.
+// does.
 package shapes
 
 import (
@@ -9,18 +9,29 @@ import (
 
 // A Shape writes a module with n of something.
 type Shape struct {
-	Name  string
+	Name string
+	// Count is an n at which starting the process is a small part of the time.
+	Count int
 	Write func(out io.Writer, n int)
 }
 
+// Suffix returns that of the shape's file.
+func (s Shape) Suffix() string {
+	if s.Name == Macros.Name {
+		return ".s"
+	}
+	return ".ll"
+}
+
 // Crowds are those whose cost would be quadratic in a plain allocator or inliner.
+// Each has a main that exits with 0 if it was compiled correctly.
 var Crowds = []Shape{
-	{"live values", func(out io.Writer, n int) { liveValues(out, n, false) }},
-	{"live across blocks", func(out io.Writer, n int) { liveValues(out, n, true) }},
-	{"phis", phis},
-	{"constants in a loop", constants},
-	{"nested loops", nestedLoops},
-	{"inlined calls", inlinedCalls},
+	{"live values", 4000, func(out io.Writer, n int) { liveValues(out, n, false) }},
+	{"live across blocks", 4000, func(out io.Writer, n int) { liveValues(out, n, true) }},
+	{"phis", 4000, phis},
+	{"constants in a loop", 4000, constants},
+	{"nested loops", 4000, nestedLoops},
+	{"inlined calls", 4000, inlinedCalls},
 }
 
 const start = "@one = global i32 1\n@sink = global i32 0\ndefine i32 @main() {\nentry:\n"

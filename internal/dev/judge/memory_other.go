@@ -1,7 +1,0 @@
-//go:build !linux
-
-package judge
-
-import "os"
-
-func peakKiB(*os.ProcessState) int64 { return 0 }
