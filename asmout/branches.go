@@ -37,14 +37,22 @@ func (e *Encoder) nextChoice() uint8 {
 
 // branch emits a branch to a label, if it has a choice of forms.
 func (e *Encoder) branch(in *isa.Inst) bool {
+	defer func() { e.choice = 0 }()
+	if e.branchesDone++; e.branchesDone > len(e.shortest) {
+		e.shortest = append(e.shortest, false)
+	} else if e.shortest[e.branchesDone-1] && e.rungs[e.choices] == 0 {
+		e.nextChoice()
+		e.emit(in)
+		return true
+	}
 	s, ok := e.w.model.Branch(in)
 	if !ok {
 		return false
 	}
-	defer func() { e.choice = 0 }()
 	climbed := e.nextChoice()
 	forms := e.w.target.Ladders[s.Ladder].Forms
 	if climbed == 0 && s.Rung == 0 && forms[0].Accepts == nil {
+		e.shortest[e.branchesDone-1] = true
 		e.emit(in)
 		return true
 	}

@@ -26,9 +26,11 @@ type Encoder struct {
 	// rungs holds, for each branch and dispatch in turn, how far it has climbed.
 	rungs []uint8
 	draft
-	// known has the encodings of the function's own instructions, which later rounds copy.
-	known      []encoding
-	knownBytes []byte
+	// runs say where in firstCode, the code of the first round, later rounds find the function's own instructions.
+	runs      []run
+	firstCode []byte
+	// shortest says, of each instruction that names a label, that it is the first form of a branch.
+	shortest []bool
 
 	built, waiting []isa.Inst
 	waitingChoice  int32
@@ -43,8 +45,12 @@ type Encoder struct {
 	named []bool
 }
 
-// encoding is the length of an instruction, and the offset of its field.
-type encoding struct{ length, field uint8 }
+// run is a row of instructions that are the same in every round. Only the last needs to be noted.
+type run struct {
+	insts, start, end uint32
+	// These are the length of the last, and the offset of its field.
+	length, field uint8
+}
 
 // draft is one attempt at laying out a function.
 type draft struct {
@@ -60,8 +66,10 @@ type draft struct {
 	calls   callTracker
 	offsets []uint32 // for debug information only
 	choices int
-	// recalled and recalledBytes count what has been used of the known encodings.
-	recalled, recalledBytes int
+	// These count the entries of runs and shortest that have been passed.
+	runsDone, branchesDone int
+	// inSlot says that the last instruction was a delayed branch to a label.
+	inSlot bool
 	// choice is the branch or dispatch being built, plus one.
 	choice int32
 	// recorded counts the members so far of the sites that the linker will see.
@@ -154,10 +162,13 @@ func (e *Encoder) Encode(f *isa.Func) (*Fragment, error) {
 		return nil, errors.New("a function's symbol must be code that the model defines")
 	}
 	e.f, e.err, e.rungs, e.named = f, nil, e.rungs[:0], private.Of(e).Named
-	e.known, e.knownBytes = e.known[:0], e.knownBytes[:0]
+	e.runs, e.shortest = e.runs[:0], e.shortest[:0]
 	for round := 0; ; round++ {
 		if e.layOut(); e.err != nil || !e.resolve(round) {
 			break
+		}
+		if round == 0 {
+			e.code, e.firstCode = e.firstCode, e.code
 		}
 	}
 	var fragment *Fragment
@@ -201,11 +212,16 @@ func (e *Encoder) layOut() {
 			e.align(block)
 		}
 		e.place(block.Label, block.Symbol)
-		for k := range block.Insts {
+		for k := 0; k < len(block.Insts) && e.err == nil; {
 			if e.named != nil {
 				e.track()
 			}
-			e.assemble(&block.Insts[k])
+			if in := &block.Insts[k]; isConstant(in) && !e.inSlot {
+				k += e.emitRun(block.Insts[k:])
+			} else {
+				e.assemble(in)
+				k++
+			}
 		}
 	}
 	if e.named != nil {
@@ -231,8 +247,9 @@ func (e *Encoder) assemble(in *isa.Inst) {
 	case in.Op >= isa.FirstOp:
 		waited := len(e.waiting) > 0
 		if in.Member != 0 || in.Target.Kind() != isa.LabelTarget || !e.branch(in) {
-			e.emitOwn(in)
+			e.emit(in)
 		}
+		e.inSlot = in.Target.Kind() == isa.LabelTarget && e.cpu.Ops[in.Op].Traits&isa.Delayed != 0
 		if waited {
 			e.emitWaiting()
 		}
@@ -250,20 +267,53 @@ func (e *Encoder) assemble(in *isa.Inst) {
 	}
 }
 
-// emitOwn is emit for an instruction that is the same in every round.
-func (e *Encoder) emitOwn(in *isa.Inst) {
-	if e.recalled == len(e.known) {
-		code, field, err := e.cpu.Encode(e.knownBytes, in)
-		if err != nil {
+// isConstant reports whether in has the same bytes wherever it lands.
+func isConstant(in *isa.Inst) bool {
+	return in.Op >= isa.FirstOp && in.Target.Kind() != isa.LabelTarget
+}
+
+// emitRun emits the run that insts start with, and returns its length.
+func (e *Encoder) emitRun(insts []isa.Inst) int {
+	if e.runsDone == len(e.runs) {
+		e.encodeRun(insts)
+	} else {
+		r := &e.runs[e.runsDone]
+		e.code = append(e.code, e.firstCode[r.start:r.end]...)
+	}
+	if e.err != nil {
+		return len(insts)
+	}
+	r := &e.runs[e.runsDone]
+	last := &insts[r.insts-1]
+	if e.runsDone++; r.insts > 1 {
+		e.member = 0
+	}
+	e.note(last, e.here()-uint32(r.length), int(r.field))
+	if e.f.Exceptions.Personality != 0 {
+		e.followCall(last)
+	}
+	return int(r.insts)
+}
+
+func (e *Encoder) encodeRun(insts []isa.Inst) {
+	if e.named != nil || e.w.format == Text || e.calls.delayed {
+		insts = insts[:1]
+	}
+	code, start := e.code, e.here()
+	for n := 1; ; n++ {
+		in, before := &insts[n-1], len(code)
+		var field int
+		var err error
+		if code, field, err = e.cpu.Encode(code, in); err != nil {
 			e.fail(err)
 			return
 		}
-		e.known, e.knownBytes = append(e.known, encoding{uint8(len(code) - len(e.knownBytes)), uint8(field)}), code
+		if uint32(in.Target)|uint32(in.Member)|in.Effects != 0 || n == len(insts) || !isConstant(&insts[n]) {
+			e.code = code
+			e.runs = append(e.runs, run{uint32(n), start, e.here(), uint8(len(code) - before), uint8(field)})
+			return
+		}
 	}
-	known, start := e.known[e.recalled], e.here()
-	e.code = append(e.code, e.knownBytes[e.recalledBytes:][:known.length]...)
-	e.recalled, e.recalledBytes = e.recalled+1, e.recalledBytes+int(known.length)
-	e.note(in, start, int(known.field))
 }
 
 func (e *Encoder) emit(in *isa.Inst) {
