@@ -15,11 +15,11 @@ var ErrUnknown = errors.New("its unwind record cannot be read")
 const recordHeader = 8
 
 // operands spells those of each instruction without one in its first byte: n for
-// a number, and b for a block with its length.
-var operands = map[Op]string{
-	Nop: "", OffsetExtended: "nn", RestoreExtended: "n", 0x07: "n", 0x08: "n", 0x09: "nn", RememberState: "", RestoreState: "",
+// a number, b for a block with its length, and - for none.
+var operands = [MaxShortOperand + 1]string{
+	Nop: "-", OffsetExtended: "nn", RestoreExtended: "n", 0x07: "n", 0x08: "n", 0x09: "nn", RememberState: "-", RestoreState: "-",
 	DefCFA: "nn", DefCFARegister: "n", DefCFAOffset: "n", 0x0f: "b", 0x10: "nb", OffsetExtendedSigned: "nn", 0x12: "nn",
-	0x13: "n", 0x14: "nn", 0x15: "nn", 0x16: "nb", NegateRAState: "", ArgumentsSize: "n", 0x2f: "nn",
+	0x13: "n", 0x14: "nn", 0x15: "nn", 0x16: "nb", NegateRAState: "-", ArgumentsSize: "n", 0x2f: "nn",
 }
 
 // Move returns an FDE for code whose instructions have moved: moved takes an
@@ -89,14 +89,15 @@ func readInst(format elffile.Format, r *leb128.Reader) (units uint64, advances b
 		}
 		return units, true
 	}
-	spelling, known := operands[op]
-	if !known {
+	spelling := operands[op]
+	if spelling == "" {
 		r.Fail()
 	}
-	for _, operand := range spelling {
-		if operand == 'b' {
+	for i := range len(spelling) {
+		switch spelling[i] {
+		case 'b':
 			r.Take(uint64(r.Unsigned()))
-		} else {
+		case 'n':
 			r.Signed()
 		}
 	}

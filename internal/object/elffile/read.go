@@ -3,6 +3,7 @@ package elffile
 import (
 	"bytes"
 	"debug/elf"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -220,6 +221,15 @@ func (f Format) ReadReloc(b []byte, addends bool) (r Reloc) {
 		r.Addend = int64(int32(f.Uint32(b[8:])))
 	}
 	return r
+}
+
+// WideRelocSize is that of a relocation of 64 bits with an addend.
+const WideRelocSize = 24
+
+// ReadWideReloc is [Format.ReadReloc] for a little-endian one of those, and is short enough to inline.
+func ReadWideReloc(b *[WideRelocSize]byte) Reloc {
+	le := binary.LittleEndian
+	return Reloc{Offset: le.Uint64(b[:]), Type: le.Uint32(b[8:]), Symbol: le.Uint32(b[12:]), Addend: int64(le.Uint64(b[16:]))}
 }
 
 // maxInflation is the most that a compressed section may grow: zlib's own limit.

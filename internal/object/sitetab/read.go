@@ -57,6 +57,9 @@ func (rec *Record) More() bool { return len(rec.body.Bytes) > 0 }
 // Next reads the next entry into e. Its positions lie in the record's code, and
 // its pointer is one of the record's.
 func (rec *Record) Next(e *Entry) error {
+	if rec.readQuickly(e) {
+		return nil
+	}
 	r := &rec.body
 	*e = Entry{Kind: Kind(r.Byte()), Stored: e.Stored[:0]}
 	switch e.Kind {

@@ -13,7 +13,6 @@ var relocBuffers = sync.Pool{New: func() any { return new([]obj.Reloc) }}
 
 func (im *Image) relocate(s *obj.Section, out []byte) {
 	var detours []reach.Detour
-	order := im.Order()
 	for i := range s.Relocs {
 		r := &s.Relocs[i]
 		row := &im.Rows[r.Type]
@@ -36,7 +35,7 @@ func (im *Image) relocate(s *obj.Section, out []byte) {
 			}
 			value = 0
 		}
-		row.Field.Put(out[r.Offset:], order, value)
+		row.Put(out[r.Offset:], value)
 	}
 	if detours != nil {
 		im.mu.Lock()
@@ -58,7 +57,7 @@ func (im *Image) relocateUnloaded(s *obj.Section, out []byte) error {
 		}
 		*buffer = relocs
 	}
-	gone, order := s.Tombstone(), im.Order()
+	gone := s.Tombstone()
 	for i := range relocs {
 		r := &relocs[i]
 		row, sym, value := &im.Rows[r.Type], s.Target(r), gone
@@ -80,7 +79,7 @@ func (im *Image) relocateUnloaded(s *obj.Section, out []byte) error {
 		if !row.Fits(value) {
 			im.noteOverflow(s, r, value)
 		}
-		row.Field.Put(out[r.Offset:], order, value)
+		row.Put(out[r.Offset:], value)
 	}
 	return nil
 }

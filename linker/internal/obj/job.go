@@ -38,6 +38,8 @@ func NewJob(ctx context.Context, general ldflags.General, cpu ldflags.CPUOptions
 }
 
 // SetCPU chooses the CPU.
-func (j *Job) SetCPU(cpu *CPU) { j.CPU, j.Format, j.Rows = cpu, cpu.Format, makeRows(cpu.Relocs) }
+func (j *Job) SetCPU(cpu *CPU) {
+	j.CPU, j.Format, j.Rows = cpu, cpu.Format, makeRows(cpu.Relocs, cpu.Format)
+}
 
 func AlignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }

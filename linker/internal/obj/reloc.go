@@ -1,12 +1,15 @@
 package obj
 
 import (
+	"bytes"
 	"debug/elf"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -46,9 +49,13 @@ type RelocRow struct {
 	ThreadLocal  bool
 	PageOffset   bool // it takes only bits that no load address changes
 	Short        bool // it reaches few slots of the GOT
+
+	order binary.ByteOrder
+	// wordMask, if not zero, has the bits of a plain field in a little-endian word of four bytes.
+	wordMask uint32
 }
 
-func makeRows(table isa.RelocTable) []RelocRow {
+func makeRows(table isa.RelocTable, format elffile.Format) []RelocRow {
 	const pageBits, fewSlots = 12, 1 << 20
 	rows := make([]RelocRow, len(table))
 	for i := range rows {
@@ -60,12 +67,39 @@ func makeRows(table isa.RelocTable) []RelocRow {
 		row.RelocInfo, row.Mask, row.ThreadLocal = info, f.Align()-1, info.To >= isa.ToTPOffset
 		row.Lo, row.Hi = f.Range()
 		row.PageOffset, row.Short = f.Check == isa.CheckNone && f.Shift+f.Bits <= pageBits, row.Hi <= fewSlots
+		if row.order = format.Order(); f.Size == 4 && f.Insert == nil && !f.Round && !format.BigEndian {
+			row.wordMask = uint32(uint64(1)<<f.Bits-1) << f.Pos
+		}
 	}
 	return rows
 }
 
 func (row *RelocRow) Fits(value int64) bool {
 	return row.Lo <= value && value <= row.Hi && value&row.Mask == 0
+}
+
+// Put is that of the row's field, with a short cut for the most usual kind.
+func (row *RelocRow) Put(b []byte, value int64) {
+	if row.wordMask == 0 {
+		row.Field.Put(b, row.order, value)
+		return
+	}
+	binary.LittleEndian.PutUint32(b, binary.LittleEndian.Uint32(b)&^row.wordMask|row.inWord(value))
+}
+
+func (row *RelocRow) inWord(value int64) uint32 {
+	return uint32(value>>(row.Field.Shift%64)) << (row.Field.Pos % 32) & row.wordMask
+}
+
+// Holds reports whether Put would leave b as it is.
+func (row *RelocRow) Holds(b []byte, value int64) bool {
+	if row.wordMask != 0 {
+		return binary.LittleEndian.Uint32(b)&row.wordMask == row.inWord(value)
+	}
+	var word [8]byte
+	size := copy(word[:], b[:row.Field.Size])
+	row.Field.Put(word[:], row.order, value)
+	return bytes.Equal(word[:size], b[:size])
 }
 
 func UsesSlot(to isa.RelocTarget) bool {
@@ -81,9 +115,15 @@ func (j *Job) AppendRelocs(relocs []Reloc, s *Section) ([]Reloc, error) {
 	h := &o.File.Headers[s.RelocsIn]
 	table, explicit := o.File.Contents(h), h.Type == elf.SHT_RELA
 	step, limit := int(j.RelocSize(explicit)), min(uint64(len(s.Data)), math.MaxUint32)
-	relocs = slices.Grow(relocs, len(table)/step)
-	for ; len(table) >= step; table = table[step:] {
-		e := j.ReadReloc(table, explicit)
+	first, format := len(relocs), j.Format
+	relocs = slices.Grow(relocs, len(table)/step)[:first+len(table)/step]
+	for i := range relocs[first:] {
+		var e elffile.Reloc
+		if step == elffile.WideRelocSize && !format.BigEndian {
+			e = elffile.ReadWideReloc((*[elffile.WideRelocSize]byte)(table[i*step:]))
+		} else {
+			e = format.ReadReloc(table[i*step:], explicit)
+		}
 		if uint64(e.Type) >= uint64(len(j.Rows)) || j.Rows[e.Type].RelocInfo == nil {
 			return nil, s.Errorf(uint32(e.Offset), "%s is not supported for %s", relocName(j.CPU.Machine, e.Type), j.CPU.Name)
 		}
@@ -94,7 +134,9 @@ func (j *Job) AppendRelocs(relocs []Reloc, s *Section) ([]Reloc, error) {
 		if !explicit && field.Size != 0 {
 			e.Addend = field.Get(s.Data[e.Offset:], j.Order())
 		}
-		relocs = append(relocs, Reloc{Addend: e.Addend, Offset: uint32(e.Offset), Symbol: e.Symbol, Type: isa.Reloc(e.Type)})
+		r := &relocs[first+i]
+		r.Addend, r.Offset, r.Symbol, r.Type = e.Addend, uint32(e.Offset), e.Symbol, isa.Reloc(e.Type)
+		r.Bias, r.Custom, r.Route = 0, false, Direct
 	}
 	if !explicit && j.CPU.CompleteAddends != nil {
 		return relocs, j.CPU.CompleteAddends(s, relocs)

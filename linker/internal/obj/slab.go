@@ -22,6 +22,7 @@ type Slabs struct {
 	Pointers Slab[*Symbol]
 	Names    Slab[Hashed]
 	Relocs   Slab[Reloc]
+	Ranks    Slab[Stretch]
 }
 
 // Slab hands out zeroed records that last as long as the link. Workers may share it.

@@ -9,16 +9,15 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
-	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
 // finish leaves the section laid out with its shortest forms.
 func (r *reader) finish(d *draft) error {
 	kept := r.relocs[:0]
-	for i, reloc := range d.relocs {
-		if !d.replaced[i] {
-			kept = append(kept, reloc)
+	for i, replaced := range d.replaced {
+		if !replaced {
+			kept = append(kept, d.relocs[i])
 		}
 	}
 	r.relocs = kept
@@ -36,12 +35,18 @@ func (r *reader) finish(d *draft) error {
 		if r.frozen {
 			site.rung = site.emitted
 		}
-		site.skipUnsuited()
+		if site.pinned != 0 {
+			site.skipUnsuited()
+			site.laid = noRung
+		}
 	}
-	d.workspace = section{sites: d.sites, cuts: d.cuts, distances: d.distances}
-	d.sites, d.distances = r.slabs.sites.Clone(d.sites), r.slabs.distances.Clone(d.distances)
-	d.index(r.slabs.cuts.Take(len(d.cuts)))
-	if !d.isConsistent(r.target.CPU.Relocs) {
+	d.workspace = section{sites: d.sites, parts: d.parts, distances: d.distances}
+	d.sites, d.parts = r.slabs.sites.Clone(d.sites), r.slabs.parts.Clone(d.parts)
+	d.distances = r.slabs.distances.Clone(d.distances)
+	slices.SortStableFunc(d.cuts, func(a, b cut) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.size, b.size))
+	})
+	if !d.isConsistent(r.Rows) {
 		return sitetab.ErrStale
 	}
 	d.layOut()
@@ -59,42 +64,10 @@ func mergeRelocs(merged, a, b []obj.Reloc) []obj.Reloc {
 	return append(append(merged, a...), b...)
 }
 
-// index moves the cuts to sorted, by counting those of each stretch, and tells each site where its own are.
-func (s *section) index(sorted []cut) {
-	// ends[i] is where the next cut of stretch i goes, and so at last the number of those ahead of the next.
-	s.firstCut = make([]uint32, len(s.data)>>stretchLog2+3)
-	ends := s.firstCut[1:]
-	for i := range s.cuts {
-		ends[s.cuts[i].at>>stretchLog2+1]++
-	}
-	for i := 1; i < len(ends); i++ {
-		ends[i] += ends[i-1]
-	}
-	for _, c := range s.cuts {
-		sorted[ends[c.at>>stretchLog2]] = c
-		ends[c.at>>stretchLog2]++
-	}
-	for i := 1; i < len(sorted); i++ {
-		c, to := sorted[i], i
-		for ; to > 0 && c.order() < sorted[to-1].order(); to-- {
-			sorted[to] = sorted[to-1]
-		}
-		sorted[to] = c
-	}
-	s.cuts = sorted
-	for i := range slices.Backward(sorted) {
-		if c := &sorted[i]; c.site >= 0 {
-			c.next, s.sites[c.site].firstCut = s.sites[c.site].firstCut, uint32(i)
-		}
-	}
-}
-
-func (c *cut) order() uint64 { return uint64(c.at)<<32 | uint64(c.size) }
-
 // addPadding adds the cuts that keep code aligned, and returns the ranges that
 // may shrink, in order. Code outside them may need all of the section's alignment.
-func (s *section) addPadding(codeAlign uint8) (promised []span, err error) {
-	for _, span := range s.ranges {
+func (d *draft) addPadding(codeAlign uint8) (promised []span, err error) {
+	for _, span := range d.ranges {
 		if span.Flags&sitetab.Shrinkable != 0 {
 			promised = append(promised, span)
 		}
@@ -102,10 +75,10 @@ func (s *section) addPadding(codeAlign uint8) (promised []span, err error) {
 	slices.SortStableFunc(promised, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	pad := func(at, size uint32, alignLog2 uint8) {
 		if 1<<alignLog2 > uint64(codeAlign) {
-			s.cuts = append(s.cuts, cut{at: at, size: size, site: -1, alignLog2: alignLog2})
+			d.pad(at, size, alignLog2, 0)
 		}
 	}
-	end, sectionAlign := uint32(0), s.alignLog2()
+	end, sectionAlign := uint32(0), d.alignLog2()
 	for _, span := range promised {
 		if span.Padding > span.start || span.start-span.Padding < end || span.AlignLog2 > sectionAlign {
 			return nil, sitetab.ErrStale
@@ -116,7 +89,7 @@ func (s *section) addPadding(codeAlign uint8) (promised []span, err error) {
 		pad(span.start-span.Padding, span.Padding, span.AlignLog2)
 		end = span.start + span.Length
 	}
-	if int(end) < len(s.data) {
+	if int(end) < len(d.data) {
 		pad(end, 0, sectionAlign)
 	}
 	return promised, nil
@@ -134,34 +107,43 @@ func covers(ranges []span, inner *span) bool {
 	return i > 0 && inner.start+inner.Length <= ranges[i-1].start+ranges[i-1].Length
 }
 
-// isConsistent reports whether the cuts are clear of each other, and of all that must be kept.
-func (s *section) isConsistent(relocs isa.RelocTable) bool {
-	for i := 1; i < len(s.cuts); i++ {
-		if s.cuts[i-1].at+s.cuts[i-1].size > s.cuts[i].at {
-			return false
+// marks has bits for the bytes of a stretch: those that are claimed by sites and padding,
+// and those of any instruction or field but its first.
+type marks struct{ claimed, inner uint64 }
+
+// mark enters an instruction, padding or a field, and notes if any of its bytes are claimed.
+// claim is all ones to claim them, or else zero.
+func (d *draft) mark(at, size uint32, claim uint64) {
+	for first := bitsOf(at, 1); ; first = 0 {
+		m, own, rest := &d.marks[at/stretchSize], bitsOf(at, size), stretchSize-at%stretchSize
+		d.clashes |= m.claimed & own
+		if m.claimed, m.inner = m.claimed|own&claim, m.inner|own&^first; size <= rest {
+			return
 		}
+		at, size = at+rest, size-rest
 	}
-	for _, r := range s.relocs {
-		if s.isCut(r.Offset, uint32(relocs[r.Type].Field.Size)) {
-			return false
-		}
-	}
-	for _, d := range s.distances {
-		if s.isCut(d.at, uint32(relocs[d.kind].Field.Size)) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(s.tables, func(t table) bool {
-		return s.isCut(t.at, t.count*uint32(t.form.Entry.Size))
-	})
 }
 
-// isCut reports whether a cut touches the inside of a stretch.
-func (s *section) isCut(at, size uint32) bool {
-	for i := max(int(s.firstCut[at>>stretchLog2])-1, 0); i < len(s.cuts) && s.cuts[i].at < at+max(size, 1); i++ {
-		if c := &s.cuts[i]; c.at+c.size > at {
-			return true
-		}
+func (d *draft) isClaimed(at uint32) bool { return d.marks[at/stretchSize].claimed&bitsOf(at, 1) != 0 }
+
+// pad adds padding.
+func (d *draft) pad(at, size uint32, alignLog2, most uint8) {
+	d.cuts = append(d.cuts, cut{at: at, size: size, site: -1, alignLog2: alignLog2, maxPadding: most})
+	d.mark(at, size, math.MaxUint64)
+}
+
+// isConsistent reports whether sites and padding are clear of each other, and of all that must be kept.
+func (d *draft) isConsistent(rows []obj.RelocRow) bool {
+	for i := range d.relocs {
+		d.mark(d.relocs[i].Offset, max(uint32(rows[d.relocs[i].Type].Field.Size), 1), 0)
 	}
-	return false
+	for i := range d.distances {
+		d.mark(d.distances[i].at, uint32(rows[d.distances[i].kind].Field.Size), 0)
+	}
+	for _, t := range d.tables {
+		d.mark(t.at, max(t.count*uint32(t.form.Entry.Size), 1), 0)
+	}
+	return d.clashes == 0 && !slices.ContainsFunc(d.cuts, func(c cut) bool {
+		return d.marks[c.at/stretchSize].inner&bitsOf(c.at, 1) != 0
+	})
 }

@@ -37,7 +37,7 @@ func (r *reader) adopt(d *draft, found Discovery) error {
 		endSite: int32(len(found.Sites))}}
 	d.input.AddendsMove = true
 	for _, at := range found.Aligned {
-		d.cuts = append(d.cuts, cut{at: at, site: -1, alignLog2: d.alignLog2()})
+		d.pad(at, 0, d.alignLog2(), 0)
 	}
 	var reference []byte
 	for _, f := range found.Sites {
@@ -51,9 +51,16 @@ func (r *reader) adopt(d *draft, found Discovery) error {
 			return d.input.Errorf(f.Offset, "internal error: no form of one part suits this instruction")
 		}
 		t := &l.rungs[f.Rung]
-		d.cuts = append(d.cuts, cut{at: f.Offset, size: f.Size, site: int32(len(d.sites)), parts: t.parts})
-		d.sites = append(d.sites,
-			site{target: target{symbol: f.Symbol, addend: f.Addend}, ladder: l, emitted: f.Rung, widens: f.Widens})
+		if f.Widens {
+			part := uint8(bits.TrailingZeros8(t.parts))
+			d.cuts = append(d.cuts, cut{at: f.Offset, size: f.Size, site: int32(len(d.sites)), part: part})
+		}
+		d.sites = append(d.sites, site{
+			target: target{symbol: f.Symbol, addend: f.Addend}, ladder: l, firstPart: uint32(len(d.parts)),
+			rung: t.shortest, laid: noRung, emitted: f.Rung, widens: f.Widens,
+		})
+		d.parts = append(d.parts, f.Offset)
+		d.mark(f.Offset, f.Size, math.MaxUint64)
 		for i, _ := d.findReloc(f.Offset); i < len(d.relocs) && d.relocs[i].Offset < f.Offset+f.Size; i++ {
 			d.replaced[i] = true
 		}

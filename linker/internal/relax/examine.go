@@ -4,9 +4,6 @@ package relax
 // author promises that code holds only instructions, decoding them finds those.
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
@@ -20,7 +17,6 @@ func (r *reader) examine(d *draft) error {
 		if r.hooks.Examine == nil {
 			return sitetab.ErrDamaged
 		}
-		slices.SortFunc(d.cuts, func(a, b cut) int { return cmp.Compare(a.order(), b.order()) })
 		if err := r.examineRange(d, int32(i)); err != nil {
 			return err
 		}
@@ -29,18 +25,14 @@ func (r *reader) examine(d *draft) error {
 }
 
 func (r *reader) examineRange(d *draft, index int32) error {
-	start, cuts := d.ranges[index].start, d.cuts
+	start := d.ranges[index].start
 	end := start + d.ranges[index].Length
-	for at := start; at < end; {
-		for len(cuts) > 0 && cuts[0].at < at {
-			cuts = cuts[1:]
-		}
-		limit := end
-		if len(cuts) > 0 {
-			limit = min(end, cuts[0].at)
+	for at, limit := start, start; at < end; {
+		for limit = max(limit, at); limit < end && !d.isClaimed(limit); {
+			limit++
 		}
 		if at == limit {
-			at, cuts = at+cuts[0].size, cuts[1:]
+			at++
 			continue
 		}
 		in, ok := r.hooks.Examine(d.data[at:limit])

@@ -8,9 +8,15 @@ import (
 // refitFrame returns an unwind record for its code as it is now.
 func (e *Engine) refitFrame(cie, fde []byte, code *obj.Section, start uint64) ([]byte, error) {
 	s := code.Moved.(*section)
-	moved, err := cfi.Move(e.Format, cie, fde, func(offset uint64) uint64 { return s.Length(start, offset) })
+	newStart := s.Map(start)
+	moved, err := cfi.Move(e.Format, cie, fde, func(offset uint64) uint64 {
+		if offset == 0 {
+			return 0
+		}
+		return s.move(start+offset, true) - newStart
+	})
 	if err != nil {
-		return nil, code.Errorf(uint32(s.Map(start)), "%v; link with --no-relax", err)
+		return nil, code.Errorf(uint32(newStart), "%v; link with --no-relax", err)
 	}
 	return moved, nil
 }

@@ -3,6 +3,8 @@ package relax
 // This file decides which rung a site takes.
 
 import (
+	"slices"
+
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -10,23 +12,35 @@ import (
 )
 
 func (e *Engine) growSection(s *section, margin int64) (grown bool) {
+	trusted := margin == 0 && !e.hasSpread
 	for i := range s.ranges {
-		sites := s.sites[s.ranges[i].firstSite:s.ranges[i].endSite]
-		needsBase, hasBase := false, false
+		sites, hasBase := s.sites[s.ranges[i].firstSite:s.ranges[i].endSite], false
 		for k := range sites {
-			site := &sites[k]
-			if site.form().Via == models.Nothing {
+			switch site := &sites[k]; {
+			case site.sure == site.rung+1 && trusted:
+			case site.form().Via == models.Nothing:
 				hasBase = true
-			} else if site.rung < site.emitted && (margin > 0 || !e.surelyReaches(s, site)) && e.climb(s, site, margin) {
-				grown = true
+			case site.rung == site.emitted:
+			case margin == 0 && e.surelyReaches(s, site):
+				site.sure = site.rung + 1
+			default:
+				site.sure, grown = 0, e.climb(s, site, margin) || grown
 			}
-			needsBase = needsBase || site.form().NeedsBase
 		}
-		for k := 0; hasBase && needsBase && k < len(sites); k++ {
-			if site := &sites[k]; site.form().Via == models.Nothing && site.rung < site.emitted {
-				site.advance()
-				grown = true
-			}
+		grown = hasBase && growBase(sites) || grown
+	}
+	return grown
+}
+
+// growBase has a function load its base register, if some site needs that.
+func growBase(sites []site) (grown bool) {
+	if !slices.ContainsFunc(sites, func(s site) bool { return s.form().NeedsBase }) {
+		return false
+	}
+	for k := range sites {
+		if site := &sites[k]; site.form().Via == models.Nothing && site.rung < site.emitted {
+			site.advance()
+			grown = true
 		}
 	}
 	return grown
@@ -48,6 +62,10 @@ func (s *site) skipUnsuited() {
 func (e *Engine) surelyReaches(s *section, site *site) bool {
 	t, sym := site.form(), s.input.Object.Symbols[site.symbol]
 	in := sym.Section
+	if e.CallsByPLT(sym) {
+		return e.span <= t.sureReach/2 && e.PLT.Size > 0 && e.PLT.Output != 0 && e.OutputOf(e.PLT).Allocated() &&
+			t.alignMask < min(uint64(e.CPU.CodeAlign), s.input.Align) && e.allows(s, site, t)
+	}
 	if e.span > t.sureReach/2 || in == nil || in.Object == nil || in.Output == 0 || !in.Allocated() {
 		return false
 	}

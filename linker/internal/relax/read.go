@@ -3,13 +3,11 @@ package relax
 // This file reads an object's site tables, and checks them against its code.
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"math"
 	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/internal/private"
@@ -23,14 +21,21 @@ type reader struct {
 	object *obj.Object
 	drafts []*draft
 	// spare are drafts of earlier objects.
-	spare    []*draft
-	draftOf  map[*obj.Section]*draft
-	known    map[string]*ladder
+	spare   []*draft
+	draftOf map[*obj.Section]*draft
+	known   map[string]*ladder
+	// recent is a cache in front of known, for references that fit a number.
+	recent [1 << recentLog2]struct {
+		key    uint64
+		ladder *ladder
+	}
 	entry    sitetab.Entry
 	pointers []target
 	relocs   []obj.Reloc
 	scratch  []byte
 }
+
+const recentLog2 = 8
 
 // draft is a section that is still being described.
 type draft struct {
@@ -38,8 +43,12 @@ type draft struct {
 	// replaced says of each relocation whether the table stands in for it.
 	replaced []bool
 	added    []obj.Reloc
-	// lastFound is where findReloc looks first.
-	lastFound int
+	// offsets finds the relocations, with the memory of ranks.
+	offsets obj.Ranks
+	ranks   []obj.Stretch
+	marks   []marks
+	// clashes is not zero if two things have met in the marks.
+	clashes uint64
 	// workspace lends its slices to the section until that is finished.
 	workspace section
 }
@@ -176,9 +185,19 @@ func (r *reader) draft(code *obj.Section) *draft {
 	w, count := &d.workspace, len(code.Relocs)
 	d.section = &section{
 		input: code, data: code.Data, relocs: sortedRelocs(code.Relocs),
-		sites: emptied(w.sites, count/3), cuts: emptied(w.cuts, count*3/2), distances: emptied(w.distances, count/2),
+		sites: emptied(w.sites, count/3), parts: emptied(w.parts, 2*count), distances: emptied(w.distances, count/2),
+		stretches: r.slabs.stretches.Take(len(code.Data)/stretchSize + 2),
 	}
-	d.replaced, d.added, d.lastFound = append(d.replaced[:0], make([]bool, count)...), d.added[:0], 0
+	d.replaced, d.added = zeroed(d.replaced, count), d.added[:0]
+	d.marks, d.clashes = zeroed(d.marks, len(d.stretches)), 0
+	d.offsets = obj.NewRanks(len(d.data), count, int(r.CPU.CodeAlign), func(n int) []obj.Stretch {
+		d.ranks = zeroed(d.ranks, n)
+		return d.ranks
+	})
+	for i := range d.relocs {
+		d.offsets.Add(d.relocs[i].Offset)
+	}
+	d.offsets.Sum()
 	r.draftOf[code], r.drafts = d, append(r.drafts, d)
 	return d
 }
@@ -191,14 +210,26 @@ func emptied[T any](old []T, room int) []T {
 	return old[:0]
 }
 
+func zeroed[T any](old []T, n int) []T { return append(old[:0], make([]T, n)...) }
+
+// extend returns a new last record, to be written in place. append would first build it on the stack,
+// and reading that back in wider pieces stalls the processor.
+func extend[T any](list *[]T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
+}
+
 // add adds an entry to the last range of d.
 func (r *reader) add(d *draft, entry *sitetab.Entry) error {
 	index := int32(len(d.ranges) - 1)
 	span := &d.ranges[index]
 	to := r.pointers[entry.Target.Pointer]
-	if to.offset = entry.Target.Offset; to.label && uint64(to.offset) > uint64(span.Length) {
-		to.label = false
-	}
+	to.offset = entry.Target.Offset
+	to.label = to.label && uint64(to.offset) <= uint64(span.Length)
 	at, room := span.start+entry.At, uint64(span.Length-entry.At)
 	switch entry.Kind {
 	case sitetab.Site:
@@ -214,8 +245,7 @@ func (r *reader) add(d *draft, entry *sitetab.Entry) error {
 		if entry.AlignLog2 > d.alignLog2() {
 			return sitetab.ErrStale
 		}
-		d.cuts = append(d.cuts,
-			cut{at: at, size: entry.Size, site: -1, alignLog2: entry.AlignLog2, maxPadding: entry.MaxPadding})
+		d.pad(at, entry.Size, entry.AlignLog2, entry.MaxPadding)
 		return nil
 	case sitetab.Distance:
 		return r.addStored(d, entry, to)
@@ -224,15 +254,18 @@ func (r *reader) add(d *draft, entry *sitetab.Entry) error {
 		span.Flags &^= sitetab.Shrinkable
 		return nil
 	}
-	info, bias := r.target.CPU.Relocs.Lookup(entry.Reloc), int32(entry.Bias)
-	switch {
-	case info == nil || info.Field.Size == 0 || uint64(info.Field.Size) > room || int64(bias) != entry.Bias:
+	bias := int32(entry.Bias)
+	if int(entry.Reloc) >= len(r.Rows) || int64(bias) != entry.Bias {
 		return sitetab.ErrDamaged
-	case !r.replace(d, at, info, to, bias):
+	}
+	switch row := &r.Rows[entry.Reloc]; {
+	case row.RelocInfo == nil || row.Field.Size == 0 || uint64(row.Field.Size) > room:
+		return sitetab.ErrDamaged
+	case !(to.label && d.isFilled(at, row, span.start+uint32(to.offset), bias)) && !r.replace(d, at, row, to, bias):
 		return sitetab.ErrStale
 	case to.label:
-		d.distances = append(d.distances,
-			distance{at: at, to: span.start + uint32(to.offset), bias: bias, span: index, kind: entry.Reloc})
+		f := extend(&d.distances)
+		f.at, f.to, f.bias, f.span, f.kind = at, span.start+uint32(to.offset), bias, index, entry.Reloc
 	default:
 		d.added = append(d.added, d.reloc(at, entry.Reloc, to, index, bias))
 	}
@@ -243,12 +276,22 @@ var errUnknownForm = errors.New("the site table is damaged, or names a form that
 
 // knownLadder is [Engine.ladder] without its lock, for what this object has used before.
 func (r *reader) knownLadder(number uint8, reference []byte) *ladder {
+	const longestKey, mixer = 6, 0x9e3779b97f4a7c15
+	key := uint64(len(reference))<<8 | uint64(number)
+	for i, b := range reference {
+		key |= uint64(b) << (16 + 8*i%48)
+	}
+	recent := &r.recent[key*mixer>>(64-recentLog2)]
+	if recent.key == key && recent.ladder != nil && len(reference) <= longestKey {
+		return recent.ladder
+	}
 	r.scratch = append(append(r.scratch[:0], number), reference...)
 	l := r.known[string(r.scratch)]
 	if l == nil {
 		l = r.ladder(number, reference)
 		r.known[string(r.scratch)] = l
 	}
+	recent.key, recent.ladder = key, l
 	return l
 }
 
@@ -259,39 +302,84 @@ func (r *reader) addSite(d *draft, entry *sitetab.Entry, to target) error {
 		return errUnknownForm
 	}
 	span, t := &d.ranges[len(d.ranges)-1], &l.rungs[entry.Rung]
-	for left := t.parts; left != 0; {
-		first, last := bits.TrailingZeros8(left), 0
-		c := cut{at: span.start + entry.PartAt[first], site: int32(len(d.sites))}
-		for ; left != 0 && span.start+entry.PartAt[bits.TrailingZeros8(left)] == c.at+c.size; left &= left - 1 {
-			last = bits.TrailingZeros8(left)
-			c.parts, c.size = c.parts|1<<last, uint32(t.starts[last+1]-t.starts[first])
-		}
-		if code := d.data[c.at : span.start+span.Length]; !t.matches(first, last, code) &&
-			!t.matches(first, last, r.resolveSkips(d, c.at, code[:min(len(code), int(c.size))])) {
-			return sitetab.ErrStale
-		}
-		d.cuts = append(d.cuts, c)
+	site := extend(&d.sites)
+	site.addend, site.offset, site.symbol, site.label = to.addend, to.offset, to.symbol, to.label
+	site.ladder, site.span, site.firstPart = l, int32(len(d.ranges)-1), uint32(len(d.parts))
+	site.rung, site.laid, site.emitted, site.sure = t.shortest, t.shortest, entry.Rung, 0
+	site.pinned, site.loopDepth, site.widens = entry.Pinned, entry.LoopDepth, false
+	if !r.addParts(d, span, t, &l.rungs[t.shortest], &entry.PartAt) {
+		return sitetab.ErrStale
 	}
-	positionOf := func(p position) uint32 { return span.start + entry.PartAt[p.part] + uint32(p.offset) }
+	anchor := span.start + entry.PartAt[t.anchor.part%isa.MaxParts] + uint32(t.anchor.offset)
 	for i := range t.fields {
 		f := &t.fields[i]
-		at, bias := positionOf(f.position), f.bias
+		at, bias := span.start+entry.PartAt[f.part%isa.MaxParts]+uint32(f.offset), f.bias
 		if f.anchored {
-			bias += sitetab.AnchorBias(at, positionOf(t.anchor))
+			bias += sitetab.AnchorBias(at, anchor)
 		}
-		if !r.replace(d, at, f.RelocInfo, to, bias) {
+		if n := d.offsets.Before(at); n < len(d.relocs) && !d.replaced[n] {
+			own := &d.relocs[n]
+			if own.Offset == at && own.Symbol == to.symbol && own.Addend == to.addend+to.offset+int64(bias) {
+				d.replaced[n] = true
+				continue
+			}
+		}
+		if !r.replace(d, at, f.RelocRow, to, bias) {
 			return sitetab.ErrStale
 		}
 	}
-	d.sites = append(d.sites, site{
-		target: to, ladder: l, span: int32(len(d.ranges) - 1), emitted: entry.Rung, pinned: entry.Pinned, loopDepth: entry.LoopDepth,
-	})
 	return nil
+}
+
+// addParts adds those of the last site, shortened, and reports whether the code is that of its form.
+// The bits of those that lie near the first are gathered, and entered at once.
+func (r *reader) addParts(d *draft, span *span, t, shortest *template, partAt *[isa.MaxParts]uint32) bool {
+	const lead = 16
+	code, start := d.data[:span.start+span.Length], span.start
+	base := max(start+min(partAt[bits.TrailingZeros8(t.parts)%isa.MaxParts], span.Length), lead) - lead
+	var claimed, inner, gone uint64
+	for left := t.parts; left != 0; left &= left - 1 {
+		part := bits.TrailingZeros8(left) % isa.MaxParts
+		at, head := start+partAt[part], &t.heads[part]
+		d.parts = append(d.parts, at)
+		own := head.bytes << ((at - base) % stretchSize)
+		if at-base <= stretchSize-headSize && own&claimed == 0 && head.starts(code[at:]) && t.elastic>>part&1 == 0 {
+			claimed, inner = claimed|own, inner|own&(own-1)
+			gone |= own &^ (shortest.heads[part].bytes << ((at - base) % stretchSize))
+			continue
+		}
+		if !r.matches(d, t, part, at, code) {
+			return false
+		}
+		size := t.sizeOf(left & -left)
+		if t.elastic&left&-left != 0 {
+			d.cuts = append(d.cuts, cut{at: at, size: size, site: int32(len(d.sites) - 1), part: uint8(part)})
+		}
+		d.mark(at, size, math.MaxUint64)
+		d.keep(at, size, shortest.sizeOf(left&-left))
+	}
+	up, down := base%stretchSize, stretchSize-base%stretchSize
+	m, st := d.marks[base/stretchSize:][:2], d.stretches[base/stretchSize:][:2]
+	d.clashes |= m[0].claimed&(claimed<<up) | m[1].claimed&(claimed>>down)
+	m[0].claimed, m[0].inner, st[0].gone = m[0].claimed|claimed<<up, m[0].inner|inner<<up, st[0].gone|gone<<up
+	m[1].claimed, m[1].inner, st[1].gone = m[1].claimed|claimed>>down, m[1].inner|inner>>down, st[1].gone|gone>>down
+	return true
+}
+
+// matches compares a part of a form with the code at an offset.
+func (r *reader) matches(d *draft, t *template, part int, at uint32, code []byte) bool {
+	code = code[at:min(len(code), int(at)+len(t.codeOf(part)))]
+	return t.matches(part, code) || t.matches(part, r.resolveSkips(d, at, code))
+}
+
+// isFilled is a short cut for replace, for a field that the assembler has led to a label.
+func (d *draft) isFilled(at uint32, row *obj.RelocRow, label uint32, bias int32) bool {
+	return d.offsets.Lacks(at) && row.Holds(d.data[at:], row.Value(uint64(label)+uint64(int64(bias)), uint64(at)))
 }
 
 // replace drops the relocation of a field, and reports whether the field led to
 // the same place as the table does. It has none if the assembler filled it.
-func (r *reader) replace(d *draft, at uint32, info *isa.RelocInfo, to target, bias int32) bool {
+func (r *reader) replace(d *draft, at uint32, info *obj.RelocRow, to target, bias int32) bool {
 	sym := r.object.Symbols[to.symbol]
 	want := sym.Value + uint64(to.addend+to.offset+int64(bias))
 	i, found := d.findReloc(at)
@@ -309,11 +397,8 @@ func (r *reader) replace(d *draft, at uint32, info *isa.RelocInfo, to target, bi
 	case to.symbol == 0 || info.Field.Size == 0:
 		return true
 	}
-	field := d.data[at:][:info.Field.Size]
-	r.scratch = append(r.scratch[:0], field...)
-	info.Field.Put(r.scratch, r.Order(), info.Value(want, uint64(at)))
-	return sym.Section == d.input &&
-		(info.Field.Insert != nil && info.Field.Check == isa.CheckEither || bytes.Equal(r.scratch, field))
+	return sym.Section == d.input && (info.Holds(d.data[at:], info.Value(want, uint64(at))) ||
+		info.Field.Insert != nil && info.Field.Check == isa.CheckEither)
 }
 
 // resolveSkips returns a copy of the code at an offset, with its branches to its
@@ -335,16 +420,10 @@ func (r *reader) resolveSkips(d *draft, at uint32, code []byte) []byte {
 
 // findReloc returns the index of the first relocation at or after an offset.
 func (d *draft) findReloc(at uint32) (index int, exact bool) {
-	const nearby = 16
-	if next := d.lastFound + 1; next < len(d.relocs) && d.relocs[next].Offset == at && d.relocs[next-1].Offset < at {
-		d.lastFound = next
-		return next, true
+	for index = d.offsets.Before(at); index < len(d.relocs); index++ {
+		if offset := d.relocs[index].Offset; offset >= at {
+			return index, offset == at
+		}
 	}
-	lo, hi := max(d.lastFound-nearby, 0), min(d.lastFound+nearby, len(d.relocs))
-	if lo > 0 && d.relocs[lo].Offset >= at || hi < len(d.relocs) && d.relocs[hi].Offset < at {
-		lo, hi = 0, len(d.relocs)
-	}
-	index = lo + sort.Search(hi-lo, func(i int) bool { return d.relocs[lo+i].Offset >= at })
-	d.lastFound = index
-	return index, index < len(d.relocs) && d.relocs[index].Offset == at
+	return index, false
 }

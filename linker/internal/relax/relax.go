@@ -3,7 +3,7 @@
 // Each site starts on the shortest rung of its ladder. After each layout those
 // that do not reach are lengthened, never past the rung that the compiler
 // emitted. So the rounds end, and two jumps that fit only if both are short are
-// found. The inputs stay untouched: a sorted list of cuts takes old offsets to
+// found. The inputs stay untouched: a map of the bytes that are gone takes old offsets to
 // new ones, and a section's bytes are made when its sites have settled.
 package relax
 
@@ -34,8 +34,9 @@ type Engine struct {
 	frozen bool
 	// rounds counts the steps that have lengthened something.
 	rounds int
-	// span is that of the program in the current layout.
-	span uint64
+	// span is a little more than that of the program, and hasSpread says that the current layout has changed it.
+	span      uint64
+	hasSpread bool
 	// baseLoaded says that the link has code that sets the small-data base register.
 	baseLoaded bool
 	windows    []*window.Choice
@@ -43,7 +44,8 @@ type Engine struct {
 	readers sync.Pool
 	slabs   struct {
 		sites     obj.Slab[site]
-		cuts      obj.Slab[cut]
+		parts     obj.Slab[uint32]
+		stretches obj.Slab[stretch]
 		distances obj.Slab[distance]
 	}
 
@@ -86,7 +88,11 @@ func (e *Engine) Step() bool {
 		return false
 	}
 	low, high := e.Bounds()
-	if e.span = high - low; !e.grow(0) {
+	if e.hasSpread = high-low > e.span; e.hasSpread {
+		const headroom = 8
+		e.span = max(high-low, high-low+(high-low)/headroom)
+	}
+	if !e.grow(0) {
 		return false
 	}
 	if e.rounds++; e.rounds > exactRounds {

@@ -3,7 +3,9 @@ package relax
 // This file makes a section's new bytes and relocations.
 
 import (
+	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -11,43 +13,42 @@ import (
 
 func (e *Engine) rewrite(s *section) {
 	// Nothing needs the earlier relocations, which are seldom fewer.
-	code, relocs := e.Slabs.Files.Take(int(s.size))[:0], s.input.Relocs[:0]
-	kept, done := s.relocs, uint32(0)
-	copyUpTo := func(end uint32) {
-		for ; len(kept) > 0 && (kept[0].Offset < end || int(end) == len(s.data)); kept = kept[1:] {
-			r := kept[0]
-			r.Offset += uint32(len(code)) - done
-			relocs = append(relocs, r)
+	code, relocs, kept := e.Slabs.Files.Take(int(s.size)+stretchSize), s.input.Relocs[:0], s.relocs
+	s.copyKept(code)
+	code = code[:s.size:s.size]
+	keepUpTo := func(end uint32) {
+		for ; len(kept) > 0 && kept[0].Offset < end; kept = kept[1:] {
+			relocs = append(relocs, kept[0])
+			relocs[len(relocs)-1].Offset = s.newOffset(kept[0].Offset)
 		}
-		code = append(code, s.data[done:end]...)
 	}
-	for i := range s.cuts {
-		c := &s.cuts[i]
-		copyUpTo(c.at)
-		done = c.at + c.size
-		if c.site < 0 {
-			code = e.fill(code, int(c.newSize))
-			continue
-		}
-		site := &s.sites[c.site]
+	for i := range s.sites {
+		site := &s.sites[i]
 		t := site.form()
-		for parts := c.parts & (t.parts | site.pinned); parts != 0; parts &= parts - 1 {
-			part, at := bits.TrailingZeros8(parts), uint32(len(code))
-			if code = append(code, t.codeOf(part)...); site.pinned != 0 {
-				code = e.fill(code, int(site.sizeOf(t, 1<<part))-len(t.codeOf(part)))
+		for parts := t.parts | site.pinned&site.ladder.rungs[site.emitted].parts; parts != 0; parts &= parts - 1 {
+			part := uint8(bits.TrailingZeros8(parts))
+			at := s.partAt(site, part)
+			keepUpTo(at)
+			at = s.newOffset(at)
+			if size := uint32(copy(code[at:], t.codeOf(int(part)))); site.pinned != 0 {
+				e.fill(code[:at+size], int(site.sizeOf(t, 1<<part)-size))
 			}
 			for k := range t.fields {
-				if f := &t.fields[k]; int(f.part) == part {
-					relocs = append(relocs,
-						s.reloc(at+uint32(f.offset), f.kind, site.target, site.span, s.bias(site, t, f)))
+				if f := &t.fields[k]; f.part == part {
+					s.aim(extend(&relocs), at+uint32(f.offset), f.kind, &site.target, site.span, s.bias(site, t, f))
 				}
 			}
 		}
 	}
-	copyUpTo(uint32(len(s.data)))
-
-	for _, d := range s.distances {
-		relocs = e.fillDistance(s, code, relocs, d)
+	keepUpTo(math.MaxUint32)
+	sortNearlySorted(relocs)
+	for i := range s.cuts {
+		if c := &s.cuts[i]; c.site < 0 {
+			e.fill(code[:c.newAt], int(c.newSize))
+		}
+	}
+	for i := range s.distances {
+		relocs = e.fillDistance(s, code, relocs, &s.distances[i])
 	}
 	for _, t := range s.tables {
 		e.fillTable(s, code, t)
@@ -56,20 +57,35 @@ func (e *Engine) rewrite(s *section) {
 	s.input.Relocs, s.committed, s.stale = relocs, code, false
 }
 
-func (e *Engine) fill(code []byte, gap int) []byte {
-	if gap == 0 {
-		return code
+// sortNearlySorted sorts by insertion, as long as that is cheap.
+func sortNearlySorted(relocs []obj.Reloc) {
+	budget := 8 * len(relocs)
+	for i := 1; i < len(relocs); i++ {
+		for to := i; to > 0 && relocs[to].Offset < relocs[to-1].Offset; to-- {
+			relocs[to], relocs[to-1] = relocs[to-1], relocs[to]
+			budget--
+		}
+		if budget < 0 {
+			slices.SortStableFunc(relocs, byOffset)
+			return
+		}
 	}
-	return e.CPU.AppendNops(code, e.target.CPU, gap)
+}
+
+// fill writes nops behind code, which has room for them.
+func (e *Engine) fill(code []byte, gap int) {
+	if gap > 0 {
+		e.CPU.AppendNops(code, e.target.CPU, gap)
+	}
 }
 
 // fillDistance leaves to a relocation what it cannot store itself, so that the
 // link reports it.
-func (e *Engine) fillDistance(s *section, code []byte, relocs []obj.Reloc, d distance) []obj.Reloc {
+func (e *Engine) fillDistance(s *section, code []byte, relocs []obj.Reloc, d *distance) []obj.Reloc {
 	info, at := &e.Rows[d.kind], s.newOffset(d.at)
 	value := info.Value(s.Map(uint64(d.to))+uint64(int64(d.bias)), uint64(at))
 	if info.From == isa.FromPlace && info.Fits(value) {
-		info.Field.Put(code[at:], e.Order(), value)
+		info.Put(code[at:], value)
 		return relocs
 	}
 	span := &s.ranges[d.span]

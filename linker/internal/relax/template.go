@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
-	"math/bits"
 
 	"github.com/cmodelgen/cmodel/internal/private"
 	"github.com/cmodelgen/cmodel/isa"
@@ -38,6 +37,22 @@ type template struct {
 	parts uint8
 	// suits is false if the form cannot take the reference.
 	suits bool
+	// shortest is the first rung that stands for this one, if no part is pinned,
+	// and elastic the set of parts that are longer in any such rung.
+	shortest, elastic uint8
+	heads             [isa.MaxParts]head
+	// sizes has that of each set of parts.
+	sizes [1 << isa.MaxParts]uint8
+}
+
+// head is the code and fixed of a part that fits a word, with a bit for each of its bytes.
+// For a longer part, no code starts with it.
+type head struct{ code, fixed, bytes uint64 }
+
+const headSize = 8
+
+func (h *head) starts(code []byte) bool {
+	return len(code) >= headSize && binary.LittleEndian.Uint64(code)&h.fixed == h.code
 }
 
 type position struct{ part, offset uint8 }
@@ -75,10 +90,27 @@ func (e *Engine) newLadder(number uint8, reference []byte) *ladder {
 		return nil
 	}
 	l := &ladder{Ladder: t.Ladders[number], reference: ref}
+	l.rungs = make([]template, len(l.Forms))
 	for i := range l.Forms {
-		l.rungs = append(l.rungs, e.newTemplate(&l.Forms[i], ref))
+		l.rungs[i] = e.newTemplate(&l.Forms[i], ref)
+		l.rungs[i].compareWith(l.rungs[:i])
 	}
 	return l
+}
+
+func (t *template) compareWith(lower []template) {
+	t.shortest = uint8(len(lower))
+	for i := len(lower) - 1; i >= 0; i-- {
+		if !lower[i].standsFor(t, 0) {
+			continue
+		}
+		t.shortest = uint8(i)
+		for part := uint8(1); part != 0; part <<= 1 {
+			if lower[i].sizeOf(part) > t.sizeOf(part) {
+				t.elastic |= part
+			}
+		}
+	}
 }
 
 func (e *Engine) newTemplate(form *models.Form, ref isa.Inst) template {
@@ -118,6 +150,7 @@ func (e *Engine) newTemplate(form *models.Form, ref isa.Inst) template {
 	}
 	t.findFixedBits(e.Order())
 	t.findSureReach()
+	t.tabulateParts()
 	t.suits = len(insts) > 0 || form.Via == models.Nothing
 	return t
 }
@@ -159,12 +192,21 @@ func (t *template) findSureReach() {
 func (t *template) codeOf(part int) []byte { return t.code[t.starts[part]:t.starts[part+1]] }
 
 // sizeOf takes a set of parts.
-func (t *template) sizeOf(parts uint8) (size uint32) {
-	for parts &= t.parts; parts != 0; parts &= parts - 1 {
-		part := bits.TrailingZeros8(parts) % isa.MaxParts
-		size += uint32(t.starts[part+1] - t.starts[part])
+func (t *template) sizeOf(parts uint8) uint32 { return uint32(t.sizes[parts]) }
+
+func (t *template) tabulateParts() {
+	for part := range isa.MaxParts {
+		var code, fixed [headSize]byte
+		size, head := len(t.codeOf(part)), &t.heads[part]
+		copy(fixed[:copy(code[:], t.codeOf(part))], t.fixed[t.starts[part]:])
+		head.fixed, head.bytes = binary.LittleEndian.Uint64(fixed[:]), 1<<size-1
+		if head.code = binary.LittleEndian.Uint64(code[:]) & head.fixed; size > headSize {
+			head.code, head.fixed = 1, 0
+		}
+		for others := range 1 << part {
+			t.sizes[1<<part|others] = t.sizes[others] + uint8(size)
+		}
 	}
-	return size
 }
 
 // isPlainCall reports whether the form may lead to a PLT entry in its target's place.
@@ -183,10 +225,10 @@ func (t *template) standsFor(emitted *template, pinned uint8) bool {
 		(t.Via != models.Slot || emitted.Via == models.Slot)
 }
 
-// matches reports whether code starts with the parts from first to last, whatever their fields hold.
-func (t *template) matches(first, last int, code []byte) bool {
+// matches reports whether code starts with a part, whatever its fields hold.
+func (t *template) matches(part int, code []byte) bool {
 	const step = 4
-	start, end := t.starts[first], t.starts[last+1]
+	start, end := t.starts[part], t.starts[part+1]
 	want, fixed := t.code[start:end], t.fixed[start:end]
 	if len(code) < len(want) {
 		return false

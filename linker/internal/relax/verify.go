@@ -104,7 +104,7 @@ func (e *Engine) wasMovedAway(written Written, s *section, site *site, part int)
 // verifyPart returns what is wrong with a member of a site, if anything.
 func (e *Engine) verifyPart(s *section, site *site, part int, code []byte) string {
 	t, sym := site.form(), s.input.Object.Symbols[site.symbol]
-	if !t.matches(part, part, code) {
+	if !t.matches(part, code) {
 		return "is not in that form"
 	}
 	if sym.Kind != obj.Defined || sym.Preemptible || sym.IsIndirect() {
