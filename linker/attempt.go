@@ -84,7 +84,7 @@ type outcome struct {
 func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome {
 	job := obj.NewJob(ctx, config.General, config.CPUOptions)
 	job.Warnings = slices.Clone(config.Warnings)
-	loader := &load.Loader{Job: job, Compile: compiler(config, opts.Compile)}
+	loader := load.New(job, compiler(config, opts.Compile))
 	defer loader.Close()
 	found := private.Of(&opts).Survey
 	k := link{config: config, missing: askFor(opts.Missing), surveyed: found != nil}

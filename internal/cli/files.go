@@ -139,10 +139,16 @@ func (w namedWriter) Write(p []byte) (n int, err error) {
 }
 
 func writeSparse(f *os.File, p []byte) (done int, err error) {
+	const worthReserving = 256 << 10
 	for at, piece := range sparse.Pieces(p) {
 		if at > done {
 			if _, err := f.Seek(int64(at-done), io.SeekCurrent); err != nil {
 				return done, err
+			}
+		}
+		if len(piece) >= worthReserving {
+			if offset, err := f.Seek(0, io.SeekCurrent); err == nil {
+				reserve(f, offset, len(piece))
 			}
 		}
 		n, err := f.Write(piece)

@@ -113,7 +113,7 @@ func (p *parser) outputOptions() []cli.Option {
 		{Names: "-d -dc -dp", Help: "with -r, give commons their room", Set: on(&p.DefineCommons)},
 		{Names: "--force-group-allocation", Help: "with -r, dissolve section groups", Set: on(&p.DissolveGroups)},
 		{Names: "-q --emit-relocs", Help: "keep the relocations in the output", Set: on(&p.EmitRelocs)},
-		{Names: "--build-id", Arg: "STYLE", Style: cli.Optional, Help: "add an identifying note: sha1, md5, uuid, 0xHEX or none", Set: p.buildID},
+		{Names: "--build-id", Arg: "STYLE", Style: cli.Optional, Help: "add an identifying note: fast (the default), sha1, md5, uuid, 0xHEX or none", Set: p.buildID},
 		{Names: "--eh-frame-hdr", Help: "index the unwind tables", Set: on(&p.EhFrameHdr)},
 		{Names: "--no-eh-frame-hdr", Set: off(&p.EhFrameHdr)},
 		{Names: "--fix-cortex-a53-843419", Arg: "MODE", Style: cli.Optional, Help: "avoid that processor's fault after ADRP", Set: on(&p.FixPageErratum)},
@@ -138,13 +138,13 @@ func (p *parser) buildID(style string) error {
 	case style == "none":
 		p.BuildID = ""
 	case style == "", style == "tree", style == "fast":
-		p.BuildID = "sha1"
+		p.BuildID = "fast"
 	case style == "sha1", style == "md5", style == "uuid":
 		p.BuildID = style
 	case isHex && digits != "" && len(digits)%2 == 0 && strings.Trim(digits, "0123456789abcdefABCDEF") == "":
 		p.BuildID = style
 	default:
-		return fmt.Errorf("%q is not sha1, md5, uuid, none or 0x and pairs of hexadecimal digits", style)
+		return fmt.Errorf("%q is not fast, sha1, md5, uuid, none or 0x and pairs of hexadecimal digits", style)
 	}
 	return nil
 }

@@ -120,7 +120,7 @@ func (bd *Bindings) defineSectionBounds() {
 		})
 	}
 	for _, o := range bd.Objects {
-		for _, s := range o.Sections {
+		for s := range o.Notable {
 			if s.Live && s.Name != obj.CommonName {
 				offer(s.Name)
 			}

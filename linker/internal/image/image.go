@@ -53,13 +53,16 @@ func Write(
 	sections := make([]*obj.Section, 0, im.SectionCount)
 	for _, o := range im.Outputs {
 		if o.Size > 0 && !o.Zeroed() {
-			sections = slices.AppendSeq(sections, o.Sections)
-			im.writePatches(o)
+			for _, it := range o.Items {
+				sections = append(sections, it.Sections...)
+			}
+			writePatches(im.Contents(o), o.Patches)
 		}
 	}
 	if err := errors.Join(obj.EachOf(im.Job, sections, im.writeSection), im.reportOverflows()); err != nil {
 		return nil, err
 	}
+	im.fillGaps()
 	im.writeGOT()
 	if err := im.writePLT(); err != nil {
 		return nil, err
@@ -100,9 +103,20 @@ func (im *Image) Bytes(s *obj.Section) []byte {
 	return nil
 }
 
-func (im *Image) writePatches(o *place.Output) {
-	for _, p := range o.Patches {
-		out := im.Contents(o)[p.Offset:][:p.Size]
+func (im *Image) fillGaps() {
+	for _, o := range im.Outputs {
+		for _, it := range o.Items {
+			if len(it.Gaps) > 0 && !o.Zeroed() {
+				out := im.Contents(o)[it.Offset:]
+				obj.Chunks(im.Job, it.Gaps, 1<<10, func(gaps []place.Patch) { writePatches(out, gaps) })
+			}
+		}
+	}
+}
+
+func writePatches(contents []byte, patches []place.Patch) {
+	for _, p := range patches {
+		out := contents[p.Offset:][:p.Size]
 		for n := copy(out, p.Pattern); n < len(out); {
 			n += copy(out[n:], out[:n])
 		}

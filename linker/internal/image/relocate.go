@@ -14,14 +14,22 @@ var relocBuffers = sync.Pool{New: func() any { return new([]obj.Reloc) }}
 func (im *Image) relocate(s *obj.Section, out []byte) {
 	var detours []reach.Detour
 	for i := range s.Relocs {
+		if i%obj.PrefetchSize == 0 {
+			s.PrefetchTargets(s.Relocs[i:min(i+obj.PrefetchSize, len(s.Relocs))])
+		}
 		r := &s.Relocs[i]
-		row := &im.Rows[r.Type]
+		row, value := &im.Rows[r.Type], r.Addend+int64(r.Bias)
 		if row.To == isa.ToNothing {
 			continue
 		}
-		value := r.Addend + int64(r.Bias)
-		if r.Route != obj.ByLoader {
+		switch sym := s.Target(r); {
+		case r.Route == obj.ByLoader:
+		case r.Route != obj.Direct || r.Custom || !row.IsPlain || !sym.IsPlain():
 			value = im.Value(s, r)
+		case sym.Has(obj.Settled):
+			value = im.ValueAt(row, sym.Final+uint64(value), s.Addr+uint64(r.Offset))
+		default:
+			value = im.ValueAt(row, sym.Address(r.Addend)+uint64(int64(r.Bias)), s.Addr+uint64(r.Offset))
 		}
 		if !row.Fits(value) {
 			if d := im.WriteDetour(s, r, detours, im.Bytes); d != nil {

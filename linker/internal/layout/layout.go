@@ -40,6 +40,8 @@ type Addresses struct {
 	execStack, hasStackNote bool // of some object
 	latest                  map[*bind.Variable]assignment
 	relroFit                relroFit
+	runs                    map[*place.Item]*run // of this update
+	hasMovedRuns            bool
 	cursor
 }
 
@@ -82,6 +84,8 @@ const maxPasses = 30
 // Update gives every section and symbol its address, from the present sizes.
 func (l *Addresses) Update() {
 	l.Resize()
+	l.runs = map[*place.Item]*run{}
+	defer l.moveRuns()
 	for range maxPasses {
 		l.layOutOnce()
 		if !l.changed || !l.lookedAhead {

@@ -22,18 +22,7 @@ func (l *Addresses) fillSection(o *place.Output, subAlign uint64) {
 }
 
 func (l *Addresses) layOutItem(it *place.Item, subAlign uint64) {
-	o := l.current
-	for _, s := range it.Sections {
-		align := s.Align
-		if o.Spec.SubAlign != nil {
-			align = subAlign
-		}
-		if s.Size > 0 || s.Object != nil && !o.Idle && s.Moved == nil {
-			l.skipTo(obj.AlignUp(l.dot, align))
-		}
-		l.set(&s.Addr, l.dot)
-		l.dot += s.Size
-	}
+	l.layOutSections(it, subAlign)
 	switch s := it.Statement.(type) {
 	case *script.Data:
 		l.putData(s)

@@ -26,6 +26,7 @@ func (l *Addresses) locate(mark *bind.Landmark) obj.Place {
 	}
 	switch sym := mark.Symbol; mark.Kind {
 	case bind.OfCPU:
+		l.moveRuns()
 		return l.hooks.Landmarks[sym.Name](l)
 	case bind.FileHeader:
 		if slices.ContainsFunc(l.Segments, func(s *segment) bool { return s.Headers }) {
@@ -151,6 +152,7 @@ func (s scope) symbolValue(e *script.Expr) value {
 	case in.Output == 0:
 		s.fail(obj.ScriptErrorf(e.Pos, "%s is in %s, which was discarded", sym, in))
 	default:
+		s.moveRuns()
 		return plus(s.OutputOf(in), sym.Address(0)-s.OutputOf(in).Addr)
 	}
 	return number(0)
@@ -158,9 +160,17 @@ func (s scope) symbolValue(e *script.Expr) value {
 
 // settleSymbols runs once the layout is final.
 func (l *Addresses) settleSymbols() {
-	obj.All(l.Job, l.Symbols.All, func(sym *obj.Symbol) {
-		if sym.Section == nil || !sym.Section.AddendsMove {
-			sym.Final, sym.Flags = sym.Address(0), sym.Flags|obj.Settled
+	settle := func(symbols []*obj.Symbol) {
+		for _, sym := range symbols {
+			if s := sym.Section; s == nil || !s.AddendsMove && (sym.Type != elf.STT_SECTION || s.Moved == nil) {
+				sym.Final, sym.Flags = sym.Address(0), sym.Flags|obj.Settled
+			}
+		}
+	}
+	obj.Chunks(l.Job, l.Symbols.All, 1<<10, settle)
+	obj.All(l.Job, l.Objects, func(o *obj.Object) {
+		if o.HasSites { // Its local symbols would go through the map of offsets each time.
+			settle(o.Symbols[:min(o.Table.FirstGlobal, len(o.Symbols))])
 		}
 	})
 }

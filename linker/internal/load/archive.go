@@ -17,7 +17,7 @@ type Archive struct {
 	Name    string
 	Names   []obj.Hashed  // of the index
 	Symbols []*obj.Symbol // the same, interned at the first search
-	Parsed  map[uint64]*Member
+	members map[uint64]*Member
 }
 
 type Member struct {
@@ -26,6 +26,8 @@ type Member struct {
 	Object *obj.Object
 	Err    error
 	Taken  bool
+
+	parsing obj.Task
 }
 
 func (ld *Loader) openArchive(name string, data []byte) (*Archive, error) {
@@ -36,7 +38,7 @@ func (ld *Loader) openArchive(name string, data []byte) (*Archive, error) {
 	if len(a.Index) == 0 && bcfile.Is(a.First()) {
 		a.Index = nil // GNU ar cannot list the symbols of bitcode without a plugin
 	}
-	ar := &Archive{Archive: a, Name: name, Parsed: map[uint64]*Member{}, Names: make([]obj.Hashed, len(a.Index))}
+	ar := &Archive{Archive: a, Name: name, members: map[uint64]*Member{}, Names: make([]obj.Hashed, len(a.Index))}
 	for i, e := range a.Index {
 		ar.Names[i] = obj.Hash(unversioned(e.Symbol))
 		if len(ar.Names[i].Name) < len(e.Symbol) { // a default version also serves those who ask for it by name
@@ -47,16 +49,27 @@ func (ld *Loader) openArchive(name string, data []byte) (*Archive, error) {
 	return ar, nil
 }
 
-// Fetch parses those of the members that are not parsed yet.
-func (ld *Loader) Fetch(ar *Archive, offsets ...uint64) {
-	var fresh []*Member
-	for _, offset := range offsets {
-		if ar.Parsed[offset] == nil {
-			ar.Parsed[offset] = &Member{Offset: offset}
-			fresh = append(fresh, ar.Parsed[offset])
-		}
+// Fetch returns the member at an offset, parsed.
+func (ld *Loader) Fetch(ar *Archive, offset uint64) *Member {
+	m := ld.member(ar, offset)
+	ld.Await(&m.parsing)
+	return m
+}
+
+// FetchAhead lets another worker parse it.
+func (ld *Loader) FetchAhead(ar *Archive, offset uint64) {
+	if ar.members[offset] == nil {
+		ld.Expect(&ld.member(ar, offset).parsing)
 	}
-	obj.All(ld.Job, fresh, func(m *Member) { m.Err = ld.ParseMember(ar, m) })
+}
+
+func (ld *Loader) member(ar *Archive, offset uint64) *Member {
+	m := ar.members[offset]
+	if m == nil {
+		m = &Member{Offset: offset}
+		m.parsing.Do, ar.members[offset] = func() { m.Err = ld.ParseMember(ar, m) }, m
+	}
+	return m
 }
 
 func (ld *Loader) ParseMember(ar *Archive, m *Member) error {
@@ -94,13 +107,11 @@ func (ld *Loader) FetchAll(ar *Archive) (members []*Member, err error) {
 	if err != nil {
 		return nil, obj.FileError(ar.Name, err)
 	}
-	offsets := make([]uint64, len(files))
-	for i, file := range files {
-		offsets[i] = file.Offset
+	for _, file := range files {
+		ld.FetchAhead(ar, file.Offset)
 	}
-	ld.Fetch(ar, offsets...)
-	for _, offset := range offsets {
-		members = append(members, ar.Parsed[offset])
+	for _, file := range files {
+		members = append(members, ld.Fetch(ar, file.Offset))
 	}
 	return members, nil
 }

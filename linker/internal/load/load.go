@@ -23,8 +23,17 @@ type Loader struct {
 	*obj.Job
 	Compile Compiler // may be nil
 
+	// sources and present are by path, and belong to the one goroutine that resolves.
+	sources map[string]*Source
+	present map[string]bool
+
 	mu     sync.Mutex
 	mapped [][]byte
+}
+
+// New returns a loader that holds no files.
+func New(job *obj.Job, compile Compiler) *Loader {
+	return &Loader{Job: job, Compile: compile, sources: map[string]*Source{}, present: map[string]bool{}}
 }
 
 // Compiler makes an object of LLVM bitcode.
@@ -32,7 +41,7 @@ type Compiler func(name string, bitcode []byte) ([]byte, error)
 
 // Read returns the contents of a file, which last until Close.
 func (ld *Loader) Read(path string) ([]byte, error) {
-	data, mapped, err := mapfile.Read(path, ld.Slabs.Files.Take)
+	data, mapped, err := mapfile.Read(path, obj.PlainRoom[byte](ld.Job))
 	if err != nil {
 		return nil, &obj.Error{File: path, Message: cli.FileError("read", path, err).Error()}
 	}
@@ -47,6 +56,7 @@ func (ld *Loader) Read(path string) ([]byte, error) {
 // Close releases the input files. The names and contents of symbols and
 // sections may not be used afterwards.
 func (ld *Loader) Close() {
+	ld.Abandon()
 	for _, data := range ld.mapped {
 		mapfile.Unmap(data)
 	}
@@ -59,18 +69,26 @@ type Source struct {
 	Data   []byte
 	OnDisk bool
 
-	loaded  bool
+	loading obj.Task
 	Err     error
 	Object  *obj.Object // one of these two, or neither for a script
 	Archive *Archive
 }
 
 // Load reads and parses a file, as far as that can be done in parallel.
-func (ld *Loader) Load(src *Source) {
-	if src.loaded {
-		return
+func (ld *Loader) Load(src *Source) { ld.Await(ld.loading(src)) }
+
+// LoadAhead lets another worker do that.
+func (ld *Loader) LoadAhead(src *Source) { ld.Expect(ld.loading(src)) }
+
+func (ld *Loader) loading(src *Source) *obj.Task {
+	if src.loading.Do == nil {
+		src.loading.Do = func() { ld.load(src) }
 	}
-	src.loaded = true
+	return &src.loading
+}
+
+func (ld *Loader) load(src *Source) {
 	if src.OnDisk {
 		if src.Data, src.Err = ld.Read(src.Name); src.Err != nil {
 			return
@@ -95,7 +113,7 @@ func (ld *Loader) Load(src *Source) {
 }
 
 func (ld *Loader) parseELF(o *obj.Object, data []byte) (err error) {
-	if o.File, err = elffile.ReadInto(data, ld.Slabs.Headers.Take); err != nil {
+	if o.File, err = elffile.ReadInto(data, obj.PlainRoom[elffile.Section](ld.Job)); err != nil {
 		return err
 	}
 	switch o.File.Type {

@@ -3,9 +3,11 @@ package load
 // Objects and shared libraries.
 
 import (
+	"bytes"
 	"debug/elf"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
@@ -38,12 +40,15 @@ func isBookkeeping(t elf.SectionType) bool {
 }
 
 func (ld *Loader) parseSections(o *obj.Object) error {
-	headers, count := o.File.Headers, 0
+	headers, count, groups := o.File.Headers, 0, 0
 	for i := range headers {
 		if !isBookkeeping(headers[i].Type) {
 			count++
+		} else if headers[i].Type == elf.SHT_GROUP {
+			groups++
 		}
 	}
+	o.Groups = slices.Grow(o.Groups, groups)
 	slab := ld.Slabs.Sections.Take(count)
 	o.ByIndex, o.Sections = ld.Slabs.Indexes.Take(len(headers)), ld.Slabs.Indexes.Take(count)[:0]
 	for i := range headers {
@@ -55,7 +60,8 @@ func (ld *Loader) parseSections(o *obj.Object) error {
 		s.Object, s.Name, s.Type, s.Flags, s.Index = o, o.File.SectionName(h), h.Type, h.Flags, uint32(i)
 		s.Data, s.Size, s.Align, s.EntrySize = o.File.Contents(h), h.Size, h.Align, uint32(h.EntrySize)
 		s.Live = ld.isWanted(s)
-		o.ByIndex[i], o.Sections = s, append(o.Sections, s)
+		o.ByIndex[i] = s
+		o.Add(s)
 		if s.Size > obj.MaxSectionSize {
 			return fmt.Errorf("section %s claims %s, which is past the limit of %s", s.Name, obj.ByteSize(s.Size),
 				obj.ByteSize(obj.MaxSectionSize))
@@ -116,6 +122,7 @@ func (ld *Loader) isWanted(s *obj.Section) bool {
 
 func (ld *Loader) parseSymbols(o *obj.Object) error {
 	t := &o.Table
+	o.HasVersions = bytes.IndexByte(t.Names, '@') >= 0
 	locals := ld.Slabs.Symbols.Take(max(t.FirstGlobal, 1))
 	o.Symbols = ld.Slabs.Pointers.Take(max(t.Count, 1))
 	locals[0].Kind, o.Symbols[0] = obj.Defined, &locals[0]
@@ -132,13 +139,12 @@ func (ld *Loader) parseSymbols(o *obj.Object) error {
 	for i := range o.Globals {
 		e := t.At(len(locals) + i)
 		name := t.Names.At(e.Name)
-		if e.Section != elf.SHN_UNDEF {
-			o.Definitions++
-		}
 		if name == "__gnu_lto_slim" {
 			return errors.New("it holds only gcc's LTO code; compile it with -ffat-lto-objects, or -fno-lto")
 		}
-		name, _, _ = strings.Cut(name, "@@")
+		if o.HasVersions {
+			name = unversioned(name)
+		}
 		o.Globals[i] = obj.Hash(name)
 	}
 	return nil
@@ -182,6 +188,10 @@ func (ld *Loader) parseGroup(o *obj.Object, h *elffile.Section) error {
 		return errors.New("the file is damaged: a section group is malformed")
 	}
 	if o.File.Uint32(words)&comdat == 0 {
+		return nil
+	}
+	if i := int(h.Info) - o.Table.FirstGlobal; i >= 0 && !o.HasVersions {
+		o.Groups = append(o.Groups, obj.Group{Signature: o.Globals[i], Members: words[4:]})
 		return nil
 	}
 	name := o.Table.Names.At(o.Table.At(int(h.Info)).Name)

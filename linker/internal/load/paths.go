@@ -3,6 +3,7 @@ package load
 // Where the libraries that libraries need may be.
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,4 +87,55 @@ func configuredDirs(sysroot, path string, seen map[string]bool) (dirs []string) 
 		}
 	}
 	return dirs
+}
+
+// LibraryNames returns those of the files that -lNAME may mean, best first.
+func LibraryNames(name string, static bool) []string {
+	if exact, ok := strings.CutPrefix(name, ":"); ok {
+		return []string{exact}
+	}
+	if static {
+		return []string{"lib" + name + ".a"}
+	}
+	return []string{"lib" + name + ".so", "lib" + name + ".a"}
+}
+
+// IsFile reports whether there is one at a path.
+func (ld *Loader) IsFile(path string) bool {
+	present, known := ld.present[path]
+	if !known {
+		info, err := os.Stat(path)
+		present = err == nil && !info.IsDir()
+		ld.present[path] = present
+	}
+	return present
+}
+
+// Search yields the path and the name of each file in the folders that has one of the names.
+func (ld *Loader) Search(sysroot string, dirs, names []string) iter.Seq2[string, string] {
+	return func(yield func(path, name string) bool) {
+		for _, dir := range dirs {
+			for _, name := range names {
+				if path := filepath.Join(Rooted(sysroot, dir), name); ld.IsFile(path) && !yield(path, name) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SearchAhead lets another worker load the first of those.
+func (ld *Loader) SearchAhead(sysroot string, dirs, names []string) {
+	for path := range ld.Search(sysroot, dirs, names) {
+		ld.LoadAhead(ld.SourceAt(path))
+		return
+	}
+}
+
+// SourceAt returns the file at a path, which may not be loaded yet.
+func (ld *Loader) SourceAt(path string) *Source {
+	if ld.sources[path] == nil {
+		ld.sources[path] = &Source{Name: path, OnDisk: true}
+	}
+	return ld.sources[path]
 }

@@ -7,7 +7,9 @@ package obj
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"runtime"
 	"sync"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
@@ -28,13 +30,18 @@ type Job struct {
 	Warnings []string
 	Slabs    Slabs
 
-	ctx context.Context
-	mu  sync.Mutex // guards Warnings
+	ctx     context.Context
+	workers int
+	backlog backlog
+	mu      sync.Mutex // guards Warnings
 }
 
 // NewJob starts a link.
 func NewJob(ctx context.Context, general ldflags.General, cpu ldflags.CPUOptions) *Job {
-	return &Job{General: general, CPUOptions: cpu, ctx: ctx}
+	j := &Job{General: general, CPUOptions: cpu, ctx: ctx}
+	j.workers = min(cmp.Or(j.Workers, runtime.GOMAXPROCS(0)), runtime.NumCPU())
+	j.backlog.finished.L = &j.backlog.mu
+	return j
 }
 
 // SetCPU chooses the CPU.

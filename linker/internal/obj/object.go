@@ -3,6 +3,7 @@ package obj
 import (
 	"debug/elf"
 	"slices"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/models"
@@ -20,7 +21,7 @@ type Object struct {
 	ByIndex         []*Section
 	Table           elffile.Symbols
 	Globals         []Hashed // until they are resolved
-	Definitions     int      // how many of them it defines
+	HasVersions     bool     // some name may have one
 	Groups          []Group
 	Library         *Library
 	WantsExecStack  bool
@@ -32,6 +33,10 @@ type Object struct {
 	HasSites        bool
 	HasLinkOrder    bool
 	WantedFor       *Symbol // why a member was taken
+
+	// notable has some of the first sections, which are those that came through Add.
+	notable []*Section
+	added   int
 }
 
 // Group is a COMDAT group.
@@ -47,12 +52,38 @@ func (o *Object) String() string {
 	return o.Name
 }
 
-// Find returns the first section of a name, or nil.
+// Find returns the first section of a name, or nil. It is not for those of single functions and variables.
 func (o *Object) Find(name string) *Section {
-	if i := slices.IndexFunc(o.Sections, func(s *Section) bool { return s.Name == name }); i >= 0 {
-		return o.Sections[i]
+	for s := range o.Notable {
+		if s.Name == name {
+			return s
+		}
 	}
 	return nil
+}
+
+// Add appends a section of the file.
+func (o *Object) Add(s *Section) {
+	if o.Sections, o.added = append(o.Sections, s), o.added+1; !isPiece(s.Name) {
+		o.notable = append(o.notable, s)
+	}
+}
+
+// isPiece reports whether a name is that of the section of one function or variable, as nearly all are.
+func isPiece(name string) bool {
+	return strings.HasPrefix(name, ".text.") || strings.HasPrefix(name, ".rodata.") ||
+		strings.HasPrefix(name, ".data.") || strings.HasPrefix(name, ".bss.")
+}
+
+// Notable yields the sections whose names may have a meaning.
+func (o *Object) Notable(yield func(*Section) bool) {
+	for _, list := range [...][]*Section{o.notable, o.Sections[o.added:]} {
+		for _, s := range list {
+			if !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 func (o *Object) Section(index uint32) *Section {

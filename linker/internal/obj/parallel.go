@@ -2,46 +2,48 @@ package obj
 
 import (
 	"fmt"
-	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
 
 // Each calls do for every index below n, in parallel. It returns the error of
 // the lowest index that has one, or that of a link that is cancelled.
+//
+// Each worker starts on a share of its own, so that they keep to different pages, and then helps the others.
 func (j *Job) Each(n int, do func(i int) error) error {
-	if err := j.ctx.Err(); err != nil {
+	if err := j.ctx.Err(); err != nil || n == 0 {
 		return err
 	}
-	workers := j.Workers
-	if workers == 0 {
-		workers = runtime.GOMAXPROCS(0)
-	}
-	workers = min(workers, n, runtime.NumCPU())
-	const batchesPerWorker = 64
+	const batchesPerWorker = 128
 	var (
-		batch    = n/(max(workers, 1)*batchesPerWorker) + 1
-		next     atomic.Int64
+		shares   = make([]share, min(j.workers, n))
+		batch    = n/(len(shares)*batchesPerWorker) + 1
 		group    sync.WaitGroup
 		mu       sync.Mutex
 		first    error
 		failedAt = n
 	)
-	work := func() {
+	for i := range shares {
+		shares[i].next.Store(int64(n * i / len(shares)))
+		shares[i].end = n * (i + 1) / len(shares)
+	}
+	work := func(own int) {
 		var i int
 		err := Protect(func() error {
-			for {
-				end := int(next.Add(int64(batch)))
-				if i = end - batch; i >= n {
-					return nil
-				}
-				for ; i < min(end, n); i++ {
-					if err := do(i); err != nil {
-						return err
+			for k := range shares {
+				s := &shares[(own+k)%len(shares)]
+				for end := 0; end < s.end; {
+					end = int(s.next.Add(int64(batch)))
+					for i = end - batch; i < min(end, s.end); i++ {
+						if err := do(i); err != nil {
+							return err
+						}
 					}
 				}
 			}
+			return nil
 		})
 		mu.Lock()
 		defer mu.Unlock()
@@ -49,12 +51,19 @@ func (j *Job) Each(n int, do func(i int) error) error {
 			first, failedAt = err, i
 		}
 	}
-	for range workers - 1 {
-		group.Go(work)
+	for own := 1; own < len(shares); own++ {
+		group.Go(func() { work(own) })
 	}
-	work()
+	work(0)
 	group.Wait()
 	return first
+}
+
+// share is a range of indexes, on a cache line of its own.
+type share struct {
+	next atomic.Int64
+	end  int
+	_    [48]byte
 }
 
 // EachOf is Each over a slice.
@@ -71,6 +80,18 @@ func (j *Job) All(n int, do func(i int)) {
 
 // All is All over a slice.
 func All[T any](j *Job, items []T, do func(T)) { j.All(len(items), func(i int) { do(items[i]) }) }
+
+// Chunks is All over the pieces of a slice.
+func Chunks[T any](j *Job, items []T, size int, do func([]T)) {
+	j.All((len(items)+size-1)/size, func(i int) { do(items[i*size : min(len(items), (i+1)*size)]) })
+}
+
+// Gather returns, in order, what find appends for each piece of a slice.
+func Gather[T, R any](j *Job, items []T, size int, find func(found []R, items []T) []R) []R {
+	found := make([][]R, (len(items)+size-1)/size)
+	j.All(len(found), func(i int) { found[i] = find(nil, items[i*size:min(len(items), (i+1)*size)]) })
+	return slices.Concat(found...)
+}
 
 // relayed carries a worker's panic to the caller's protect.
 type relayed struct{ error }

@@ -49,6 +49,7 @@ type RelocRow struct {
 	ThreadLocal  bool
 	PageOffset   bool // it takes only bits that no load address changes
 	Short        bool // it reaches few slots of the GOT
+	IsPlain      bool // it leads to the symbol, or to what stands for that
 
 	order binary.ByteOrder
 	// wordMask, if not zero, has the bits of a plain field in a little-endian word of four bytes.
@@ -67,6 +68,7 @@ func makeRows(table isa.RelocTable, format elffile.Format) []RelocRow {
 		row.RelocInfo, row.Mask, row.ThreadLocal = info, f.Align()-1, info.To >= isa.ToTPOffset
 		row.Lo, row.Hi = f.Range()
 		row.PageOffset, row.Short = f.Check == isa.CheckNone && f.Shift+f.Bits <= pageBits, row.Hi <= fewSlots
+		row.IsPlain = info.To == isa.ToSymbol || info.To == isa.ToCallee
 		if row.order = format.Order(); f.Size == 4 && f.Insert == nil && !f.Round && !format.BigEndian {
 			row.wordMask = uint32(uint64(1)<<f.Bits-1) << f.Pos
 		}

@@ -11,15 +11,15 @@ import (
 type Symbol struct {
 	// What relocations read comes first, to share a cache line.
 	Section *Section // nil if it is absolute or not defined here
-	// Value is an offset in the input section, or an absolute value.
-	Value uint64
-	Type  elf.SymType
-	Final uint64 // its address, once it has the flag Settled
-	Kind  SymbolKind
+	Final   uint64   // its address, once it has the flag Settled
+	Kind    SymbolKind
 	// Preemptible says that the loader decides which definition is meant.
-	Preemptible       bool
-	Other             uint8 // the CPU's own bits of st_other
-	Flags             symbolFlags
+	Preemptible bool
+	Other       uint8 // the CPU's own bits of st_other
+	Flags       symbolFlags
+	// Value is an offset in the input section, or an absolute value.
+	Value             uint64
+	Type              elf.SymType
 	GOTSlot, PLTIndex int32 // one more than the index of its address slot, and of its entry
 
 	Name        string
@@ -85,6 +85,11 @@ func (s *Symbol) IsAbsolute() bool { return s.Kind == Defined && s.Section == ni
 
 // IsIndirect reports whether the symbol is an IFUNC defined here, which only a PLT entry leads to.
 func (s *Symbol) IsIndirect() bool { return s.Type == elf.STT_GNU_IFUNC && s.Kind == Defined }
+
+// IsPlain reports whether calls and pointers lead to the symbol's own address.
+func (s *Symbol) IsPlain() bool {
+	return !s.Preemptible && !s.Has(ViaPLT) && s.Type != elf.STT_GNU_IFUNC
+}
 
 // Moves reports whether the symbol's address changes with the load address of a
 // position-independent output. Absolute and undefined symbols stay put.

@@ -73,7 +73,7 @@ func (t *SymbolTable) Intern(h Hashed) *Symbol {
 func (t *SymbolTable) Prefetch(names []Hashed) {
 	mask, sum := uint32(len(t.buckets)-1), uint32(0)
 	for _, h := range names {
-		sum += t.buckets[h.hash&mask].hash
+		sum += t.buckets[h.hash&mask].hash + ends(h.Name)
 	}
 	for _, h := range names {
 		if b := &t.buckets[h.hash&mask]; b.hash == h.hash && b.symbol != nil {
@@ -81,11 +81,31 @@ func (t *SymbolTable) Prefetch(names []Hashed) {
 		}
 	}
 	for _, h := range names {
-		if b := &t.buckets[h.hash&mask]; b.hash == h.hash && b.symbol != nil && b.symbol.Name != "" {
-			sum += uint32(b.symbol.Name[0])
+		if b := &t.buckets[h.hash&mask]; b.hash == h.hash && b.symbol != nil {
+			sum += ends(b.symbol.Name)
 		}
 	}
 	t.prefetched = sum
+}
+
+func ends(name string) uint32 {
+	if name == "" {
+		return 0
+	}
+	return uint32(name[0] + name[len(name)-1])
+}
+
+// InternAll is Intern for many names.
+func (t *SymbolTable) InternAll(names []Hashed) []*Symbol {
+	t.Reserve(len(names))
+	symbols := make([]*Symbol, 0, len(names))
+	for some := range slices.Chunk(names, PrefetchSize) {
+		t.Prefetch(some)
+		for _, name := range some {
+			symbols = append(symbols, t.Intern(name))
+		}
+	}
+	return symbols
 }
 
 // Reserve makes room for so many more symbols.
@@ -95,7 +115,7 @@ func (t *SymbolTable) Reserve(more int) {
 		return
 	}
 	old := t.buckets
-	t.buckets, t.All = Allocate[symbolBucket](2<<bits.Len(uint(count))), slices.Grow(t.All, more)
+	t.buckets, t.All = Allocate[symbolBucket](2<<bits.Len(uint(count))), slices.Grow(t.All, 1<<bits.Len(uint(count))-len(t.All))
 	mask := uint32(len(t.buckets) - 1)
 	for _, b := range old {
 		if b.symbol == nil {

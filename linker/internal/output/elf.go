@@ -88,27 +88,21 @@ func (ef *File) layOutFile() (size uint64, err error) {
 				"gather them with rules such as *(.text.*)", len(ef.written), limit)
 	}
 	size = ef.placeSegments()
-	contents := uint64(0)
 	for _, o := range ef.written {
 		if ef.offsets[o.ID] == 0 { // in no segment
 			if ef.offsets[o.ID] = obj.AlignUp(size, min(o.Align, ef.CommonPageSize())); !o.Zeroed() {
 				size = ef.offsets[o.ID] + min(o.Size, obj.MaxSectionSize)
 			}
 		}
-		for s := range o.Sections {
-			if !s.Zeroed() || s.Executable() && !o.Zeroed() {
-				contents += s.Size
-			}
-		}
 	}
-	if size > contents+maxPadding {
+	if size > maxPadding && size > ef.contentsSize()+maxPadding {
 		holder := slices.MaxFunc(ef.written, func(a, b *place.Output) int {
 			return cmp.Compare(fileSize(a), fileSize(b))
 		})
 		return 0, obj.Errorf(nil,
 			"the file would hold %s of padding, past the limit of %s; its largest section is %s: "+
 				"look for a gap in it, or for zeroed data that belongs in a NOLOAD section",
-			obj.ByteSize(size-contents), obj.ByteSize(maxPadding), holder.Name).OfKind(obj.NoRoom)
+			obj.ByteSize(size-ef.contentsSize()), obj.ByteSize(maxPadding), holder.Name).OfKind(obj.NoRoom)
 	}
 	for _, s := range ef.Segments {
 		if s.Type != elf.PT_LOAD && len(s.Outputs) > 0 {
@@ -121,6 +115,17 @@ func (ef *File) layOutFile() (size uint64, err error) {
 			obj.ByteSize(size)).OfKind(obj.NoRoom)
 	}
 	return size, nil
+}
+
+func (ef *File) contentsSize() (size uint64) {
+	for _, o := range ef.written {
+		for s := range o.Sections {
+			if !s.Zeroed() || s.Executable() && !o.Zeroed() {
+				size += s.Size
+			}
+		}
+	}
+	return size
 }
 
 func fileSize(o *place.Output) uint64 {

@@ -5,6 +5,7 @@ package output
 import (
 	"cmp"
 	"debug/elf"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -24,7 +25,10 @@ type symtab struct {
 type symbolGroup struct {
 	symbols                []*obj.Symbol
 	locals, globals, names uint64
+	listed                 [groupSize / 64]uint64 // a bit for each
 }
+
+const groupSize = 2 * obj.PrefetchSize
 
 func (t *symtab) nameOf(sym *obj.Symbol) string {
 	if !sym.Has(obj.DefaultVersion) {
@@ -46,13 +50,15 @@ func (ef *File) isListed(sym *obj.Symbol) bool {
 		return true
 	case sym.Type == elf.STT_SECTION && sym.Object == nil:
 		return sym.Section != nil && !ef.Options.DiscardAll && ef.Retains(sym)
-	case sym.Section != nil && !sym.Section.Live, !ef.Retains(sym):
+	case sym.Type == elf.STT_SECTION && sym.Bind == elf.STB_LOCAL:
+		return false
+	case !sym.Has(obj.Ordinary) && sym.Section != nil && !sym.Section.Live, !ef.Retains(sym):
 		return false
 	case sym.Bind != elf.STB_LOCAL:
 		return sym.Kind == obj.Defined && sym.Has(obj.Mentioned) || sym.Has(obj.InDynsym) ||
 			sym.Kind == obj.Undefined && sym.Bind == elf.STB_WEAK && sym.Object != nil && !sym.Hidden()
 	}
-	if ef.Options.DiscardAll || sym.Type == elf.STT_SECTION || sym.Name == "" || sym.Kind != obj.Defined {
+	if ef.Options.DiscardAll || sym.Name == "" || sym.Kind != obj.Defined {
 		return false
 	}
 	return ef.Options.DiscardNone || !strings.HasPrefix(sym.Name, ".L")
@@ -63,7 +69,6 @@ func isLocalInOutput(s *obj.Symbol) bool {
 }
 
 func (ef *File) countSymbols(at uint64) {
-	const groupSize = 2048
 	t := &ef.symtab
 	t.defaultNames = ef.DefaultNames()
 	lists := make([][]*obj.Symbol, 0, len(ef.Objects)+3)
@@ -78,10 +83,11 @@ func (ef *File) countSymbols(at uint64) {
 	}
 	ef.All(len(t.groups), func(i int) {
 		g := &t.groups[i]
-		for _, sym := range g.symbols {
+		for n, sym := range g.symbols {
 			if !ef.isListed(sym) {
 				continue
 			}
+			g.listed[n/64] |= 1 << (n % 64)
 			if g.names += uint64(len(t.nameOf(sym)) + 1); isLocalInOutput(sym) {
 				g.locals++
 			} else {
@@ -104,10 +110,15 @@ func (ef *File) writeSymbols(g *symbolGroup) {
 	t, size := &ef.symtab, ef.SymbolSize()
 	locals, globals := ef.At(ef.data[t.at+g.locals*size:]), ef.At(ef.data[t.at+(t.locals+g.globals)*size:])
 	nameAt := g.names
-	for _, sym := range g.symbols {
-		if !ef.isListed(sym) {
-			continue
+	var room [groupSize]*obj.Symbol
+	listed := room[:0]
+	for n, word := range g.listed {
+		for ; word != 0; word &= word - 1 {
+			listed = append(listed, g.symbols[64*n+bits.TrailingZeros64(word)])
 		}
+	}
+	obj.Prefetch(listed)
+	for _, sym := range listed {
 		e := ef.entryFor(sym)
 		if sym.Name != "" {
 			e.Name = uint32(nameAt)

@@ -45,9 +45,7 @@ func (pl *Plan) adoptConstructors() {
 	for _, c := range conventions {
 		start := pl.Lookup(c.start)
 		runsArray := pl.IsDynamic || start != nil && start.Has(obj.Mentioned)
-		sections := pl.LiveSections(func(s *obj.Section) bool {
-			return s.Size > 0 && (obj.IsNamed(s.Name, c.array) || obj.IsNamed(s.Name, c.list))
-		})
+		sections := obj.Gather(pl.Job, pl.Objects, 1<<8, c.sectionsOf)
 		for _, s := range sections {
 			if pl.State(s).Rule == 0 {
 				pl.adoptConstructor(s, c, runsArray)
@@ -62,6 +60,17 @@ func (pl *Plan) adoptConstructors() {
 			}
 		}
 	}
+}
+
+func (c convention) sectionsOf(found []*obj.Section, objects []*obj.Object) []*obj.Section {
+	for _, o := range objects {
+		for s := range o.Notable {
+			if s.Live && s.Size > 0 && (obj.IsNamed(s.Name, c.array) || obj.IsNamed(s.Name, c.list)) {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
 }
 
 func (pl *Plan) adoptConstructor(s *obj.Section, c convention, runsArray bool) {

@@ -64,7 +64,7 @@ func (t *frameTable) Map(offset uint64) uint64 {
 
 func (pl *Plan) splitFrames() error {
 	return obj.EachOf(pl.Job, pl.Objects, func(o *obj.Object) error {
-		for _, s := range o.Sections {
+		for s := range o.Notable {
 			if !s.Live || !isFrames(s) {
 				continue
 			}
@@ -181,7 +181,7 @@ func (cie *frameRecord) keepOne(kept map[cieKey]*frameRecord) *frameRecord {
 
 func (pl *Plan) rebuild(s *obj.Section) {
 	t := tableOf(s)
-	s.Data, s.Relocs = make([]byte, 0, len(s.Data)), pl.Slabs.Relocs.Take(len(s.Relocs))[:0]
+	s.Data, s.Relocs = make([]byte, 0, len(s.Data)), obj.Plain[obj.Reloc](pl.Job, len(s.Relocs))[:0]
 	for i := range t.records {
 		r := &t.records[i]
 		if r.at = uint32(len(s.Data)); r.output == nil {

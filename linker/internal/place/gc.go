@@ -3,6 +3,7 @@ package place
 import (
 	"debug/elf"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -15,40 +16,28 @@ func (pl *Plan) collectGarbage() {
 		return
 	}
 	candidates := pl.LiveSections(func(s *obj.Section) bool { return s.Allocated() && !isFrames(s) })
-	for _, s := range candidates {
-		s.Live, pl.State(s).doubtful = false, true
-	}
-	var work []*obj.Section
-	mark := func(s *obj.Section) {
-		if s != nil && pl.State(s).doubtful {
-			s.Live, pl.State(s).doubtful, work = true, false, append(work, s)
-		}
-	}
-	for _, s := range candidates {
-		if pl.isRoot(s) {
-			mark(s)
-		}
-	}
-	for _, sym := range pl.Roots() {
-		mark(sym.Section)
-	}
-	for len(work) > 0 {
-		s := work[len(work)-1]
-		work = work[:len(work)-1]
-		follow := func(relocs []obj.Reloc) {
-			for i := range relocs {
-				mark(s.Target(&relocs[i]).Section)
+	c := collector{pl, make([]atomic.Bool, len(pl.sections))}
+	work := obj.Gather(pl.Job, candidates, 1<<10, func(roots, sections []*obj.Section) []*obj.Section {
+		for _, s := range sections {
+			if pl.isRoot(s) {
+				roots = append(roots, s)
+			} else {
+				c.unreached[s.ID].Store(true)
 			}
 		}
-		follow(s.Relocs)
-		for d := s.Dependents; d != nil; d = d.NextInLine {
-			mark(d)
-		}
-		for fde := range pl.fdesOf(s) {
-			follow(fde.relocs)
-			follow(fde.cie.relocs)
-		}
+		return roots
+	})
+	for _, sym := range pl.Roots() {
+		work = c.reach(work, sym.Section)
 	}
+	for len(work) > 0 {
+		work = obj.Gather(pl.Job, work, 1<<8, c.follow)
+	}
+	obj.All(pl.Job, candidates, func(s *obj.Section) {
+		if c.unreached[s.ID].Load() {
+			s.Live, pl.State(s).doubtful = false, true
+		}
+	})
 	if pl.Options.PrintGC {
 		for _, s := range candidates {
 			if !s.Live && s.Size > 0 {
@@ -56,6 +45,39 @@ func (pl *Plan) collectGarbage() {
 			}
 		}
 	}
+}
+
+type collector struct {
+	*Plan
+	unreached []atomic.Bool // by ID
+}
+
+func (c collector) reach(work []*obj.Section, s *obj.Section) []*obj.Section {
+	if s != nil && c.unreached[s.ID].Load() && c.unreached[s.ID].Swap(false) {
+		return append(work, s)
+	}
+	return work
+}
+
+// follow appends the sections that some others are the first to reach.
+func (c collector) follow(work, sections []*obj.Section) []*obj.Section {
+	for _, s := range sections {
+		through := func(relocs []obj.Reloc) {
+			s.PrefetchTargets(relocs)
+			for i := range relocs {
+				work = c.reach(work, s.Target(&relocs[i]).Section)
+			}
+		}
+		through(s.Relocs)
+		for d := s.Dependents; d != nil; d = d.NextInLine {
+			work = c.reach(work, d)
+		}
+		for fde := range c.fdesOf(s) {
+			through(fde.relocs[1:])
+			through(fde.cie.relocs)
+		}
+	}
+	return work
 }
 
 func (pl *Plan) isRoot(s *obj.Section) bool {

@@ -39,6 +39,9 @@ type Output struct {
 type Item struct {
 	script.Statement
 	Sections []*obj.Section
+	// Gaps are the patches between many sections, which count from Offset in the output section.
+	Gaps   []Patch
+	Offset uint64
 }
 
 // Patch is a part of an output section that the script fills.

@@ -21,7 +21,7 @@ func (r *reader) finish(d *draft) error {
 		}
 	}
 	r.relocs = kept
-	d.relocs = mergeRelocs(r.Slabs.Relocs.Take(len(kept) + len(d.added))[:0], kept, sortedRelocs(d.added))
+	d.relocs = mergeRelocs(obj.Plain[obj.Reloc](r.Job, len(kept)+len(d.added))[:0], kept, sortedRelocs(d.added))
 
 	promised, err := d.addPadding(r.CPU.CodeAlign)
 	if err != nil {
@@ -41,8 +41,8 @@ func (r *reader) finish(d *draft) error {
 		}
 	}
 	d.workspace = section{sites: d.sites, parts: d.parts, distances: d.distances}
-	d.sites, d.parts = r.slabs.sites.Clone(d.sites), r.slabs.parts.Clone(d.parts)
-	d.distances = r.slabs.distances.Clone(d.distances)
+	d.sites, d.parts = r.siteSlab.Clone(d.sites), obj.ClonePlain(r.Job, d.parts)
+	d.distances = obj.ClonePlain(r.Job, d.distances)
 	slices.SortStableFunc(d.cuts, func(a, b cut) int {
 		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.size, b.size))
 	})

@@ -38,7 +38,7 @@ func (e *Engine) RefitDebug() error {
 // needsRefit leaves the dropped code of other compilers as GNU ld does, at address zero with its old length.
 func (e *Engine) needsRefit(o *obj.Object) bool {
 	changed := e.Shrunk && slices.ContainsFunc(o.Sections, func(s *obj.Section) bool { return s.Relaxed }) ||
-		slices.ContainsFunc(o.Sections, isDropped) && o.Find(sitetab.OptionsSection) != nil
+		o.Find(sitetab.OptionsSection) != nil && slices.ContainsFunc(o.Sections, isDropped)
 	return changed && slices.ContainsFunc(o.Sections, isRefitted)
 }
 

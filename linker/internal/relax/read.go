@@ -186,7 +186,7 @@ func (r *reader) draft(code *obj.Section) *draft {
 	d.section = &section{
 		input: code, data: code.Data, relocs: sortedRelocs(code.Relocs),
 		sites: emptied(w.sites, count/3), parts: emptied(w.parts, 2*count), distances: emptied(w.distances, count/2),
-		stretches: r.slabs.stretches.Take(len(code.Data)/stretchSize + 2),
+		stretches: obj.Plain[stretch](r.Job, len(code.Data)/stretchSize+2),
 	}
 	d.replaced, d.added = zeroed(d.replaced, count), d.added[:0]
 	d.marks, d.clashes = zeroed(d.marks, len(d.stretches)), 0

@@ -41,13 +41,8 @@ type Engine struct {
 	baseLoaded bool
 	windows    []*window.Choice
 
-	readers sync.Pool
-	slabs   struct {
-		sites     obj.Slab[site]
-		parts     obj.Slab[uint32]
-		stretches obj.Slab[stretch]
-		distances obj.Slab[distance]
-	}
+	readers  sync.Pool
+	siteSlab obj.Slab[site]
 
 	mu      sync.Mutex
 	ladders map[string]*ladder

@@ -13,7 +13,7 @@ import (
 
 func (e *Engine) rewrite(s *section) {
 	// Nothing needs the earlier relocations, which are seldom fewer.
-	code, relocs, kept := e.Slabs.Files.Take(int(s.size)+stretchSize), s.input.Relocs[:0], s.relocs
+	code, relocs, kept := obj.Plain[byte](e.Job, int(s.size)+stretchSize), s.input.Relocs[:0], s.relocs
 	s.copyKept(code)
 	code = code[:s.size:s.size]
 	keepUpTo := func(end uint32) {

@@ -84,20 +84,18 @@ func (pr *Program) exhaust(file lazyFile) error {
 		return err
 	}
 	const patientPasses = 8
-	var likely []uint64
 	for pass, before := 0, -1; before != len(pr.Objects); pass++ {
 		if pass == patientPasses {
 			if err := pr.followChains(ar); err != nil {
 				return err
 			}
 		}
-		before, likely = len(pr.Objects), likely[:0]
+		before = len(pr.Objects)
 		for i, sym := range ar.Symbols {
 			if isSought(sym) {
-				likely = append(likely, ar.Index[i].Member)
+				pr.loader.FetchAhead(ar, ar.Index[i].Member)
 			}
 		}
-		pr.loader.Fetch(ar, likely...)
 		for i, sym := range ar.Symbols {
 			if !pr.mayWant(sym) {
 				continue
@@ -116,8 +114,7 @@ func (pr *Program) mayWant(sym *obj.Symbol) bool {
 
 // takeFor takes the member of an entry of the index, unless that would only repeat a common.
 func (pr *Program) takeFor(ar *load.Archive, entry int) error {
-	pr.loader.Fetch(ar, ar.Index[entry].Member)
-	sym, m := ar.Symbols[entry], ar.Parsed[ar.Index[entry].Member]
+	sym, m := ar.Symbols[entry], pr.loader.Fetch(ar, ar.Index[entry].Member)
 	if sym.Kind == obj.Common && (m.Err != nil || m.Taken || !initializes(m.Object, sym)) {
 		return nil
 	}
@@ -177,11 +174,7 @@ func (pr *Program) readIndex(ar *load.Archive) error {
 			}
 		}
 	}
-	pr.Symbols.Reserve(len(ar.Names))
-	ar.Symbols = make([]*obj.Symbol, len(ar.Names))
-	for i, name := range ar.Names {
-		ar.Symbols[i] = pr.Symbols.Intern(name)
-	}
+	ar.Symbols = pr.Symbols.InternAll(ar.Names)
 	return nil
 }
 

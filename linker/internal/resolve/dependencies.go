@@ -87,7 +87,7 @@ func (pr *Program) findDependency(name string, by *obj.Library) *obj.Library {
 
 // libraryAt returns nil unless the file is a shared library for the link's CPU.
 func (pr *Program) libraryAt(path string) *obj.Library {
-	if !isFile(path) {
+	if !pr.loader.IsFile(path) {
 		return nil
 	}
 	src := pr.sourceAt(path)

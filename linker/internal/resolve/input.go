@@ -27,7 +27,6 @@ func (pr *Program) readInputs() error {
 	scripts := make([]*script.Script, len(c.Inputs))
 	sources := make([]*load.Source, len(c.Inputs))
 	hasScript := slices.ContainsFunc(c.Inputs, func(in ldflags.Input) bool { return in.Kind == ldflags.Script })
-	var ahead []*load.Source
 	for i, in := range c.Inputs {
 		var err error
 		switch {
@@ -38,12 +37,10 @@ func (pr *Program) readInputs() error {
 		case in.Kind != ldflags.File || in.Raw:
 		case in.Data != nil:
 			sources[i] = &load.Source{Name: in.Name, Data: in.Data}
-			ahead = append(ahead, sources[i])
+			pr.loader.LoadAhead(sources[i])
 		default:
-			known := pr.sources[in.Name] != nil
-			if sources[i] = pr.sourceAt(in.Name); !known {
-				ahead = append(ahead, sources[i])
-			}
+			sources[i] = pr.sourceAt(in.Name)
+			pr.loader.LoadAhead(sources[i])
 		}
 		if err != nil {
 			return obj.ScriptError(err)
@@ -58,14 +55,11 @@ func (pr *Program) readInputs() error {
 		}
 	}
 	pr.firstImplicit = len(pr.Scripts)
-	obj.All(pr.Job, ahead, pr.loader.Load)
-	definitions := 0
-	for _, src := range ahead {
-		if src.Object != nil {
-			definitions += src.Object.Definitions
+	for _, in := range c.Inputs {
+		if in.Kind == ldflags.Library {
+			pr.loader.SearchAhead(c.Sysroot, pr.searchDirs, load.LibraryNames(in.Name, in.Static || pr.Relocatable))
 		}
 	}
-	pr.Symbols.Reserve(definitions)
 	pr.seekEntry()
 	for _, s := range scripts {
 		if s != nil && s.Startup != "" {
@@ -272,7 +266,7 @@ func (pr *Program) addNamedByRules(s *script.Script, mode ldflags.Mode) (err err
 				return
 			}
 		}
-		if path := pr.Locate(rule.Files.Name()); isFile(path) {
+		if path := pr.Locate(rule.Files.Name()); pr.loader.IsFile(path) {
 			err = pr.add(pr.sourceAt(path), mode)
 		}
 	})

@@ -133,7 +133,7 @@ func (pr *Program) readRelocs() error {
 			s.ID = obj.SectionID(firstID[i] + n)
 			count += pr.loadedRelocs(s)
 		}
-		room := pr.Slabs.Relocs.Take(count)
+		room := obj.Plain[obj.Reloc](pr.Job, count)
 		for _, s := range o.Sections {
 			if n := pr.loadedRelocs(s); n > 0 && err == nil {
 				s.Relocs, err = pr.AppendRelocs(room[:0:n], s)

@@ -4,7 +4,6 @@ package resolve
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,18 +22,13 @@ func (pr *Program) ReadText(path string) (string, error) {
 	return string(data), err
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
-
 // Locate finds a file that a script or -T names: as it stands, or else in one of dirs.
 func (pr *Program) Locate(name string, dirs ...string) string {
-	if name = load.Rooted(pr.Options.Sysroot, name); isFile(name) || filepath.IsAbs(name) {
+	if name = load.Rooted(pr.Options.Sysroot, name); pr.loader.IsFile(name) || filepath.IsAbs(name) {
 		return name
 	}
 	for _, dir := range slices.Concat(dirs, pr.searchDirs) {
-		if path := filepath.Join(load.Rooted(pr.Options.Sysroot, dir), name); isFile(path) {
+		if path := filepath.Join(load.Rooted(pr.Options.Sysroot, dir), name); pr.loader.IsFile(path) {
 			return path
 		}
 	}
@@ -43,28 +37,16 @@ func (pr *Program) Locate(name string, dirs ...string) string {
 
 // findLibrary searches for -lNAME, passing over libraries for other CPUs.
 func (pr *Program) findLibrary(name string, static bool) (*load.Source, error) {
-	names := []string{"lib" + name + ".so", "lib" + name + ".a"}
-	if exact, ok := strings.CutPrefix(name, ":"); ok {
-		names = []string{exact}
-	} else if static {
-		names = names[1:]
-	}
-	passed := ""
-	for _, dir := range pr.searchDirs {
-		for _, file := range names {
-			path := filepath.Join(load.Rooted(pr.Options.Sysroot, dir), file)
-			if pr.sources[path] == nil && !isFile(path) {
-				continue
+	passed, names := "", load.LibraryNames(name, static)
+	for path, file := range pr.loader.Search(pr.Options.Sysroot, pr.searchDirs, names) {
+		src := pr.sourceAt(path)
+		if pr.loader.Load(src); pr.suits(src) {
+			if o := src.Object; o != nil && o.Library != nil {
+				o.Member = file // the loader will search for it too
 			}
-			src := pr.sourceAt(path)
-			if pr.loader.Load(src); pr.suits(src) {
-				if o := src.Object; o != nil && o.Library != nil {
-					o.Member = file // the loader will search for it too
-				}
-				return src, nil
-			}
-			passed += fmt.Sprintf("\n  %s is for another CPU", path)
+			return src, nil
 		}
+		passed += fmt.Sprintf("\n  %s is for another CPU", path)
 	}
 	if len(pr.searchDirs) == 0 {
 		return nil, obj.Errorf(nil, "cannot find -l%s: no folder to search was given with -L", name)
@@ -87,7 +69,7 @@ func (pr *Program) suits(src *load.Source) bool {
 
 func (pr *Program) sourceAt(path string) *load.Source {
 	if pr.sources[path] == nil {
-		pr.sources[path] = &load.Source{Name: path, OnDisk: true}
+		pr.sources[path] = pr.loader.SourceAt(path)
 	}
 	return pr.sources[path]
 }
@@ -133,8 +115,7 @@ func (pr *Program) checkCPU(o *obj.Object) error {
 func (pr *Program) takeCPUFromArchives() error {
 	for _, file := range pr.lazy {
 		if ar := file.archive; pr.CPU == nil && ar != nil && len(ar.Index) > 0 {
-			pr.loader.Fetch(ar, ar.Index[0].Member)
-			m := ar.Parsed[ar.Index[0].Member]
+			m := pr.loader.Fetch(ar, ar.Index[0].Member)
 			if m.Err != nil {
 				return m.Err
 			}

@@ -43,8 +43,8 @@ func (pr *Program) addObject(o *obj.Object) error {
 	if pr.Options.Trace {
 		fmt.Fprintln(&pr.Report, o.Name)
 	}
-	pr.chooseGroups(o)
 	pr.Symbols.Prefetch(o.Globals)
+	pr.chooseGroups(o)
 	for i, name := range o.Globals {
 		if err := pr.addGlobal(o, i, name); err != nil {
 			return err
@@ -152,7 +152,8 @@ func (pr *Program) addGlobal(o *obj.Object, i int, name obj.Hashed) error {
 		pr.trace(o, sym, def.Kind != obj.Undefined)
 	}
 	if def.Kind == obj.Undefined {
-		if noteReference(sym, &def); isNew && sym.Kind == obj.Undefined && strings.IndexByte(sym.Name, '@') >= 0 {
+		if noteReference(sym, &def); isNew && sym.Kind == obj.Undefined && (o.HasVersions || pr.Options.Wrap != nil) &&
+			strings.IndexByte(sym.Name, '@') >= 0 {
 			pr.useVersion(sym)
 		}
 		return nil
@@ -163,11 +164,14 @@ func (pr *Program) addGlobal(o *obj.Object, i int, name obj.Hashed) error {
 			return err
 		}
 	}
-	if end := int(e.Name) + len(name.Name); end < len(o.Table.Names) && o.Table.Names[end] == '@' {
+	if end := int(e.Name) + len(name.Name); o.HasVersions && end < len(o.Table.Names) && o.Table.Names[end] == '@' {
 		o.Symbols[index] = pr.defineDefault(sym, &def, o.Table.Names.At(uint32(end+len("@@"))))
 		return nil
 	}
 	pr.define(sym, &def)
+	if !o.HasVersions {
+		return nil
+	}
 	if _, version, ok := strings.Cut(name.Name, "@"); ok {
 		pr.Versioned = append(pr.Versioned, VersionedSymbol{sym, o, version, false, nil})
 	}

@@ -47,7 +47,7 @@ func (tb *Tables) makeNotes() {
 	switch style := tb.BuildID; style {
 	case "":
 		return
-	case "sha1":
+	case "fast", "sha1":
 		id = make([]byte, sha1.Size)
 	case "md5":
 		id = make([]byte, md5.Size)

@@ -5,6 +5,7 @@ package tables
 import (
 	"debug/elf"
 	"fmt"
+	"slices"
 
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -27,6 +28,13 @@ type findings struct {
 	needs     []need
 	undefined []resolve.UndefinedUse
 	loader    []loaderReloc
+	// fixed are the sections that have or had relocations for the loader, with where theirs end.
+	fixed []fixedSection
+}
+
+type fixedSection struct {
+	section *obj.Section
+	end     int
 }
 
 // ScanAll scans the sections that are not being shortened.
@@ -37,22 +45,36 @@ func (tb *Tables) ScanAll() error {
 
 // Scan may be repeated for a section whose relocations have been replaced.
 func (tb *Tables) Scan(sections []*obj.Section) error {
-	found := make([]findings, len(sections))
-	err := tb.Each(len(sections), func(i int) error {
-		sc := scanner{Tables: tb, s: sections[i]}
-		err := sc.run()
+	const mostBatches = 512
+	batches := slices.Collect(slices.Chunk(sections, len(sections)/mostBatches+1))
+	found := make([]findings, len(batches))
+	err := tb.Each(len(batches), func(i int) error {
+		sc := scanner{Tables: tb}
+		for _, sc.s = range batches[i] {
+			before := len(sc.loader)
+			if err := sc.run(); err != nil {
+				return err
+			}
+			if len(sc.loader) > before || tb.listed[sc.s.ID] != 0 {
+				sc.fixed = append(sc.fixed, fixedSection{sc.s, len(sc.loader)})
+			}
+		}
 		found[i] = sc.findings
-		return err
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	for i, f := range found {
+	for _, f := range found {
 		for _, n := range f.needs {
 			tb.grant(n)
 		}
 		tb.unresolved = append(tb.unresolved, f.undefined...)
-		tb.setLoaderRelocs(sections[i], f.loader)
+		start := 0
+		for _, fixed := range f.fixed {
+			tb.setLoaderRelocs(fixed.section, f.loader[start:fixed.end])
+			start = fixed.end
+		}
 	}
 	tb.tablesFit = tb.tablesFit && len(sections) == 0
 	return nil
@@ -85,6 +107,7 @@ func (sc *scanner) run() error {
 		return nil
 	}
 	sc.OddCalls[s.ID] = false
+	s.PrefetchTargets(s.Relocs)
 	if sc.hooks.RewriteRelocs != nil {
 		if err := sc.hooks.RewriteRelocs(sc.Tables, s); err != nil {
 			return err

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package obj
+
+func preferHugePages([]byte) {}
+
+func populate([]byte) {}
