@@ -96,6 +96,8 @@ func (d *decoder) beginBody(fn *body, f *ir.Func) {
 		b.Define(l, param, b.Pos)
 		d.locals = append(d.locals, l)
 	}
+	const usualBits = 64 // of an instruction
+	b.Expect(int(fn.block.end-fn.block.start) / usualBits)
 	d.firstParam = uint64(len(d.globals) + len(d.constants.entries))
 	d.firstConstant = d.firstParam + uint64(len(d.locals))
 	d.nextValue = d.firstConstant

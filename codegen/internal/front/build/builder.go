@@ -124,6 +124,14 @@ func (b *Builder) Begin(fn *Global, f *ir.Func) []Value {
 	return b.params
 }
 
+// Expect makes room for about n instructions, once the body has begun.
+func (b *Builder) Expect(n int) {
+	n = min(n, ir.MaxValues/4)
+	b.f.Expect(n)
+	b.locals, b.uses = ir.Reserved(b.locals, n), ir.Reserved(b.uses, n)
+	b.phis.phis, b.phis.inputs = ir.Reserved(b.phis.phis, n/8), ir.Reserved(b.phis.inputs, n/4)
+}
+
 func (b *Builder) emit(in ir.Inst) ir.Value {
 	in.Pos = b.Pos
 	if b.phis.building {

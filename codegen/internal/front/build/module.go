@@ -38,6 +38,9 @@ type Header struct {
 	Target    Target
 }
 
+// spareSymbols is room for those that the source does not name, such as labels and the stack guard.
+const spareSymbols = 128
+
 // NewModule starts a module that will have about the given number of globals.
 func NewModule(h Header, source ir.Source, globals int) *Module {
 	m := &Module{portable: h.OwnLayout == "", suffixes: map[string]int{}}
@@ -45,7 +48,7 @@ func NewModule(h Header, source ir.Source, globals int) *Module {
 	m.Types.init(parseLayout(h.Target.Layout))
 	m.out = &ir.Module{
 		Name: h.Name, Triple: h.Triple, BigEndian: m.layout.bigEndian, Pointer: m.Ptr.ssa, Source: source,
-		Symbols: make([]isa.Symbol, 0, globals), ByName: make(map[string]isa.Target, globals),
+		Symbols: make([]isa.Symbol, 0, globals+spareSymbols), ByName: make(map[string]isa.Target, globals),
 		Callees: map[isa.Target]ir.Callee{}, Linkages: map[isa.Target]ir.Linkage{}, Portable: m.portable,
 	}
 	m.out.Prototypes, m.out.GCCVariadics = m.prototypes, strings.Contains(h.Triple, gccVariadicsVendor)

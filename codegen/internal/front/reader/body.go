@@ -18,13 +18,21 @@ type body struct {
 	personality int
 }
 
+// instructions guesses how many there are.
+func (fn *body) instructions() int {
+	const usualLength = 56
+	return (fn.end - fn.start) / usualLength
+}
+
 // localTable finds the values and blocks of a function. clang numbers them, and
 // an array serves for those.
 type localTable struct {
 	numbered []build.Local
 	// limit keeps the array in proportion to the body; greater numbers count as names.
 	limit uint64
-	named map[name]build.Local
+	// named is made when it is first needed, for the expected number of names.
+	named    map[name]build.Local
+	expected int
 	// next is the number of the next value or block that has no name.
 	next uint64
 }
@@ -32,9 +40,10 @@ type localTable struct {
 func (t *localTable) reset(fn *body) {
 	// Clearing a map takes as long as the most that it ever held.
 	const large = 1024
-	if t.named == nil || len(t.named) > large {
-		t.named = map[name]build.Local{}
+	if max(len(t.named), t.expected, fn.instructions()) > large {
+		t.named = nil
 	}
+	t.expected = fn.instructions()
 	clear(t.named)
 	t.numbered, t.limit, t.next = t.numbered[:0], uint64(fn.end-fn.start+len(fn.params)), 0
 }
@@ -63,6 +72,9 @@ func (p *parser) newNumberedLocal(n uint64, pos ir.Pos) build.Local {
 func (p *parser) namedLocal(n name, pos ir.Pos) build.Local {
 	l := p.locals.named[n]
 	if l == 0 {
+		if p.locals.named == nil {
+			p.locals.named = make(map[name]build.Local, p.locals.expected)
+		}
 		l = p.b.NewLocal(pos)
 		p.locals.named[n] = l
 	}
@@ -140,6 +152,7 @@ func (p *parser) body(fn *body, f *ir.Func, g *ir.Graph) {
 			b.Define(p.unnamed(b.Pos), param, b.Pos)
 		}
 	}
+	b.Expect(fn.instructions())
 	if fn.personality != 0 {
 		p.at = fn.personality
 		b.SetPersonality(p.typedValue())

@@ -28,6 +28,7 @@ func (p *parser) module(o *outline) *ir.Module {
 
 	p.globals = make(map[name]*build.Global, len(o.globals))
 	globals := make([]build.Global, len(o.globals))
+	p.bodies = make([]body, 0, len(o.globals))
 	for i := range o.globals {
 		o.globals[i].global = &globals[i]
 		p.declare(&o.globals[i])

@@ -37,6 +37,8 @@ type entity struct {
 	typeCheck int
 }
 
+func (o *outline) add(e entity) { o.globals = append(ir.Reserved(o.globals, len(o.globals)+1), e) }
+
 func (p *parser) outline() *outline {
 	p.types, p.comdats = map[name]*namedType{}, map[name]string{}
 	p.groups, p.nodes = map[uint64]*build.FuncAttrs{}, map[uint64]int{}
@@ -50,7 +52,7 @@ func (p *parser) outline() *outline {
 	for ; p.at < len(p.src); p.begin(p.at) {
 		switch p.peek() {
 		case '@':
-			o.globals = append(o.globals, entity{start: p.at})
+			o.add(entity{start: p.at})
 			p.skipEntity()
 		case '%':
 			o.typeOrder = append(o.typeOrder, p.noteType())
@@ -75,10 +77,10 @@ func (p *parser) keywordEntity(o *outline) {
 		p.skipParentheses()
 		p.skipTo('{')
 		e := entity{start: p.start, body: p.at, end: p.bodyEnd(&o.braces)}
-		o.globals = append(o.globals, e)
+		o.add(e)
 		p.at = e.end
 	case "declare":
-		o.globals = append(o.globals, entity{start: p.start})
+		o.add(entity{start: p.start})
 		p.skipEntity()
 	case "attributes":
 		p.attributeGroup()

@@ -120,22 +120,3 @@ func Hash(op Op, t Type, a Value, x int64) uint32 {
 	h = (h ^ h>>32 ^ uint64(x)) * golden
 	return uint32(h >> 32)
 }
-
-// Zeroed returns a slice of n zero elements, in the memory of s if it has room.
-func Zeroed[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return Emptied(s, n)[:n]
-	}
-	clear(s[:n])
-	return s[:n]
-}
-
-// Emptied returns an empty slice with room for n elements, in the memory of s if
-// that is enough. Spare room costs nothing until it is touched, whereas growing
-// by append touches five times the final size.
-func Emptied[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, 0, 2*n)
-	}
-	return s[:0]
-}

@@ -7,8 +7,6 @@
 package ir
 
 import (
-	"slices"
-
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -197,12 +195,27 @@ func (f *Func) Reset(pointer Type) {
 func (f *Func) NewBlock() BlockID {
 	id := len(f.Blocks)
 	if id == cap(f.Blocks) {
-		f.Blocks = append(f.Blocks, Block{})
+		f.Blocks = Reserved(f.Blocks, id+1)
 	}
 	f.Blocks = f.Blocks[:id+1]
 	b := &f.Blocks[id]
-	*b = Block{Insts: b.Insts[:0], Succs: b.Succs[:0], Preds: b.Preds[:0]}
+	b.Insts, b.Succs, b.Preds, b.Symbol, b.Unlikely = b.Insts[:0], b.Succs[:0], b.Preds[:0], 0, false
 	return BlockID(id)
+}
+
+// Expect makes room for a body of about n instructions.
+func (f *Func) Expect(n int) {
+	f.Insts = Reserved(f.Insts, 2*n)
+	f.Signatures = Reserved(f.Signatures, n/8)
+	old := cap(f.Blocks)
+	f.Blocks = Reserved(f.Blocks, n/4)
+	// Most blocks are small, and would each allocate several times.
+	const insts, links = 8, 2
+	fresh := f.Blocks[old:max(old, n/4)]
+	values, neighbours := make([]Value, insts*len(fresh)), make([]BlockID, 2*links*len(fresh))
+	for i := range fresh {
+		fresh[i] = Block{Insts: carve(&values, insts), Succs: carve(&neighbours, links), Preds: carve(&neighbours, links)}
+	}
 }
 
 // New adds an instruction that is in no block yet. Pointers into f.Insts do
@@ -210,7 +223,7 @@ func (f *Func) NewBlock() BlockID {
 func (f *Func) New(in Inst) Value {
 	v := len(f.Insts)
 	if v == cap(f.Insts) {
-		f.Insts = slices.Grow(f.Insts, v+1)
+		f.Insts = Reserved(f.Insts, v+1)
 	}
 	f.Insts = f.Insts[:v+1]
 	// The fields come in registers. A copy of the whole would store them, and stall on loading them again.

@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )
 
@@ -21,9 +19,11 @@ func (o *Optimizer) sweep() {
 		}
 	}
 	o.thinned = o.thinned[:0]
-	for _, b := range slices.Backward(o.g.Order) {
-		whole := true
-		for _, v := range slices.Backward(f.Blocks[b].Insts) {
+	for i := len(o.g.Order) - 1; i >= 0; i-- {
+		b := o.g.Order[i]
+		list, whole := f.Blocks[b].Insts, true
+		for j := len(list) - 1; j >= 0; j-- {
+			v := list[j]
 			in, state := &insts[v], &values[v]
 			state.block, state.mark = b, live
 			if state.uses == 0 && !in.HasSideEffect() && in.Op != ir.Param {

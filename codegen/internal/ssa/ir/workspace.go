@@ -1,0 +1,30 @@
+package ir
+
+// This file sizes the slices that passes reuse.
+
+// Zeroed returns a slice of n zero elements, in the memory of s if it has room.
+func Zeroed[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return Emptied(s, n)[:n]
+	}
+	clear(s[:n])
+	return s[:n]
+}
+
+// Emptied returns an empty slice with room for n elements, in the memory of s if
+// that is enough. Spare room costs nothing until it is touched, whereas growing
+// by append touches five times the final size.
+func Emptied[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, 0, 2*n)
+	}
+	return s[:0]
+}
+
+// Reserved is [Emptied], but keeps all that the memory of s holds.
+func Reserved[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return append(make([]T, 0, 2*n), s[:cap(s)]...)[:len(s)]
+	}
+	return s
+}
