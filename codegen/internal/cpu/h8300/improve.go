@@ -68,13 +68,21 @@ func (b *Backend) heldAtStart(block int) (hs holdings) {
 }
 
 func (b *Backend) improveBlock(insts []isa.Inst, hs *holdings) []isa.Inst {
-	done := insts[:0]
+	done := b.kept[:0]
 	for i := range insts {
 		in, live := &insts[i], b.liveAfter[i]
+		if i+1 < len(insts) && live.flags == 0 {
+			b.addToConstant(in, &insts[i+1])
+		}
 		if in.Op != isa.Deleted && (live.flags == 0 || in.Op == h8.CMP) {
 			mark := in.Mark
 			b.reuse(hs, in)
 			in.Mark = mark
+			if set, ok := b.throughSpare(hs, in, live.regs); ok {
+				b.follow(hs, &set)
+				set.Mark = b.Out.Trail.Beside(mark)
+				done = append(done, set)
+			}
 		}
 		if in.Op == isa.Deleted {
 			continue
@@ -90,7 +98,8 @@ func (b *Backend) improveBlock(insts []isa.Inst, hs *holdings) []isa.Inst {
 			last.Mark = b.Out.Trail.Beside(mark)
 		}
 	}
-	return done
+	b.kept = done
+	return append(slices.Clip(insts)[:0], done...)
 }
 
 // join looks at the last of done and those ahead of it. It returns a register
@@ -108,6 +117,8 @@ func (b *Backend) join(done []isa.Inst, live liveState, rest []isa.Inst) ([]isa.
 		return clearAhead(done), 0
 	case in.Op == addConstant && in.Cond == h8.L:
 		return b.incrementAfter(done), 0
+	case in.Op == h8.MOV && h8.ModeOf(in, 1).IsMemory():
+		return done, stepToSecondWord(&done[len(done)-2], in, live.regs)
 	case in.Op == h8.MOV && h8.ModeOf(in, 0).IsMemory():
 		if in.Cond == h8.B && live.regs.of(in.R[1]) == 0 {
 			if joined, r := b.changeInMemory(done); r != 0 {

@@ -50,6 +50,8 @@ func (b *Backend) follow(hs *holdings, in *isa.Inst) {
 		*h = hs[in.R[1]]
 	case in.Op == mach.Constant:
 		h.set(in.Imm, lowParts(in.Cond))
+	case in.Op == addConstant && in.Cond == h8.L && h.known == whole:
+		h.set(int64(h.value)+in.Imm, whole)
 	case in.Op == h8.CLEAR, in.Op == h8.EXTU, in.Op == h8.SUB && overwrites(in):
 		h.set(0, written(in)&partsOf(in, 0))
 	case in.Op == h8.MERGE && source.Mode == h8.Immediate && h8.ModeOf(in, 0) == h8.Direct:
@@ -116,6 +118,8 @@ func (b *Backend) reuseConstant(hs *holdings, in *isa.Inst) {
 		*in = h8.New(h8.MERGE, h8.B, h8.Imm(int64(int8(x))), h8.Reg(r))
 	case other != 0:
 		*in = mach.Copy(r, other, 0)
+	case hs[r].known == whole && stepCount(int64(int32(uint32(x)-hs[r].value)), wordBytes) == 1:
+		*in = pseudo(addConstant, h8.L, r, int64(int32(uint32(x)-hs[r].value)))
 	case in.Cond == h8.L && x&^0xff != 0 && hs[r].has(x, highWord):
 		*in = h8.New(h8.MERGE, h8.W, h8.Imm(int64(int16(x))), h8.Reg(r))
 	}

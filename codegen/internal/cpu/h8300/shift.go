@@ -93,17 +93,17 @@ func (b *Backend) shiftByConstant(r isa.Reg, x ir.Value, op ir.Op, count int) {
 
 func (b *Backend) shiftLeft(r isa.Reg, size uint8, count int, possible uint32) {
 	width, low, high := widthOf(size), h8.Reg(r), h8.High(r)
-	switch {
-	case size > h8.B && count >= width/2:
-		b.shiftLeft(r, size-1, count-width/2, possible)
+	switch half := width / 2; {
+	case size > h8.B && count >= half:
+		b.shiftLeft(r, size-1, count-half, possible)
 		b.emit(h8.MERGE, size-1, low, high)
 		b.emit(h8.SUB, size-1, low, low)
 	case size == h8.B && b.stepsFor(width-count)+1 < b.stepsFor(count):
 		b.repeat(h8.ROTR, size, low, width-count)
 		b.emit(h8.AND, size, h8.Imm(int64(uint8(0xff<<count))), low)
-	case size == h8.L && possible>>16 == 0 && b.stepsFor(16-count)+2 < b.stepsFor(count) && b.isQuick(16-count):
-		b.shiftLeft(r, size, 16, possible)
-		b.repeat(h8.SHLR, size, low, 16-count)
+	case size > h8.B && possible>>half == 0 && b.stepsFor(half-count)+2 < b.stepsFor(count) && b.isQuick(half-count):
+		b.shiftLeft(r, size, half, possible)
+		b.repeat(h8.SHLR, size, low, half-count)
 	case size == h8.L && count >= 8 && !b.isH8S && !b.Out.ForSize:
 		upper := b.Temp(ir.I16)
 		b.emit(h8.MOV, h8.W, high, h8.Reg(upper))
