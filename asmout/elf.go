@@ -127,8 +127,7 @@ func (o *objectFile) writeELF() error {
 	}
 	out.AddSymbols(symbols)
 	if table, ok := o.significantAddresses(); ok {
-		header := elffile.Section{Type: elffile.SectionSignificance, Flags: elffile.FlagExclude, Link: symtab, Align: 1}
-		out.Add(".llvm_addrsig", elffile.Contents{Section: header, Data: table})
+		out.Add(elffile.SignificanceName, elffile.Contents{Section: elffile.SignificanceHeader(symtab), Data: table})
 	}
 	out.Close()
 	return out.Write(o.w)

@@ -113,7 +113,9 @@ func (k *link) join() error {
 	if err != nil {
 		return err
 	}
-	plan.ArrangePartial()
+	if err := plan.ArrangePartial(); err != nil {
+		return err
+	}
 	addresses := layout.New(made, c.Layout, t.Layout)
 	if err := addresses.SettlePartial(); err != nil {
 		return err

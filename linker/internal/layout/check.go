@@ -25,7 +25,7 @@ func (l *Addresses) Freeze() error {
 // SettlePartial lays out the sections of an object, which may overlap.
 func (l *Addresses) SettlePartial() error {
 	l.Update()
-	return errors.Join(append(l.complaints, l.Err)...)
+	return errors.Join(slices.Concat(l.complaints, l.checkRegions(), []error{l.Err})...)
 }
 
 func (l *Addresses) checkLayout() error {

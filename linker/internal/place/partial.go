@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -22,7 +24,10 @@ type kinship struct {
 
 // ArrangePartial is [Plan.Arrange] for an output that is an object. Sections keep
 // their names and contents, and those that the script does not name start at zero.
-func (pl *Plan) ArrangePartial() {
+func (pl *Plan) ArrangePartial() error {
+	if pl.Options.Fold != ldflags.FoldNone {
+		return cli.Usagef("-r cannot go with --icf; leave folding for the final link")
+	}
 	var orphans, followers []*obj.Section
 	for _, s := range slices.Concat(pl.Synthetic, pl.LiveSections(func(*obj.Section) bool { return true })) {
 		if s.Object == nil {
@@ -57,7 +62,11 @@ func (pl *Plan) ArrangePartial() {
 			o.Spec.Addr = &script.Expr{Op: script.Number, IsConstant: true}
 		}
 	}
+	if err := pl.orderBySymbols(); err != nil {
+		return err
+	}
 	pl.mergeFrames()
+	return pl.assignRegions()
 }
 
 func (pl *Plan) gather(orphans []*obj.Section) {
