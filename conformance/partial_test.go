@@ -47,22 +47,52 @@ func (b workbench) loadedSize(flags elf.SectionFlag) (size uint64) {
 
 func TestPartialLinks(t *testing.T) {
 	for i, tg := range targets {
-		if !full && tg.cpu != judge.X86 && tg.cpu != judge.MIPS {
-			continue // one CPU with each kind of relocation
+		s := setting{target: tg, variant: variant{flags: "-mcmodel=large -g0 -fPIE", linker: cmodelld}}
+		lua, sqlite := corpus.LuaScripts, corpus.SQLiteQueries
+		if !tg.cpu.Glibc {
+			s.variant, lua, sqlite = tg.variants[0], corpus.BareLuaScripts, corpus.BareSQLiteQueries
 		}
-		s := setting{target: tg, variant: variant{flags: "-mcmodel=large -g0"}}
-		if tg.cpu.Glibc {
-			s.linker, s.flags = cmodelld, s.flags+" -fPIE"
-		} else {
-			s.flags = tg.variants[0].flags
-		}
-		t.Run(tg.cpu.Name, func(t *testing.T) {
-			for _, w := range realWorkloads(t, s, false) {
-				t.Run(w.Name, func(t *testing.T) { joinAndRun(newWorkbench(t, tg.cpu), s, w, uint64(i)) })
+		for _, c := range []struct {
+			name     string
+			load     func(rounds int) (corpus.Workload, error)
+			inSample bool
+		}{
+			{"zlib", corpus.ZlibRoundTrip, tg.cpu == judge.M68k || tg.cpu == judge.MIPS},
+			{"lua", lua, tg.cpu == judge.X86},
+			{"sqlite", sqlite, false},
+		} {
+			if !named(c.name) && (len(only) > 0 || !full && !c.inSample) {
+				continue
 			}
-		})
+			t.Run(tg.cpu.Name+"/"+c.name, func(t *testing.T) {
+				w, err := c.load(1)
+				judge.Check(t, err)
+				if brief, ok := briefInputs[c.name]; ok && isH8(tg.cpu) {
+					w.Stdin = brief
+				}
+				joinAndRun(newWorkbench(t, tg.cpu), s, w, uint64(i))
+			})
+		}
 	}
 }
+
+func isH8(cpu *judge.CPU) bool { return cpu == judge.H8300H || cpu == judge.H8300S }
+
+// briefInputs suit the H8's simulator, which would take minutes over the usual ones.
+var briefInputs = map[string]string{
+	"lua": `local words = {}
+for word in ("the quick brown fox"):gmatch("%a+") do words[#words + 1] = word:upper() end
+table.sort(words)
+print(table.concat(words, ","), ("%.3f"):format(math.sqrt(2)), coroutine.wrap(math.max)(1, 1 << 40), pcall(error, "no"))`,
+	"sqlite": `CREATE TABLE t(n INTEGER PRIMARY KEY, name TEXT UNIQUE);
+INSERT INTO t VALUES (1, 'b'), (2, 'a'), (4, 'c');
+SELECT upper(name), sum(n) OVER (ORDER BY name), n / 8.0 FROM t;
+PRAGMA integrity_check;`,
+}
+
+// luaArguments serves the H8, whose programs start with none.
+const luaArguments = `int __real_main(int, char **);
+int __wrap_main(void) { return __real_main(2, (char *[]){"lua", "-", 0}); }`
 
 func joinAndRun(b workbench, s setting, w corpus.Workload, seed uint64) {
 	answer, ok, err := w.Answer(b.cpu, runLimit)
@@ -70,31 +100,42 @@ func joinAndRun(b workbench, s setting, w corpus.Workload, seed uint64) {
 	require.True(b, ok, answer)
 	modules, err := w.IR(s.options())
 	judge.Check(b, err)
+	const pieceCount = 16
+	pieces, err := corpus.Split(modules[0], pieceCount)
+	judge.Check(b, err)
 	var objects []string
-	for i, module := range modules {
+	for i, module := range append(pieces, modules[1:]...) {
 		objects = append(objects, b.gen(module, fmt.Sprint("unit", i, ".o"), "-c "+s.flags))
+	}
+	bare := []string{"--runtime"}
+	if w.Name == "lua" && isH8(b.cpu) {
+		bare = append(bare, "--wrap=main", b.ours("arguments", luaArguments, s.flags))
 	}
 	run := func() {
 		result, err := w.Run(b.cpu, b.program(), runLimit)
 		judge.Check(b, err)
-		require.Zero(b, result.Status)
+		require.Zero(b, result.Status, result.Stderr)
 		require.Equal(b, answer, result.Stdout)
 	}
 	link := func(objects []string) (size uint64) {
 		if b.cpu.Glibc {
 			judge.Run(b, slices.Concat(b.underGCC().command, objects, []string{"-lm", "-Wl,--verify", "-o", b.program()})...)
 		} else {
-			result := b.link(append([]string{"--runtime"}, objects...)...)
+			result := b.link(slices.Concat(bare, objects)...)
 			require.Zero(b, result.Status, result.Stderr)
 		}
 		return b.loadedSize(elf.SHF_ALLOC)
 	}
 	direct := link(objects)
-	directCode := b.loadedSize(elf.SHF_EXECINSTR)
-	assert.LessOrEqual(b, link(b.joinAtRandom(seed, objects)), direct)
+	joined := link(b.joinAtRandom(seed, objects))
+	b.Logf("%d bytes directly, %d joined", direct, joined)
+	assert.LessOrEqual(b, joined, direct)
 	run()
 
-	// Under a script the code becomes one section, and must still shrink.
+	// Under a script the code becomes one section, and must still shrink, though its parts cannot move.
+	bare = append(bare, "--no-order-for-reach")
+	link(objects)
+	directCode := b.loadedSize(elf.SHF_EXECINSTR)
 	merged := b.joinAtRandom(seed+1, objects, "-T", b.write("join.ld", "SECTIONS { .text : { *(.text .text.*) } }"))
 	link(merged)
 	assert.LessOrEqual(b, b.loadedSize(elf.SHF_EXECINSTR), directCode+directCode/200)
@@ -123,7 +164,7 @@ int main(void) { int sum = unit1() + unit2() + unit3(); return sum + shared; }`
 			source := func(n string) string { return strings.ReplaceAll(unit, "NUMBER", n) }
 			flags := tg.variants[0].flags
 			debug := "-g"
-			if tg.cpu == judge.H8300H || tg.cpu == judge.H8300S {
+			if isH8(tg.cpu) {
 				debug = "-g0" // that gcc's is for COFF
 			}
 			gcc := func(name, source string) string {
