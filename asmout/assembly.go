@@ -50,8 +50,11 @@ func (w *Writer) assemblerOptions() assembler.Options {
 // openAssembly looks at the module's own assembly, and settles the format.
 func (w *Writer) openAssembly() {
 	if text := w.module.Asm; text != "" {
-		s := w.measure(text)
-		w.hasAsm = s == nil || s.Spills || len(s.Code) > 0
+		// A module that is nothing but assembly need not be read twice.
+		if w.hasAsm = w.format == Assembled && len(w.model.Symbols) == 0; !w.hasAsm {
+			s := w.measure(text)
+			w.hasAsm = s == nil || s.Spills || len(s.Code) > 0
+		}
 		w.hasMacros = strings.Contains(text, ".macro") || strings.Contains(text, ".include")
 	}
 	if w.assembles = w.format == Assembled || w.format == Object && w.hasAsm; w.assembles {

@@ -3,6 +3,7 @@ package runtime
 // The systems whose programs have a format of their own. Each puts its services in the place of Linux's.
 
 import (
+	"github.com/cmodelgen/cmodel/internal/syntax"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -26,6 +27,10 @@ const (
 
 // suitFormat reads the routines for a program in some format.
 func (s *supplier) suitFormat(format linker.Format) error {
+	if !s.NoStart {
+		// The first parser builds the tables of all, which can happen while the library is unpacked.
+		go syntax.NewParser(s.target.CPU, nil)
+	}
 	if err := s.routines.read(s.platform.routines); err != nil {
 		return err
 	}
