@@ -56,6 +56,27 @@ int main(void) {
 		"+0xbfffffff is out of range", "(±2 GiB)", "for the far form", "-mcmodel=medium or -mcmodel=large")
 }
 
+func TestX86FarJumpThroughMemoryKeepsEveryRegister(t *testing.T) {
+	const values = 14
+	var loads, sum string
+	for i := range values {
+		loads += fmt.Sprintf("  %%v%d = load volatile i32, ptr @three\n", i)
+		sum += fmt.Sprintf("  %%s%d = add i32 %%s%d, %%v%[2]d\n", i+1, i)
+	}
+	module := `@three = global i32 3
+@next = global ptr blockaddress(@main, %sum)
+define i32 @main() {
+` + loads + `  %to = load ptr, ptr @next
+  indirectbr ptr %to, [label %other, label %sum]
+other:
+  ret i32 1
+sum:
+  %s0 = add i32 0, 0
+` + sum + fmt.Sprintf("  ret i32 %%s%d\n}", values)
+	b := newWorkbench(t, judge.X86)
+	b.exits(3*values, "--runtime", "--no-relax", b.gen(b.write("m.ll", module), "m.o", "-c -mcmodel=large"))
+}
+
 func TestX86ThreeGiBBetweenFunctions(t *testing.T) {
 	const near = `#include <execinfo.h>
 #include <stdio.h>

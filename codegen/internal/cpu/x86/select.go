@@ -115,7 +115,14 @@ func (b *Backend) selectRare(v ir.Value, in *ir.Inst) {
 		b.Emit(isa.Inst{Op: isa.Dispatch, R: [4]isa.Reg{b.Reg(in.C), b.Temp(ir.I64), b.Temp(ir.I64)},
 			Target: b.Table(in)})
 	case ir.IndirectJump:
-		b.op(x86.JMP, 0, b.loaded(in.A, wordBytes))
+		to := b.loaded(in.A, wordBytes)
+		if to.Kind == x86.Memory && to.Reg == x86.RIP {
+			// A far access may borrow live registers, which a jump could not give back.
+			place := to
+			to = x86.Reg(b.Temp(ir.I64))
+			b.op(x86.MOV, x86.Quad, place, to)
+		}
+		b.op(x86.JMP, 0, to)
 	case ir.VAStart:
 		b.startArguments(in.A)
 	case ir.InlineAsm:
