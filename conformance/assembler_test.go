@@ -4,15 +4,86 @@ package conformance
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel/internal/dev/corpus"
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 )
+
+// buildAlone makes a program with cmodelgen, where no other tool can be found.
+func buildAlone(t *testing.T, cpu *judge.CPU, program string, inputs ...string) judge.Command {
+	build := tools(t).Gen(cpu, []string{"--exe", "-o", program}, inputs)
+	build.Env = append(build.Env, "PATH=")
+	return build
+}
+
+// Each statement makes 42 of its operand, with the help of the module's own assembly and of a file.
+func TestAProgramWithAssemblyNeedsNoOtherTool(t *testing.T) {
+	statements := map[string]string{
+		"x86_64": "addl $$two+40, $0", "aarch64": "add ${0:w}, ${0:w}, two+40", "powerpc": "addic $0, $0, two+40",
+		"m68k": "add.l #two+40, $0", "mips": "addiu $0, $0, two+40", "h8300": "add.l #two+40, ${0:S}",
+	}
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
+		family, prefix := strings.TrimSuffix(cpu.Name, "el"), ""
+		if strings.HasPrefix(family, "h8300") {
+			family, prefix = "h8300", "_"
+		}
+		b := newWorkbench(t, cpu)
+		module := b.write("m.ll", `module asm "two = 2"
+@zero = external global i32
+define i32 @main() {
+  %zero = load i32, ptr @zero
+  %sum = call i32 asm "`+statements[family]+`", "=r,0"(i32 %zero)
+  ret i32 %sum
+}`)
+		data := b.write("zero.s", ".data\n.balign 4\n.globl "+prefix+"zero\n"+prefix+"zero: .long 0\n")
+		judge.Check(t, judge.Do(buildAlone(t, cpu, b.program(), module, data)))
+		assert.Equal(t, 42, cpu.Run(t, b.program()).Status)
+	})
+}
+
+func TestZigPrograms(t *testing.T) {
+	if !full {
+		t.Skip("slow: set CMODEL_FULL=1")
+	}
+	zig, err := judge.CachePath("zig", "bin", "zig")
+	require.NoError(t, err)
+	if _, err := os.Stat(zig); err != nil {
+		t.Skip("zig is missing: scripts/install-judges needs micromamba for it")
+	}
+	programs, err := txtar.ParseFile("testdata/languages/zig.txtar")
+	require.NoError(t, err)
+	for _, file := range programs.Files {
+		t.Run(file.Name, func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			source, own := judge.WriteFile(t, file.Name, string(file.Data)), filepath.Join(dir, "own")
+			judge.Run(t, zig, "build-exe", source, "-femit-bin="+own)
+			want, err := judge.Cmd([]string{own}).Run()
+			require.NoError(t, err)
+			require.NotEmpty(t, want.Stdout+want.Stderr)
+			for _, cpu := range []*judge.CPU{judge.X86, judge.AArch64} {
+				for _, mode := range []string{"Debug", "ReleaseSafe", "ReleaseFast", "ReleaseSmall"} {
+					t.Run(cpu.Name+"/"+mode, func(t *testing.T) {
+						module, program := filepath.Join(dir, "module.ll"), filepath.Join(dir, programName)
+						judge.Run(t, zig, "build-exe", source, "-O", mode, "-target", cpu.Name+"-linux",
+							"-mcpu", "baseline", "-fllvm", "-fno-emit-bin", "-femit-llvm-ir="+module)
+						judge.Check(t, judge.Do(buildAlone(t, cpu, program, module)))
+						got := cpu.Run(t, program)
+						assert.Zero(t, got.Status)
+						assert.Equal(t, want.Stdout+want.Stderr, got.Stdout+got.Stderr)
+					})
+				}
+			}
+		})
+	}
+}
 
 func TestAsmGoto(t *testing.T) {
 	source, err := os.ReadFile("testdata/goto.c")

@@ -96,6 +96,15 @@ func TestALoadIntoACoprocessorHasItsDelay(t *testing.T) {
 	assert.Equal(t, want, viewOf(t, got, opts.Target.CPU).contents[".text"])
 }
 
+func TestTwoSlashesStartAComment(t *testing.T) {
+	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
+		opts := optionsFor(t, cpu)
+		got, err := assemble(t, "// it's one\n.data // ; .byte 9\n.byte 8/2 // 2\n.ascii \"//\"", opts)
+		require.NoError(t, err)
+		assert.Equal(t, "\x04//", string(viewOf(t, got, opts.Target.CPU).contents[".data"][:3]))
+	})
+}
+
 func TestFaultsHaveTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"nop\n  movl $1, %eax, %ebx":               "text.s:2:3: error: movl has no form",

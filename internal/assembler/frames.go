@@ -104,10 +104,16 @@ func frameDirectives() map[string]handler {
 		".cfi_personality": inside(func(a *assembler, p *procedure, s *scanner) {
 			p.personalityEncoding, p.personality = a.encodedPointer(s)
 		}),
-		".cfi_lsda":          inside(func(a *assembler, p *procedure, s *scanner) { p.lsdaEncoding, p.lsda = a.encodedPointer(s) }),
-		".cfi_signal_frame":  inside(func(_ *assembler, p *procedure, _ *scanner) { p.signal = true }),
-		".cfi_b_key_frame":   inside(func(_ *assembler, p *procedure, _ *scanner) { p.keyB = true }),
-		".cfi_return_column": inside(func(a *assembler, p *procedure, s *scanner) { p.returnColumn = a.frameRegister(s) }),
+		".cfi_lsda": inside(func(a *assembler, p *procedure, s *scanner) { p.lsdaEncoding, p.lsda = a.encodedPointer(s) }),
+		".cfi_signal_frame": inside(func(a *assembler, p *procedure, _ *scanner) {
+			p.signal = true
+			a.emptyRow()
+		}),
+		".cfi_b_key_frame": inside(func(_ *assembler, p *procedure, _ *scanner) { p.keyB = true }),
+		".cfi_return_column": inside(func(a *assembler, p *procedure, s *scanner) {
+			p.returnColumn = a.frameRegister(s)
+			a.emptyRow()
+		}),
 
 		".cfi_def_cfa": inside(func(a *assembler, _ *procedure, s *scanner) {
 			r := a.frameRegister(s)
@@ -238,6 +244,11 @@ func (a *assembler) frameRow(op cfi.Op, operands ...uint64) *frameRow {
 	}
 	p.rows = append(p.rows, frameRow{at: a.here(), end: len(p.code)})
 	return &p.rows[len(p.rows)-1]
+}
+
+// emptyRow only moves on to this place.
+func (a *assembler) emptyRow() {
+	a.procedure.rows = append(a.procedure.rows, frameRow{at: a.here(), end: len(a.procedure.code)})
 }
 
 // signedRow adds a row whose last operand is a factored offset.
@@ -415,7 +426,7 @@ func (w *frameWriter) describeProcedure(p *procedure, common commonRecord) {
 	}
 	done, factor := len(common.code), int64(w.spec.Unwind.CodeFactor)
 	for _, row := range p.rows {
-		if row.end <= done {
+		if row.end < done {
 			continue
 		}
 		if units := (w.address(row.at) - at) / factor; units > 0 {

@@ -138,9 +138,18 @@ func TestRareDirectivesMeanWhatTheyMeanToGNUAs(t *testing.T) {
 		assert.Empty(t, differenceFromGNU(t, judge.X86, text), name)
 	}
 	for text, cpu := range map[string]*judge.CPU{
+		".globl f .text\nf: .gpword f\n.set mips32r2\nli.d $f2,1.5\nli.d $f2,1.1\nli.d $4,1.1": judge.MIPS,
+		".cfi_startproc\nnop\n.cfi_return_column 15\nnop\n.cfi_endproc":                        judge.AArch64,
+		"br x\nbr.s 1f\njmp.l (%a1)\n1: jsrl x":                                                judge.M68k,
+		".long f@fixup\n.byte 1\n.balign 16":                                                   judge.PowerPC,
+	} {
+		assert.Empty(t, differenceFromGNU(t, cpu, text), text)
+	}
+	for text, cpu := range map[string]*judge.CPU{
 		"movq $x@SIZE,%rax": judge.X86, ".long .text@SIZE": judge.X86, ".abicalls\n.cpload $25": judge.MIPS,
 		".arch i386": judge.X86, ".type f,@gnu_indirect_function\nf = 4": judge.X86, ".machine power7": judge.PowerPC,
 		"add x0,x1,:dtprel_hi12:x": judge.AArch64,
+		".set mips3\nld $2,0($4)":  judge.MIPS, ".set mips3\nand $2,$3,0x80000000": judge.MIPS,
 	} {
 		_, err := assemble(t, text, optionsFor(t, cpu))
 		assert.Error(t, err, text)

@@ -83,7 +83,8 @@ var inText = regexp.MustCompile(`\.text[-+]\d+`)
 
 var faultyLine = regexp.MustCompile(`(?m)^\{standard input\}:(\d+): (.*)`)
 
-var onlyItsLimit = regexp.MustCompile(`\blate\b|ext.*too large for field|^b(..|sr)\.?[sb] ext|^(ldr|str) q.*tprel`)
+var onlyItsLimit = regexp.MustCompile(`\blate\b|ext.*too large for field|^b(..|sr)\.?[sb] ext|^(ldr|str) q.*tprel|` +
+	`^movep.*(@[^(]|@$|[ ,]\(%\w+\))`)
 
 // behind ends each statement, so that none affects the next.
 const behind = "\n.ascii \"\"\n"

@@ -189,7 +189,7 @@ func (a *assembler) next(s *scanner) bool {
 			i++
 		case text[i] == '/' && strings.HasPrefix(text[i:], "/*"):
 			i = a.commentEnd(f, i)
-		case c&startsLineComment != 0:
+		case c&startsLineComment != 0 || text[i] == '/' && strings.HasPrefix(text[i:], "//"):
 			end := lineEnd(text, i)
 			if text[i] == '#' && (i == 0 || text[i-1] == '\n') {
 				a.sources[f.source].mark(text[i+1:end], end+1)
@@ -222,7 +222,7 @@ scan:
 			end := a.commentEnd(f, i)
 			copied = append(append(copied, text[start+len(copied):i]...), strings.Repeat(" ", end-i)...)
 			i = end
-		case c == '/' && !(a.conventions.Slashes && strings.HasPrefix(text[i:], "//")):
+		case c == '/' && !strings.HasPrefix(text[i:], "//"):
 			i++
 		default:
 			break scan

@@ -144,9 +144,8 @@ type Reached struct{ Direct, InSection, IsGOT bool }
 // Conventions are the ways in which GNU as differs between CPUs, outside their instructions.
 type Conventions struct {
 	// Comment has the characters that start a comment anywhere, and LineComment those
-	// that do at the start of a statement. Slashes says that // does too.
+	// that do at the start of a statement. Everywhere, // does too.
 	Comment, LineComment string
-	Slashes              bool
 	// Starts has the characters, other than those of names, that start a macro's argument after a blank.
 	Starts string
 	// WordSize is that of .word.

@@ -42,7 +42,7 @@ type parser struct {
 
 // Conventions implements [syntax.Parser].
 func (p *parser) Conventions() syntax.Conventions {
-	return syntax.Conventions{Slashes: true, Starts: "#", WordSize: 4, AlignsByLog2: true, AlignsCode: true}
+	return syntax.Conventions{Starts: "#", WordSize: 4, AlignsByLog2: true, AlignsCode: true}
 }
 
 // Mnemonics implements [syntax.Parser].

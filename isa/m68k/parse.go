@@ -87,11 +87,20 @@ var mnemonics = sync.OnceValue(func() map[string][]spelling {
 	bit := spelling{encoding: &testOfImmediate, op: BTST}
 	names["btst"] = append(names["btst"], bit)
 	add(bit, "btst", "b")
+	for pair := range slices.Chunk(strings.Fields(otherNames), 2) {
+		names[pair[0]] = names[pair[1]]
+		if stem, size, sized := strings.Cut(pair[0], "."); sized {
+			names[stem+size] = names[pair[1]]
+		}
+	}
 	for name := range farReferences {
 		names[name] = []spelling{}
 	}
 	return names
 })
+
+// otherNames has pairs of an old spelling and the usual one.
+const otherNames = "br bra br.s bra.s br.b bra.b br.w bra.w jmp.s jmp jmp.l jmp jsr.s jsr jsr.l jsr"
 
 var otherCondNames = map[uint8]string{CC: "hs", CS: "lo"}
 

@@ -173,6 +173,9 @@ func (p *parser) Instruction(name string, s *syntax.Scanner) bool {
 	s.End()
 	p.startStatement()
 	o := p.operands
+	if p.wide && expand != nil && len(o) == 3 && o[2].kind != isBase && slices.ContainsFunc(o, wraps) {
+		syntax.Lack("here %s needs instructions of 64 bits for this number, and the assembler has none", name)
+	}
 	ok := p.native(forms, o, expand == nil) || expand != nil && expand(p, name, o)
 	if !ok && len(o) > 0 && len(o) < 3 && o[0].kind != isNumber && mayShareOperand(name) {
 		// The result may stand for the first operand too.
@@ -184,6 +187,11 @@ func (p *parser) Instruction(name string, s *syntax.Scanner) bool {
 	}
 	p.endStatement()
 	return true
+}
+
+// wraps reports whether a number is negative only in 32 bits.
+func wraps(o written) bool {
+	return o.value.IsConstant() && o.modifier == "" && o.number() != o.value.N
 }
 
 func fraction(name string, s *syntax.Scanner) written {

@@ -18,6 +18,8 @@ type settings struct {
 	// at is the register that macros may use, or zero.
 	at                                    uint8
 	noReorder, noMacro, noMove, softFloat bool
+	// wide says that .set has chosen a CPU with registers of 64 bits.
+	wide bool
 }
 
 // module is what holds for the whole file.
@@ -126,7 +128,13 @@ func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 		p.host.Run(".2byte " + s.Rest())
 	case ".asciiz":
 		p.host.Run(".asciz " + s.Rest())
+	case ".globl", ".global":
+		return p.globalIn(s)
 	case ".gpword":
+		if !p.usesGOT {
+			p.host.Run(".4byte " + s.Rest())
+			break
+		}
 		p.Settle()
 		p.host.Fix(syntax.Field{Reloc: RelSmallData32}, p.host.Expr(s))
 		p.host.Emit(p.bytes(0))
@@ -147,6 +155,20 @@ func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 	default:
 		return p.conventionDirective(name, s)
 	}
+	return true
+}
+
+// globalIn reads ".globl name .text", by which IRIX declares a function.
+func (p *parser) globalIn(s *syntax.Scanner) bool {
+	ahead := *s
+	name := strconv.Quote(ahead.Name())
+	if ahead.Done() || ahead.Peek() == ',' {
+		return false
+	}
+	if p.host.Run(".globl " + name); ahead.Word() == ".text" {
+		p.host.Run(".type " + name + ",@function")
+	}
+	*s = ahead
 	return true
 }
 
@@ -194,13 +216,19 @@ func (p *parser) setDirective(s *syntax.Scanner) bool {
 		p.setReorder(!p.pushed[last].noReorder)
 		p.settings, p.pushed = p.pushed[last], p.pushed[:last]
 	case word == "mips0", word == "arch=default":
-		p.level = p.usual.level
+		p.level, p.wide = p.usual.level, false
+	case word == "gp=32":
+		p.wide = false
 	case named:
 		o, ok := registerNamed(register)
 		p.need(ok && o.kind == isGeneral, s)
 		p.at = o.n
 	default:
 		p.need(p.set(word), s)
+		name := strings.TrimPrefix(word, "arch=")
+		if _, known := architectures[name]; known || slices.Contains(levelNames[:], name) {
+			p.wide = p.level == mips3 || p.level == mips4 || strings.HasPrefix(name, "mips64")
+		}
 	}
 	return true
 }

@@ -216,6 +216,8 @@ func (p *parser) accessPair(name string, o []written) bool {
 	offset, base, ok := address(o)
 	single, first := map[string]string{"l.d": "lwc1", "s.d": "swc1", "ld": "lw", "sd": "sw"}[name], 0
 	switch isFloats := strings.Contains(name, "."); {
+	case !isFloats && p.wide:
+		syntax.Lack("here %s moves 64 bits, and the assembler has no such instructions", name)
 	case !ok || o[0].n == 31 || o[0].kind != map[bool]writtenKind{true: isFloat, false: isGeneral}[isFloats]:
 		return false
 	case isFloats && p.level > mips1:
@@ -320,6 +322,8 @@ func (p *parser) storeHalf(r, high, low, at written, mends bool) {
 func (p *parser) loadFraction(name string, o []written) bool {
 	if !has(o, "rv") && !has(o, "fv") || name == "li.d" && o[0].n == 31 {
 		return false
+	} else if name == "li.d" && p.wide {
+		syntax.Lack("here li.d moves 64 bits, and the assembler has no such instructions")
 	}
 	words, swapped := []int64{o[1].value.N & math.MaxUint32}, 0
 	if name == "li.d" {
@@ -331,6 +335,10 @@ func (p *parser) loadFraction(name string, o []written) bool {
 			swapped = 1
 		}
 	}
+	if len(words) == 2 && o[0].kind == isFloat && p.level >= mips32r2 {
+		p.moveToFloat("mtc1", words[1], o[0])
+		return p.moveToFloat("mthc1", words[0], o[0])
+	}
 	for i, n := range words {
 		r := o[0]
 		switch r.n += uint8(i ^ swapped); {
@@ -338,13 +346,18 @@ func (p *parser) loadFraction(name string, o []written) bool {
 			p.do("move", r, zeroRegister)
 		case r.kind == isGeneral:
 			p.load(r, n)
-		case n == 0:
-			p.do("mtc1", zeroRegister, r)
 		default:
-			p.do("mtc1", p.load(p.scratch(), n), r)
+			p.moveToFloat("mtc1", n, r)
 		}
 	}
 	return true
+}
+
+func (p *parser) moveToFloat(name string, n int64, to written) bool {
+	if n == 0 {
+		return p.do(name, zeroRegister, to)
+	}
+	return p.do(name, p.load(p.scratch(), n), to)
 }
 
 // loadDouble loads a pair of registers from an aligned place, whose words share their upper half.

@@ -64,6 +64,12 @@ func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 		}
 	case ".rdata", ".rodata":
 		p.host.Run(".section .rodata")
+	case ".long":
+		// @fixup only asks -mrelocatable not to warn.
+		if !strings.Contains(s.Text, "@fixup") {
+			return false
+		}
+		p.host.Run(".long " + strings.ReplaceAll(s.Rest(), "@fixup", ""))
 	case ".llong":
 		p.host.Run(".quad " + s.Rest())
 	default:
