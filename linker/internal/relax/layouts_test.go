@@ -70,6 +70,7 @@ func randomModule(t *testing.T, target *models.Target, seed uint64, chosen []sur
 			for part := range gaps {
 				gaps[part] = random.IntN(3)
 			}
+			gaps[len(gaps)-1]++ // A call may have a delay slot.
 			spread(f, number, rung, aimedExample(l, isa.SymbolTarget.At(random.IntN(len(m.symbols)))), gaps)
 		}
 		f.nops(1)
