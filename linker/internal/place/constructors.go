@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/linker/internal/bind"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
@@ -89,7 +90,8 @@ func (pl *Plan) adoptConstructor(s *obj.Section, c convention, runsArray bool) {
 		}
 	}
 	start := pl.Lookup(c.start)
-	if runsArray && (start == nil || !start.Has(obj.Scripted)) && obj.IsNamed(s.Name, c.array) {
+	isLinkers := slices.ContainsFunc(pl.Landmarks, func(mark bind.Landmark) bool { return mark.Symbol == start })
+	if runsArray && (start == nil || isLinkers || !start.Has(obj.Scripted)) && obj.IsNamed(s.Name, c.array) {
 		return // it becomes an orphan, and the linker marks its bounds
 	}
 	pl.Warnf("the %s in %s would not run: the script has no rule for %s or %s; add one, "+
