@@ -37,6 +37,9 @@ type Module struct {
 	Constructors, Destructors []Structor
 	// Protection is what the code is fit for.
 	Protection isa.Protection
+	// SplitText gives each function of .text a section of that name to itself, in an object for
+	// a CPU that [models.Model.HasShortCalls]. The linker can then move it near its callers.
+	SplitText bool
 }
 
 // Structor is a function that runs before or after main.

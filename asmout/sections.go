@@ -30,12 +30,21 @@ type section struct {
 
 type sectionKey struct {
 	name, group string
-	// apart keeps code that may shrink away from inline assembly. Within one
-	// section GNU as would resolve the references between them, and leave no trace.
-	apart bool
+	// unique tells apart sections of one name.
+	unique uniqueID
 	// partner is the symbol with whose section this one lives and dies, if any.
 	partner isa.Target
 }
+
+type uniqueID uint32
+
+const (
+	// awayFromAsm keeps code that may shrink away from inline assembly. Within one
+	// section GNU as would resolve the references between them, and leave no trace.
+	awayFromAsm uniqueID = iota + 1
+	// firstAlone and those above it hold one function each, under [Module.SplitText].
+	firstAlone
+)
 
 const (
 	readOnly = elf.SHF_ALLOC
@@ -99,7 +108,7 @@ func (set *sectionSet) get(key sectionKey, flags elf.SectionFlag) *section {
 }
 
 // of returns the section of a defined symbol.
-func (set *sectionSet) of(sym *isa.Symbol, positionIndependent, apart bool) *section {
+func (set *sectionSet) of(sym *isa.Symbol, positionIndependent bool, unique uniqueID) *section {
 	flags := writable
 	switch {
 	case sym.Kind == isa.Code:
@@ -115,7 +124,7 @@ func (set *sectionSet) of(sym *isa.Symbol, positionIndependent, apart bool) *sec
 	if sym.Partner != 0 {
 		flags |= elf.SHF_LINK_ORDER
 	}
-	key := sectionKey{sym.Section, sym.Group, apart, sym.Partner}
+	key := sectionKey{sym.Section, sym.Group, unique, sym.Partner}
 	isNew := set.byKey[key] == nil
 	s := set.get(key, flags)
 	// GNU as would give one of the known names its usual type.
@@ -168,8 +177,8 @@ func (s *section) appendDirective(dst []byte, names []string) []byte {
 	if s.group != "" {
 		dst = fmt.Appendf(dst, ",%s,comdat", quotedSection(s.group))
 	}
-	if s.apart {
-		dst = append(dst, ",unique,1"...)
+	if s.unique != 0 {
+		dst = fmt.Appendf(dst, ",unique,%d", s.unique)
 	}
 	return append(dst, '\n')
 }

@@ -27,6 +27,7 @@ type record struct {
 	length   uint32
 	pointers []isa.Target
 	body     []byte
+	forSize  bool
 }
 
 func (e *Encoder) addSite(s *isa.Site, isBranch bool) int {
@@ -132,7 +133,7 @@ func (e *Encoder) startRecord() {
 }
 
 func (e *Encoder) endRecord(fragment *Fragment, start isa.Target, length uint32) {
-	fragment.records = append(fragment.records, record{start, length, cloned(e.pointers), cloned(e.text)})
+	fragment.records = append(fragment.records, record{start, length, cloned(e.pointers), cloned(e.text), e.f.ForSize})
 }
 
 func (e *Encoder) describeSite(s *site) {

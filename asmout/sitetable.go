@@ -48,6 +48,9 @@ func (f *file) siteTable() {
 				h.Flags |= sitetab.Shrinkable
 				h.AlignLog2, h.Padding = uint8(bits.TrailingZeros64(fn.align)), uint32(fn.padding)
 			}
+			if r.forSize {
+				h.Flags |= sitetab.ForSize
+			}
 			var stored []storedDistances
 			if h.Flags&sitetab.Shrinkable != 0 {
 				stored = fn.distances

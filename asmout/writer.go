@@ -245,8 +245,21 @@ func (w *Writer) write(out io.Writer, fragments []*Fragment) error {
 	return f.out.finish(f.functions)
 }
 
-func (f *file) sectionFor(sym *isa.Symbol, apart bool) *section {
-	return f.of(sym, f.model.Options.Position != models.Fixed, apart)
+func (f *file) sectionFor(sym *isa.Symbol, unique uniqueID) *section {
+	return f.of(sym, f.model.Options.Position != models.Fixed, unique)
+}
+
+// splitsText leaves .text whole for other assemblers, and where data measures from a place in the code.
+func (f *file) splitsText() bool {
+	measuresFromCode := func(ref isa.Ref) bool {
+		if f.symbol(ref.Minus) == nil {
+			return false
+		}
+		from, _ := f.base(ref.Minus)
+		return f.symbols[from].Kind == isa.Code || f.symbols[from].Kind == isa.CodeLabel
+	}
+	return f.module.SplitText && (f.format != Text || f.assembles) && f.model.HasShortCalls() &&
+		!slices.ContainsFunc(f.symbols, func(sym isa.Symbol) bool { return slices.ContainsFunc(sym.Refs, measuresFromCode) })
 }
 
 // plan gives every definition its section, and checks that the file can be written.
@@ -255,13 +268,21 @@ func (f *file) plan(fragments []*Fragment) error {
 	for _, fragment := range fragments {
 		hasAsm = hasAsm || fragment.opaque
 	}
-	functions := make([]function, len(fragments))
+	functions, splits := make([]function, len(fragments)), f.splitsText()
 	for i, fragment := range fragments {
 		sym := f.symbol(fragment.symbol)
 		if f.sectionOf[fragment.symbol.Index()] != nil {
 			return fmt.Errorf("%s has two bodies", sym.Name)
 		}
-		s := f.sectionFor(sym, hasAsm && !fragment.opaque && !f.model.Options.NoRelax)
+		var unique uniqueID
+		switch {
+		case fragment.opaque:
+		case splits && sym.Section == ".text":
+			unique = firstAlone + uniqueID(i)
+		case hasAsm && !f.model.Options.NoRelax:
+			unique = awayFromAsm
+		}
+		s := f.sectionFor(sym, unique)
 		if s.kind == elf.SHT_NOBITS {
 			return fmt.Errorf("%s: section %s cannot hold code", sym.Name, s.name)
 		}
@@ -279,7 +300,7 @@ func (f *file) plan(fragments []*Fragment) error {
 		switch sym := &f.symbols[i]; {
 		case !sym.Defined || sym.Alias != 0 || f.sectionOf[i] != nil || isCommon(sym):
 		case sym.Kind == isa.Data || sym.Kind == isa.ThreadData:
-			f.sectionOf[i] = f.sectionFor(sym, false)
+			f.sectionOf[i] = f.sectionFor(sym, 0)
 		case sym.Kind != isa.CodeLabel:
 			return fmt.Errorf("%s has no body", sym.Name)
 		}
@@ -339,7 +360,7 @@ func (f *file) function(fn *function) {
 	group := s.group
 	for i, c := range fn.constants {
 		sym := f.model.Constant(c)
-		f.out.enter(f.sectionFor(&sym, false))
+		f.out.enter(f.sectionFor(&sym, 0))
 		f.out.align(sym.Align)
 		f.out.define(fn, isa.ConstantTarget.At(i), sym.Size)
 		f.out.bytes(c.Bytes)
@@ -350,7 +371,7 @@ func (f *file) function(fn *function) {
 		if sym.Group = group; s.name != ".text" {
 			sym.Section += s.name
 		}
-		f.out.enter(f.sectionFor(&sym, false))
+		f.out.enter(f.sectionFor(&sym, 0))
 		f.out.align(sym.Align)
 		f.out.define(fn, isa.TableTarget.At(i), uint64(len(table))*uint64(size))
 		for _, entry := range table {

@@ -152,6 +152,7 @@ func (c *compilation) open() error {
 	module := asmout.Module{Name: c.ir.Name, Asm: c.ir.Asm, Constructors: structors(c.ir.Constructors), Destructors: structors(c.ir.Destructors)}
 	module.Protection = c.ir.Protection | c.opts.Hardening.Protection
 	module.Assembler = c.opts.Assembler
+	module.SplitText = c.opts.forProgram() || private.Of(c.opts).SplitText
 	if c.writer, err = asmout.NewWriter(c.model, c.opts.Format, module); err != nil {
 		return c.errorf("%v", err)
 	}

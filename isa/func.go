@@ -21,6 +21,8 @@ type Func struct {
 	Sites []Site
 	// Prefix is data that lies just ahead of the code.
 	Prefix []byte
+	// ForSize prefers small code to fast code, also in the linker.
+	ForSize bool
 	// SecondKey says that [ToggleSigned] speaks of key B of AArch64.
 	SecondKey bool
 	// Unwind asks for an entry in the unwind tables.

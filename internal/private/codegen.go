@@ -8,6 +8,8 @@ type Compilation[S any] struct {
 	// The defaults are then those that always link and lose nothing by it: the
 	// large model, and small data chosen by the linker. Nothing can be preempted.
 	ForProgram bool
+	// SplitText is that of asmout.Module. ForProgram implies it.
+	SplitText bool
 	// Survey, if not nil, is filled.
 	Survey *S
 }

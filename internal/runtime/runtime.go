@@ -16,6 +16,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/asmout"
 	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/private"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
@@ -163,6 +164,7 @@ func (s *supplier) codeOptions() codegen.Options {
 		Position: codegen.NoPIC, Float: codegen.HardFloat, Workers: s.Workers, Check: s.Check,
 		Hardening: codegen.Hardening{Protection: s.protection}, ABI: s.options.ABI,
 	}
+	private.Of(&o).SplitText = true
 	if s.options.Position != models.Fixed {
 		o.Position = codegen.PIE
 	}

@@ -27,6 +27,8 @@ const (
 	// Unlisted code holds only instructions, from which the linker reads the
 	// distances that the record does not list.
 	Unlisted
+	// ForSize code would rather be short than quick, so its far calls may share a stub.
+	ForSize
 )
 
 // Header starts a record.

@@ -32,8 +32,6 @@ type Func struct {
 	ReusesIncoming bool
 	// Entry, if not nil, says what goes at the start.
 	Entry *ir.Entry
-	// ForSize prefers small code to fast code.
-	ForSize bool
 	// NoMerge keeps equal code apart.
 	NoMerge bool
 	// Trail is nil without debug information. DebugFrame says that only that wants the unwind rows.
