@@ -44,7 +44,9 @@ const asmFile = "inline assembly %d.%d"
 
 func (w *Writer) assemblerOptions() assembler.Options {
 	o := w.module.Assembler
-	return assembler.Options{Target: w.target, Model: w.model.Options, Flags: o.Flags, ReadFile: o.ReadFile, Warn: o.Warn}
+	return assembler.Options{
+		Target: w.target, Model: w.model.Options, Flags: o.Flags, ReadFile: o.ReadFile, Warn: o.Warn,
+	}
 }
 
 // openAssembly looks at the module's own assembly, and settles the format.
@@ -97,7 +99,8 @@ func (e *Encoder) inlineAsm(in *isa.Inst) {
 
 // canSplice reports whether a statement is sure to come out as it was measured.
 func (w *Writer) canSplice(s *assembler.Snippet) bool {
-	if s.AlignLog2 > maxBlockAlignLog2 || w.format == Object && s.Spills || w.format == Text && (s.MayShrink || w.hasMacros) {
+	if s.AlignLog2 > maxBlockAlignLog2 || w.format == Object && s.Spills ||
+		w.format == Text && (s.MayShrink || w.hasMacros) {
 		return false
 	}
 	for _, r := range s.References {
@@ -134,7 +137,8 @@ func (e *Encoder) splice(s *assembler.Snippet) {
 // appendAsm appends a statement of a function, or with the index -1 the module's assembly.
 func (w *Writer) appendAsm(dst []byte, function isa.Target, index int, text string) []byte {
 	if w.assembles {
-		return fmt.Appendf(dst, "%s# 1 \""+asmFile+"\"\n%s\n# 0 \"\"\n%s", w.dialect.AsmStart, function, index, text, w.dialect.AsmEnd)
+		return fmt.Appendf(dst, "%s# 1 \""+asmFile+"\"\n%s\n# 0 \"\"\n%s", w.dialect.AsmStart, function,
+			index, text, w.dialect.AsmEnd)
 	}
 	return fmt.Appendf(dst, "%s\t%s\n%s", w.dialect.AsmStart, text, w.dialect.AsmEnd)
 }
@@ -157,9 +161,11 @@ func (w *Writer) assemble(out io.Writer, write func(io.Writer) error) error {
 	located := &AsmError{}
 	if _, err := fmt.Sscanf(place.File, asmFile, &located.Func, &located.Index); err != nil {
 		// Assembly has left a state that does not suit the code behind it.
-		located.Index, located.Message = -1, fmt.Sprintf("%s, or behind it, %q: %s", assembler.InAssembly, strings.TrimSpace(fault.Text), fault.Message)
+		located.Index, located.Message = -1, fmt.Sprintf("%s, or behind it, %q: %s", assembler.InAssembly,
+			strings.TrimSpace(fault.Text), fault.Message)
 		return located
 	}
-	located.Message = fmt.Sprintf("%s, line %d, %q: %s", assembler.InAssembly, place.Line, strings.TrimSpace(fault.Text), fault.Message)
+	located.Message = fmt.Sprintf("%s, line %d, %q: %s", assembler.InAssembly, place.Line,
+		strings.TrimSpace(fault.Text), fault.Message)
 	return located
 }

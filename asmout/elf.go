@@ -10,12 +10,16 @@ import (
 
 var (
 	elfTypes = [...]elf.SymType{
-		isa.Data: elf.STT_OBJECT, isa.Code: elf.STT_FUNC, isa.ThreadData: elf.STT_TLS, isa.CodeLabel: elf.STT_NOTYPE, isa.IndirectCode: elf.STT_GNU_IFUNC,
+		isa.Data: elf.STT_OBJECT, isa.Code: elf.STT_FUNC, isa.ThreadData: elf.STT_TLS, isa.CodeLabel: elf.STT_NOTYPE,
+		isa.IndirectCode: elf.STT_GNU_IFUNC,
 	}
 	elfBindings = [...]elf.SymBind{
-		isa.Global: elf.STB_GLOBAL, isa.Weak: elf.STB_WEAK, isa.Common: elf.STB_GLOBAL, isa.Local: elf.STB_LOCAL, isa.Private: elf.STB_LOCAL,
+		isa.Global: elf.STB_GLOBAL, isa.Weak: elf.STB_WEAK, isa.Common: elf.STB_GLOBAL, isa.Local: elf.STB_LOCAL,
+		isa.Private: elf.STB_LOCAL,
 	}
-	elfVisibilities = [...]elf.SymVis{isa.Visible: elf.STV_DEFAULT, isa.Hidden: elf.STV_HIDDEN, isa.Protected: elf.STV_PROTECTED}
+	elfVisibilities = [...]elf.SymVis{
+		isa.Visible: elf.STV_DEFAULT, isa.Hidden: elf.STV_HIDDEN, isa.Protected: elf.STV_PROTECTED,
+	}
 )
 
 // number gives the sections their places. It returns the groups, and the place of the symbol table.
@@ -51,7 +55,10 @@ func (o *objectFile) describe(index int) (entry elffile.Symbol, s *objectSection
 	sym := &o.symbols[index]
 	own.name = o.names[index]
 	base, offset := o.base(isa.SymbolTarget.At(index))
-	entry = elffile.Symbol{Value: o.table[base].value + uint64(offset), Size: o.table[base].size, Other: uint8(elfVisibilities[sym.Visibility])}
+	entry = elffile.Symbol{
+		Value: o.table[base].value + uint64(offset), Size: o.table[base].size,
+		Other: uint8(elfVisibilities[sym.Visibility]),
+	}
 	kind, bind := elfTypes[sym.Kind], elfBindings[sym.Binding]
 	switch {
 	case isCommon(sym):
@@ -95,7 +102,8 @@ func (o *objectFile) symbolTable() (t *elffile.SymbolTable, err error) {
 func (o *objectFile) relocEntries(s *objectSection, addends bool) []byte {
 	w := elffile.Writer{Format: o.elf, Bytes: make([]byte, 0, o.elf.RelocSize(addends)*uint64(len(s.relocs)))}
 	for _, r := range s.relocs {
-		w.Reloc(elffile.Reloc{Offset: r.at, Symbol: o.table[r.symbol].number, Type: uint32(r.kind), Addend: r.addend}, addends)
+		w.Reloc(elffile.Reloc{Offset: r.at, Symbol: o.table[r.symbol].number, Type: uint32(r.kind), Addend: r.addend},
+			addends)
 	}
 	return w.Bytes
 }

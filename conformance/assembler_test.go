@@ -122,7 +122,8 @@ func TestOurTextAssemblesToTheSameCode(t *testing.T) {
 		var programs []string
 		for _, input := range []string{module, b.gen(module, "zlib.s", "-S")} {
 			require.Zero(t, b.link("--unresolved-symbols=ignore-all", "-e", "0", b.gen(input, "zlib.o", "-c")).Status)
-			_, contents, _ := strings.Cut(judge.Run(t, cpu.Prefix+"objdump", "-s", "-j.text", "-j.rodata", b.program()), "Contents")
+			_, contents, _ := strings.Cut(judge.Run(t, cpu.Prefix+"objdump", "-s", "-j.text", "-j.rodata", b.program()),
+				"Contents")
 			programs = append(programs, contents)
 		}
 		assert.NotEmpty(t, programs[0])
@@ -133,7 +134,8 @@ func TestOurTextAssemblesToTheSameCode(t *testing.T) {
 // Each text gives 42, and ends with main. Its references shrink unless it measures them.
 func TestTheLinkerShortensAssembly(t *testing.T) {
 	const m68k = ".data\nv: .long 20\n.section .text.f,\"ax\"\nf: moveq #2,%d0\nrts\n.text\n.globl main\nmain:\n"
-	const h8 = ".data\nv: .long 40\n.section .text.f,\"ax\"\nf: sub.l er0,er0\nadds #2,er0\nrts\n.text\n.globl _main\n_main:\n"
+	const h8 = ".data\nv: .long 40\n.section .text.f,\"ax\"\nf: sub.l er0,er0\nadds #2,er0\nrts\n" +
+		".text\n.globl _main\n_main:\n"
 	include, err := judge.RepoPath("internal", "runtime", "include", "far68k.inc")
 	require.NoError(t, err)
 	far := "callf f\nleaf v,%a0\nadd.l (%a0),%d0\nadd.l (%a0),%d0"

@@ -16,7 +16,9 @@ func TestRelocFieldRange(t *testing.T) {
 		"unsigned": {RelocField{Size: 3, Bits: 24, Check: CheckUnsigned}, 0, 0xffffff},
 		"either":   {RelocField{Size: 1, Bits: 8, Check: CheckEither}, -0x80, 0xff},
 		"scaled":   {RelocField{Size: 4, Bits: 26, Shift: 2, Check: CheckSigned, Exact: true}, -1 << 27, 1<<27 - 4},
-		"rounded":  {RelocField{Size: 2, Bits: 16, Shift: 16, Check: CheckSigned, Round: true}, -1<<31 - 0x8000, 1<<31 - 0x8001},
+		"rounded": {
+			RelocField{Size: 2, Bits: 16, Shift: 16, Check: CheckSigned, Round: true}, -1<<31 - 0x8000, 1<<31 - 0x8001,
+		},
 	} {
 		f := c.field
 		assert.True(t, f.Fits(c.lo) && f.Fits(c.hi), name)

@@ -24,7 +24,8 @@ func TestTextsGiveTheObjectOfGNUAs(t *testing.T) {
 	require.NoError(t, err)
 	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		for _, file := range files {
-			if family, _, _ := strings.Cut(filepath.Base(file), "-"); family != "all" && !strings.HasPrefix(cpu.Name, family) {
+			if family, _, _ := strings.Cut(filepath.Base(file), "-"); family != "all" &&
+				!strings.HasPrefix(cpu.Name, family) {
 				continue
 			}
 			if strings.HasPrefix(cpu.Name, "h8") && strings.HasSuffix(file, "all-data.s") {
@@ -42,7 +43,8 @@ func TestTextsGiveTheObjectOfGNUAs(t *testing.T) {
 			opts := optionsFor(t, cpu, flags...)
 			want, _ := assemble(t, string(text), opts)
 			for _, variant := range []string{
-				"\ufeff" + string(text), strings.ReplaceAll(string(text), "\n", "\r\n"), strings.TrimSpace(string(text)),
+				"\ufeff" + string(text), strings.ReplaceAll(string(text), "\n", "\r\n"),
+				strings.TrimSpace(string(text)),
 				strings.ReplaceAll(string(text), "\t", "    "), strings.ReplaceAll(string(text), "\n", " \t\n"),
 			} {
 				got, err := assemble(t, variant, opts)
@@ -55,11 +57,14 @@ func TestTextsGiveTheObjectOfGNUAs(t *testing.T) {
 
 // Loads into a coprocessor are left out, since GNU as forgets their delay.
 func TestRandomMIPSCodeIsReorderedAsGNUAsDoes(t *testing.T) {
-	statements := strings.Split(`lw $R,4($R);sw $R,ext;addu $R,$R,$R;li $R,0x12345;mult $R,$R;mflo $R;mfhi $R;mtlo $R;div $R,$R,$R;`+
-		`beq $R,$R,1f;bgez $R,1b;blt $R,$R,1f;jal ext;j ext;jr $R;jalr $R;1:;syscall;lwl $R,0($R);lwr $R,3($R);`+
-		`mfc0 $R,$12;mtc0 $R,$12;mfc2 $R,$9;ctc2 $R,$5;swc2 $1,0($R);cop2 0x180001;rfe;nop;.word 1;`+
-		`.set noreorder;.set reorder;.set reorder;`+
-		`mtc1 $R,$f2;mfc1 $R,$f2;add.s $f2,$f2,$f4;add.d $f4,$f4,$f6;c.lt.s $f2,$f4;bc1t 1f;cfc1 $R,$31;ctc1 $R,$31`, ";")
+	statements := strings.Split(
+		`lw $R,4($R);sw $R,ext;addu $R,$R,$R;li $R,0x12345;mult $R,$R;mflo $R;mfhi $R;mtlo $R;div $R,$R,$R;`+
+			`beq $R,$R,1f;bgez $R,1b;blt $R,$R,1f;jal ext;j ext;jr $R;jalr $R;1:;syscall;lwl $R,0($R);lwr $R,3($R);`+
+			`mfc0 $R,$12;mtc0 $R,$12;mfc2 $R,$9;ctc2 $R,$5;swc2 $1,0($R);cop2 0x180001;rfe;nop;.word 1;`+
+			`.set noreorder;.set reorder;.set reorder;`+
+			`mtc1 $R,$f2;mfc1 $R,$f2;add.s $f2,$f2,$f4;add.d $f4,$f4,$f6;c.lt.s $f2,$f4;`+
+			`bc1t 1f;cfc1 $R,$31;ctc1 $R,$31`,
+		";")
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, level := range []string{"mips1", "mips2", "mips32"} {
 		text := ".set " + level + "\n1:\n"
@@ -107,30 +112,33 @@ func TestTwoSlashesStartAComment(t *testing.T) {
 
 func TestFaultsHaveTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"nop\n  movl $1, %eax, %ebx":               "text.s:2:3: error: movl has no form",
-		"f: vaddps %ymm0, %ymm1":                   `text.s:1:4: error: the instruction "vaddps" is unknown for x86_64`,
-		".quad 1 +":                                "text.s:1:10: error: expected a number or a symbol",
-		".macro m x\n\n .byte \\x\n.endm\n m (1":   "text.s:3:10: error: expected ')' at the end of the statement\n .byte (1\ntext.s:5:2: note: in this use of m",
-		"# 40 \"real.S\"\nnop\n.bite 1":            `real.S:41:1: error: the directive ".bite" is unknown for x86_64 (did you mean .byte?)`,
-		"a:\na:":                                   "text.s:2:1: error: a is already defined, at text.s:1:1",
-		"jmp 1f":                                   "text.s:1:1: error: no label 1 comes after this",
-		"nop\n.if 1\n":                             "text.s:2:1: error: this condition has no .endif",
-		".rept 2\nnop":                             "text.s:1:1: error: this .rept has no .endr",
-		"jrcxz 1f\n.space 128\n1:":                 "text.s:1:1: error: the distance must lie between -128 and 127, and is 128",
-		"a = b\nb = a\n.long a":                    "is defined by itself",
-		".long x * 2":                              "no relocation can express this, but x is not defined",
-		".bss\n.byte 1":                            "the section .bss can hold only zeros",
-		".long 0\n.org 2":                          "text.s:2:1: error: cannot move back",
-		".include \"absent.s\"":                    "cannot find absent.s",
-		"\xff\xfen\x00":                            "UTF-16",
-		".cfi_startproc":                           "text.s:1:1: error: this .cfi_startproc has no .cfi_endproc",
-		".macro m\nm\n.endm\nm":                    PastLimit + "macros, repetitions and includes are nested",
-		".rept 1<<40\nnop\n.endr":                  PastLimit + "macros, repetitions and includes make more",
-		".macro m x\nm \\x\\x\\x\\x\n.endm\nm abc": PastLimit + "macros, repetitions and includes make more",
-		".include \"testdata/itself.inc\"":         PastLimit + "macros, repetitions and includes are nested",
-		".space 1<<40":                             PastLimit + "the object would be larger",
-		".fill 1<<31,1,1":                          PastLimit + "the sections hold more",
-		"a: .space b-a+1\nb:":                      PastLimit + "the size of this does not settle",
+		"nop\n  movl $1, %eax, %ebx": "text.s:2:3: error: movl has no form",
+		"f: vaddps %ymm0, %ymm1":     `text.s:1:4: error: the instruction "vaddps" is unknown for x86_64`,
+		".quad 1 +":                  "text.s:1:10: error: expected a number or a symbol",
+		".macro m x\n\n .byte \\x\n.endm\n m (1": "text.s:3:10: error: expected ')' at the end of the statement\n" +
+			" .byte (1\ntext.s:5:2: note: in this use of m",
+		"# 40 \"real.S\"\nnop\n.bite 1": `real.S:41:1: error: the directive ".bite" is unknown ` +
+			`for x86_64 (did you mean .byte?)`,
+		"a:\na:":       "text.s:2:1: error: a is already defined, at text.s:1:1",
+		"jmp 1f":       "text.s:1:1: error: no label 1 comes after this",
+		"nop\n.if 1\n": "text.s:2:1: error: this condition has no .endif",
+		".rept 2\nnop": "text.s:1:1: error: this .rept has no .endr",
+		"jrcxz 1f\n.space 128\n1:": "text.s:1:1: error: " +
+			"the distance must lie between -128 and 127, and is 128",
+		"a = b\nb = a\n.long a":                          "is defined by itself",
+		".long x * 2":                                    "no relocation can express this, but x is not defined",
+		".bss\n.byte 1":                                  "the section .bss can hold only zeros",
+		".long 0\n.org 2":                                "text.s:2:1: error: cannot move back",
+		".include \"absent.s\"":                          "cannot find absent.s",
+		"\xff\xfen\x00":                                  "UTF-16",
+		".cfi_startproc":                                 "text.s:1:1: error: this .cfi_startproc has no .cfi_endproc",
+		".macro m\nm\n.endm\nm":                          PastLimit + "macros, repetitions and includes are nested",
+		".rept 1<<40\nnop\n.endr":                        PastLimit + "macros, repetitions and includes make more",
+		".macro m x\nm \\x\\x\\x\\x\n.endm\nm abc":       PastLimit + "macros, repetitions and includes make more",
+		".include \"testdata/itself.inc\"":               PastLimit + "macros, repetitions and includes are nested",
+		".space 1<<40":                                   PastLimit + "the object would be larger",
+		".fill 1<<31,1,1":                                PastLimit + "the sections hold more",
+		"a: .space b-a+1\nb:":                            PastLimit + "the size of this does not settle",
 		".long " + strings.Repeat("(", 2*maxDepth) + "1": PastLimit + "the expression is nested",
 	} {
 		object, err := assemble(t, text, optionsFor(t, judge.X86))
@@ -149,7 +157,8 @@ func lineRows(t *testing.T, object []byte) (rows []string) {
 	table, err := data.LineReader(unit)
 	require.NoError(t, err)
 	for row := (dwarf.LineEntry{}); table.Next(&row) == nil; {
-		rows = append(rows, fmt.Sprint(row.Address, " ", filepath.Base(row.File.Name), ":", row.Line, row.Column, row.IsStmt, row.Discriminator, row.EndSequence))
+		rows = append(rows, fmt.Sprint(row.Address, " ", filepath.Base(row.File.Name), ":", row.Line,
+			row.Column, row.IsStmt, row.Discriminator, row.EndSequence))
 	}
 	return rows
 }
@@ -165,7 +174,8 @@ func TestLineTables(t *testing.T) {
 	}
 	got, err := assemble(t, ".macro two\nnop\nnop\n.endm\nret\n\ntwo\n", optionsFor(t, judge.X86, "-g"))
 	require.NoError(t, err)
-	assert.Equal(t, []string{"0 text.s:5 0 true 0 false", "1 text.s:7 0 true 0 false", "3 text.s:7 0 true 0 true"}, lineRows(t, got))
+	assert.Equal(t, []string{"0 text.s:5 0 true 0 false", "1 text.s:7 0 true 0 false", "3 text.s:7 0 true 0 true"},
+		lineRows(t, got))
 }
 
 func FuzzAssemble(f *testing.F) {

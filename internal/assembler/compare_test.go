@@ -67,7 +67,8 @@ func viewOf(t testing.TB, object []byte, cpu *isa.CPU) *view {
 			s.Addralign = max(s.Addralign, 4) // GNU as leaves that to the text.
 		}
 		if i > 0 && !slices.ContainsFunc(unseen, func(start string) bool { return strings.HasPrefix(s.Name, start) }) {
-			v.note("section %s %v %v size %d align %d entries %d", names[i], s.Type, s.Flags, s.Size, s.Addralign, s.Entsize)
+			v.note("section %s %v %v size %d align %d entries %d", names[i], s.Type, s.Flags, s.Size,
+				s.Addralign, s.Entsize)
 			v.contents[names[i]], _ = s.Data()
 			v.linked[names[i]] = slices.Clone(v.contents[names[i]])
 		}
@@ -167,7 +168,8 @@ func (v *view) readRelocs(f *elf.File, s *elf.Section, of string, cpu *isa.CPU, 
 			field := v.contents[of][at:]
 			if s.Type == elf.SHT_REL {
 				addend += row.Field.Get(field, format.Order())
-				addend = map[bool]int64{true: int64(int16(addend)), false: addend}[row.Field.Bits == 16 && row.Field.Shift == 0]
+				addend = map[bool]int64{true: int64(int16(addend)), false: addend}[row.Field.Bits == 16 &&
+					row.Field.Shift == 0]
 				addend = map[bool]int64{true: (addend + 0x8000) &^ 0xffff, false: addend}[row.Field.Round]
 			}
 			if name == "" && row.To == isa.ToSymbol && row.From == isa.FromZero {
@@ -200,7 +202,8 @@ func difference(want, got *view) string {
 		for at := range uint64(min(len(x), len(y))) {
 			if x[at] != y[at] || want.relocs[name][at] != got.relocs[name][at] {
 				from, to := at-min(at, 4), min(at+8, uint64(len(x)), uint64(len(y)))
-				return fmt.Sprintf("%s at %#x: GNU as has %s, and we %s", name, from, want.stretch(name, from, to), got.stretch(name, from, to))
+				return fmt.Sprintf("%s at %#x: GNU as has %s, and we %s", name, from, want.stretch(name, from, to),
+					got.stretch(name, from, to))
 			}
 		}
 	}

@@ -21,13 +21,19 @@ func dataDirectives() map[string]handler {
 		".2byte .short .hword .value .dc .dc.w": integers(2),
 		".4byte .long .int .dc.l":               integers(4),
 		".8byte .quad .xword .dword":            integers(8),
-		".word":                                 func(a *assembler, s *scanner) { a.integers(s, a.conventions.WordSize) },
-		".dc.a":                                 func(a *assembler, s *scanner) { a.integers(s, a.cpu.PointerSize) },
-		".octa":                                 list((*assembler).octa),
-		".uleb128":                              list(func(a *assembler, s *scanner) { a.variable(a.Expr(s), unsignedTail) }),
-		".sleb128":                              list(func(a *assembler, s *scanner) { a.variable(a.Expr(s), signedTail) }),
-		".float .single .dc.s":                  list(func(a *assembler, s *scanner) { a.float(s, 4) }),
-		".double .dc.d":                         list(func(a *assembler, s *scanner) { a.float(s, 8) }),
+		".word": func(a *assembler, s *scanner) {
+			a.integers(s, a.conventions.WordSize)
+		},
+		".dc.a": func(a *assembler, s *scanner) { a.integers(s, a.cpu.PointerSize) },
+		".octa": list((*assembler).octa),
+		".uleb128": list(func(a *assembler, s *scanner) {
+			a.variable(a.Expr(s), unsignedTail)
+		}),
+		".sleb128": list(func(a *assembler, s *scanner) {
+			a.variable(a.Expr(s), signedTail)
+		}),
+		".float .single .dc.s": list(func(a *assembler, s *scanner) { a.float(s, 4) }),
+		".double .dc.d":        list(func(a *assembler, s *scanner) { a.float(s, 8) }),
 
 		".ascii":                  texts(1, false),
 		".asciz .string .string8": texts(1, true),

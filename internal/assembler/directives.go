@@ -31,7 +31,8 @@ func directives() map[string]handler {
 	directiveTable.once.Do(func() {
 		directiveTable.byName = map[string]handler{}
 		for _, group := range []map[string]handler{
-			controlDirectives(), symbolDirectives(), sectionDirectives(), dataDirectives(), frameDirectives(), noteDirectives(),
+			controlDirectives(), symbolDirectives(), sectionDirectives(), dataDirectives(), frameDirectives(),
+			noteDirectives(),
 		} {
 			for names, h := range group {
 				for name := range strings.FieldsSeq(names) {
@@ -77,9 +78,11 @@ func controlDirectives() map[string]handler {
 		".end":         (*assembler).end,
 
 		".err .abort": refusal("the text asks for an error here"),
-		".error":      func(_ *assembler, s *scanner) { syntax.Fail("%s", message(s, "the text asks for an error here")) },
-		".warning":    func(a *assembler, s *scanner) { a.Warn("%s", message(s, "the text asks for a warning here")) },
-		".print":      func(a *assembler, s *scanner) { a.Warn("%s", s.Quoted()) },
+		".error": func(_ *assembler, s *scanner) {
+			syntax.Fail("%s", message(s, "the text asks for an error here"))
+		},
+		".warning": func(a *assembler, s *scanner) { a.Warn("%s", message(s, "the text asks for a warning here")) },
+		".print":   func(a *assembler, s *scanner) { a.Warn("%s", s.Quoted()) },
 
 		".relax":           func(a *assembler, _ *scanner) { a.relaxing = true },
 		".norelax":         func(a *assembler, _ *scanner) { a.relaxing = false },
@@ -88,11 +91,12 @@ func controlDirectives() map[string]handler {
 		".cmodel_address":  modelReference(models.Address),
 
 		// These shape a listing, or say what is true anyway.
-		".list .nolist .title .sbttl .psize .eject .extern .xref .addrsig .addrsig_sym .func .endfunc": func(_ *assembler, s *scanner) {
-			s.Rest()
-		},
+		".list .nolist .title .sbttl .psize .eject":          ignore,
+		".extern .xref .addrsig .addrsig_sym .func .endfunc": ignore,
 	}
 }
+
+func ignore(_ *assembler, s *scanner) { s.Rest() }
 
 func refusal(message string) handler {
 	return func(*assembler, *scanner) { syntax.Fail("%s", message) }

@@ -262,7 +262,8 @@ func (a *assembler) combine(op operator, left, right value) (value, bool) {
 		if d, ok := a.combine(subtract, left, right); ok && d.IsConstant() {
 			return value{N: calculate(op, d.N, 0)}, true
 		}
-	case (op == or || op == xor || op == shiftLeft || op == shiftRight) && right == value{}, op == multiply && right == value{N: 1}:
+	case (op == or || op == xor || op == shiftLeft || op == shiftRight) && right == value{},
+		op == multiply && right == value{N: 1}:
 		return left, true
 	}
 	return value{}, false

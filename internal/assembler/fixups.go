@@ -156,8 +156,9 @@ func (a *assembler) relative(f *fixup, kind isa.Reloc, v value) isa.Reloc {
 	plain := &a.cpu.Relocs[kind]
 	i := slices.IndexFunc(a.cpu.Relocs, func(r isa.RelocInfo) bool {
 		x, y := &r.Field, &plain.Field
-		return r.To == isa.ToSymbol && r.From == isa.FromPlace && x.Size == y.Size && x.Pos == y.Pos && x.Bits == y.Bits &&
-			x.Shift == y.Shift && x.Round == y.Round && (x.Check == isa.CheckNone) == (y.Check == isa.CheckNone)
+		return r.To == isa.ToSymbol && r.From == isa.FromPlace && x.Size == y.Size && x.Pos == y.Pos &&
+			x.Bits == y.Bits && x.Shift == y.Shift && x.Round == y.Round &&
+			(x.Check == isa.CheckNone) == (y.Check == isa.CheckNone)
 	})
 	if i < 0 || plain.To != isa.ToSymbol || plain.From != isa.FromZero {
 		syntax.Fail("this operand cannot take a distance to another section%s", a.blame(v))
@@ -205,7 +206,8 @@ func (a *assembler) visibleName(v, reduced value) symbolID {
 }
 
 // relocate adds a relocation for a field that starts with the given bytes.
-func (a *assembler) relocate(s *section, offset int64, field []byte, kind isa.Reloc, name symbolID, v value, bias int64) {
+func (a *assembler) relocate(s *section, offset int64, field []byte, kind isa.Reloc, name symbolID,
+	v value, bias int64) {
 	sym, to, info := a.symbols[name], a.symbols[v.Plus], &a.cpu.Relocs[kind]
 	if to.kind == computed || to.kind == equated {
 		syntax.Fail("no relocation can express this%s", a.blame(v))
@@ -214,7 +216,8 @@ func (a *assembler) relocate(s *section, offset int64, field []byte, kind isa.Re
 	if to.kind == label {
 		a.measure(to.spot, spot{to.spot.frag, to.spot.offset + v.N})
 		inSection := a.address(to.spot) + v.N + bias
-		if home := a.sectionOf(to.spot); a.mayNameSection(sym, home, info, r.addend, inSection) && (bias == 0 || len(home.sites) == 0) {
+		if home := a.sectionOf(to.spot); a.mayNameSection(sym, home, info, r.addend, inSection) &&
+			(bias == 0 || len(home.sites) == 0) {
 			r.symbol, r.section, r.addend, home.needsSymbol = 0, home, inSection, true
 		}
 	}
@@ -280,7 +283,9 @@ func (a *assembler) sortRelocs(relocs []relocation) []relocation {
 		return relocs
 	}
 	keyOf := func(r relocation) relocation {
-		return relocation{addend: r.addend, symbol: r.symbol, section: r.section, offset: int64(a.cpu.Relocs[r.kind].From)}
+		return relocation{
+			addend: r.addend, symbol: r.symbol, section: r.section, offset: int64(a.cpu.Relocs[r.kind].From),
+		}
 	}
 	lows, ahead := map[relocation][]int{}, map[int][]relocation{}
 	for i, r := range relocs {

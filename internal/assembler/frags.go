@@ -143,7 +143,8 @@ func (a *assembler) distance(plus, minus symbolID) (int64, bool) {
 
 func (a *assembler) distanceByDefinitions(plus, minus symbolID) (int64, bool) {
 	x, y := a.reduceSymbol(plus), a.reduceSymbol(minus)
-	if x.Minus != 0 || y.Minus != 0 || x.Plus == 0 || y.Plus == 0 || a.symbols[x.Plus].kind == equated || a.symbols[y.Plus].kind == equated {
+	if x.Minus != 0 || y.Minus != 0 || x.Plus == 0 || y.Plus == 0 || a.symbols[x.Plus].kind == equated ||
+		a.symbols[y.Plus].kind == equated {
 		return 0, false
 	}
 	d, known := a.distance(x.Plus, y.Plus)

@@ -104,7 +104,9 @@ func frameDirectives() map[string]handler {
 		".cfi_personality": inside(func(a *assembler, p *procedure, s *scanner) {
 			p.personalityEncoding, p.personality = a.encodedPointer(s)
 		}),
-		".cfi_lsda": inside(func(a *assembler, p *procedure, s *scanner) { p.lsdaEncoding, p.lsda = a.encodedPointer(s) }),
+		".cfi_lsda": inside(func(a *assembler, p *procedure, s *scanner) {
+			p.lsdaEncoding, p.lsda = a.encodedPointer(s)
+		}),
 		".cfi_signal_frame": inside(func(a *assembler, p *procedure, _ *scanner) {
 			p.signal = true
 			a.emptyRow()
@@ -138,7 +140,9 @@ func frameDirectives() map[string]handler {
 			s.Expect(',')
 			a.frameRow(cfiRegister, r, a.frameRegister(s))
 		}),
-		".cfi_window_save .cfi_negate_ra_state": inside(func(a *assembler, _ *procedure, _ *scanner) { a.frameRow(cfiWindowSave) }),
+		".cfi_window_save .cfi_negate_ra_state": inside(func(a *assembler, _ *procedure, _ *scanner) {
+			a.frameRow(cfiWindowSave)
+		}),
 		".cfi_remember_state": inside(func(a *assembler, p *procedure, _ *scanner) {
 			p.remembered = append(p.remembered, p.offset)
 			a.frameRow(cfi.RememberState).own = true
@@ -229,7 +233,8 @@ func (a *assembler) encodedPointer(s *scanner) (encoding byte, v value) {
 	if encoding == omitted {
 		return omitted, value{}
 	}
-	if from := cfi.Encoding(encoding&^indirect) &^ 0x0f; from != 0 && from != cfi.FromPlace || cfi.Encoding(encoding).Size(a.format) == 0 {
+	if from := cfi.Encoding(encoding&^indirect) &^ 0x0f; from != 0 && from != cfi.FromPlace ||
+		cfi.Encoding(encoding).Size(a.format) == 0 {
 		syntax.Lack("a pointer cannot have the encoding %#x", encoding)
 	}
 	s.Expect(',')

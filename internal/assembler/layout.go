@@ -95,7 +95,8 @@ func (a *assembler) startChoice(f *frag) {
 	replaceable := a.forms[f.firstForm].Preemptible && elf.ST_VISIBILITY(sym.other) == elf.STV_DEFAULT
 	bound := sym.bind == elf.STB_LOCAL || sym.bind == elf.STB_GLOBAL && a.conventions.BindsGlobals && !replaceable
 	to := a.symbols[v.Plus]
-	f.reachesTarget = v.Minus == 0 && to.kind == label && a.sectionOf(to.spot) == f.section && bound && sym.typ != elf.STT_GNU_IFUNC
+	f.reachesTarget = v.Minus == 0 && to.kind == label && a.sectionOf(to.spot) == f.section && bound &&
+		sym.typ != elf.STT_GNU_IFUNC
 	if f.reachesTarget {
 		f.value = v
 	} else {
@@ -220,7 +221,8 @@ func (a *assembler) gatherTail(s *section, f *frag, index int32) {
 	case choiceTail:
 		form := a.form(f)
 		at := spot{index, int64(f.end-f.start) + int64(form.At)}
-		a.fixups = append(a.fixups, fixup{placed: placed{at, f.at}, value: f.value, Field: form.Field, bound: f.reachesTarget})
+		a.fixups = append(a.fixups,
+			fixup{placed: placed{at, f.at}, value: f.value, Field: form.Field, bound: f.reachesTarget})
 		s.Data = append(s.Data, form.Code[:form.Size]...)
 		return
 	case unsignedTail, signedTail:
@@ -241,7 +243,8 @@ func (a *assembler) gatherTail(s *section, f *frag, index int32) {
 	case f.tail == nopsTail, f.unit == 0 && isCode:
 		a.store(f.size)
 		s.Data = a.spec.AppendNops(s.Data, a.cpu, int(f.size))
-	case f.size >= elffile.MinGap && f.pattern == 0, s.Type == elf.SHT_NOBITS && (f.pattern == 0 || f.tail == alignTail):
+	case f.size >= elffile.MinGap && f.pattern == 0,
+		s.Type == elf.SHT_NOBITS && (f.pattern == 0 || f.tail == alignTail):
 		s.Gaps = append(s.Gaps, elffile.Gap{At: len(s.Data), Size: uint64(f.size)})
 	default:
 		a.store(f.size)

@@ -306,7 +306,9 @@ func (a *assembler) lineSequence(s *section) {
 
 // lineChanges sets all of a row but its line and its address.
 func (a *assembler) lineChanges(last, r *lineRow) {
-	for _, change := range [...][3]uint32{{opSetFile, last.file, r.file}, {opSetColumn, last.column, r.column}, {opSetISA, last.isa, r.isa}} {
+	for _, change := range [...][3]uint32{
+		{opSetFile, last.file, r.file}, {opSetColumn, last.column, r.column}, {opSetISA, last.isa, r.isa},
+	} {
 		if change[1] != change[2] {
 			a.unsigned(uint64(change[0]), uint64(change[2]))
 		}
@@ -339,8 +341,10 @@ func (a *assembler) writeUnit(table *section, described []*section) {
 	})
 	a.within(a.sectionNamed(".debug_abbrev"), 0, func() {
 		abbreviations = a.labelAt(a.here())
-		a.unsigned(1, uint64(dwarf.TagCompileUnit), 0, uint64(dwarf.AttrStmtList), formOffset, uint64(dwarf.AttrLowpc), formAddress,
-			uint64(dwarf.AttrRanges), formOffset, uint64(dwarf.AttrName), formString, uint64(dwarf.AttrLanguage), formData4, 0, 0, 0)
+		a.unsigned(1, uint64(dwarf.TagCompileUnit), 0, uint64(dwarf.AttrStmtList), formOffset, uint64(dwarf.AttrLowpc),
+			formAddress,
+			uint64(dwarf.AttrRanges), formOffset, uint64(dwarf.AttrName), formString, uint64(dwarf.AttrLanguage),
+			formData4, 0, 0, 0)
 	})
 	a.within(a.sectionNamed(".debug_info"), 0, func() {
 		a.record(1, func() {

@@ -35,7 +35,8 @@ func noteDirectives() map[string]handler {
 }
 
 func (a *assembler) identDirective(s *scanner) {
-	comments := a.sectionFor(sectionKey{name: ".comment"}, elffile.Section{Flags: elf.SHF_MERGE | elf.SHF_STRINGS, EntrySize: 1})
+	comments := a.sectionFor(sectionKey{name: ".comment"},
+		elffile.Section{Flags: elf.SHF_MERGE | elf.SHF_STRINGS, EntrySize: 1})
 	a.within(comments, 0, func() {
 		if len(a.part.data) == 0 {
 			a.part.data = append(a.part.data, 0)
@@ -47,7 +48,8 @@ func (a *assembler) identDirective(s *scanner) {
 func (a *assembler) writeNotes() {
 	a.header = a.parser.Finish()
 	for _, extra := range append(a.header.Sections, a.attributeSection()...) {
-		s := a.sectionFor(sectionKey{name: extra.Name}, elffile.Section{Type: extra.Type, Flags: extra.Flags, EntrySize: extra.EntrySize})
+		s := a.sectionFor(sectionKey{name: extra.Name},
+			elffile.Section{Type: extra.Type, Flags: extra.Flags, EntrySize: extra.EntrySize})
 		s.Align = extra.Align
 		a.within(s, 0, func() { a.part.data = append(a.part.data, extra.Contents...) })
 	}
@@ -74,5 +76,7 @@ func (a *assembler) attributeSection() []elffile.HeaderSection {
 	w.Long(4 + uint32(len(vendor)) + size)
 	w.Bytes = append(append(w.Bytes, vendor...), wholeFile)
 	w.Long(size)
-	return []elffile.HeaderSection{{Name: ".gnu.attributes", Type: elf.SHT_GNU_ATTRIBUTES, Align: 1, Contents: append(w.Bytes, body...)}}
+	return []elffile.HeaderSection{
+		{Name: ".gnu.attributes", Type: elf.SHT_GNU_ATTRIBUTES, Align: 1, Contents: append(w.Bytes, body...)},
+	}
 }

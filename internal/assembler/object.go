@@ -37,7 +37,8 @@ func (a *assembler) object() *elffile.Relocatable {
 			if r.section != nil {
 				number = r.section.symbol
 			}
-			w.Reloc(elffile.Reloc{Offset: uint64(r.offset), Symbol: number, Type: uint32(r.kind), Addend: r.addend}, addends)
+			w.Reloc(elffile.Reloc{Offset: uint64(r.offset), Symbol: number, Type: uint32(r.kind), Addend: r.addend},
+				addends)
 		}
 		o.AddRelocs(s.name, symtab, addends, w.Bytes)
 	}
@@ -90,7 +91,8 @@ func (a *assembler) startOf(s *section) spot { return spot{frag: s.parts[0].frag
 
 func (a *assembler) isTemporary(name string) bool {
 	prefix := a.conventions.LocalPrefix
-	return strings.HasPrefix(name, ".L") || strings.HasPrefix(name, "..") || prefix != "" && strings.HasPrefix(name, prefix)
+	return strings.HasPrefix(name, ".L") || strings.HasPrefix(name, "..") ||
+		prefix != "" && strings.HasPrefix(name, prefix)
 }
 
 func (a *assembler) symbolEntries() *elffile.SymbolTable {
@@ -160,7 +162,8 @@ func (a *assembler) addEntry(t *elffile.SymbolTable, id symbolID) {
 			typ = elf.STT_TLS
 		}
 	case sym.kind == common:
-		if entry.Section, entry.Value = elf.SHN_COMMON, uint64(sym.value.N); sym.flags&large != 0 && a.spec.LargeCommon != 0 {
+		if entry.Section, entry.Value = elf.SHN_COMMON, uint64(sym.value.N); sym.flags&large != 0 &&
+			a.spec.LargeCommon != 0 {
 			entry.Section = a.spec.LargeCommon
 		}
 	case sym.kind == undefined:

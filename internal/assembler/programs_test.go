@@ -39,7 +39,8 @@ func sample(t *testing.T, few int, pattern ...string) (files []string) {
 
 func TestWhatGCCWritesGivesTheSameObject(t *testing.T) {
 	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
-		files := slices.Concat(sample(t, 3, "src", "gcc", "gcc", "testsuite", "gcc.c-torture", "execute", "*.c"), sample(t, 1, "src", "lua", "lvm.c"))
+		files := slices.Concat(sample(t, 3, "src", "gcc", "gcc", "testsuite", "gcc.c-torture", "execute", "*.c"),
+			sample(t, 1, "src", "lua", "lvm.c"))
 		same := 0
 		for i, file := range files {
 			flags := [][]string{{"-O0"}, {"-O2", "-g", "-fno-tree-vectorize"}}[(i+1)%2]
@@ -60,7 +61,8 @@ func TestWhatGCCWritesGivesTheSameObject(t *testing.T) {
 }
 
 var suiteFolders = map[*judge.CPU]string{
-	judge.X86: "i386", judge.AArch64: "aarch64", judge.PowerPC: "ppc", judge.M68k: "m68k", judge.MIPS: "mips", judge.H8300S: "h8300",
+	judge.X86: "i386", judge.AArch64: "aarch64", judge.PowerPC: "ppc", judge.M68k: "m68k", judge.MIPS: "mips",
+	judge.H8300S: "h8300",
 }
 
 // departure says why a file must not, or need not, give the object of GNU as.
@@ -133,7 +135,8 @@ func TestRareDirectivesMeanWhatTheyMeanToGNUAs(t *testing.T) {
 		"eqv":       "x: .long 0\nz == .-x\n.long z, z",
 		"size":      ".long x@SIZE-1\nx: .zero 5\n.size x,5",
 		"swinging":  ".data\n.byte 1,2,3\n.uleb128 2f-1f\n1: .zero 127\n.balign 2,9\n2: .byte 5\n.balign 4",
-		"unwind":    ".cfi_sections .eh_frame,.debug_frame\n.cfi_startproc\n.cfi_sections .debug_frame\nret\n.cfi_endproc",
+		"unwind": ".cfi_sections .eh_frame,.debug_frame\n.cfi_startproc\n" +
+			".cfi_sections .debug_frame\nret\n.cfi_endproc",
 	} {
 		assert.Empty(t, differenceFromGNU(t, judge.X86, text), name)
 	}

@@ -67,17 +67,24 @@ type rowTrial struct {
 var rowTrials = []rowTrial{
 	{judge.X86, "x86", nil, "", `^$`},
 	{judge.AArch64, "aarch64", []string{"-march=armv8.7-a+crypto+fp16+rng+memtag+sme"}, "", `^$`},
-	{judge.PowerPC, "powerpc", []string{"-mgekko", "-mregnames"}, "", `^(fsqrts?\.?|dcba|m[ft]ocrf|mftb.?)$|` + embeddedPowerPC},
+	{
+		judge.PowerPC, "powerpc", []string{"-mgekko", "-mregnames"}, "", `^(fsqrts?\.?|dcba|m[ft]ocrf|mftb.?)$|` +
+			embeddedPowerPC,
+	},
 	{judge.M68k, "m68k", nil, "", `^(call|jump|lea|pea)f$`},
 	{judge.MIPS, "mips", nil, ".set mips1;", `^$`},
-	{judge.MIPSEL, "mips", []string{"-mhard-float"}, ".set mips32r2;", `^(rfe|(lwc|swc|ldc|sdc|[mc][ft]c|c|cop)3|bc[03].*|[ls]wc0|c[ft]c0)$`},
+	{
+		judge.MIPSEL, "mips", []string{"-mhard-float"}, ".set mips32r2;",
+		`^(rfe|(lwc|swc|ldc|sdc|[mc][ft]c|c|cop)3|bc[03].*|[ls]wc0|c[ft]c0)$`,
+	},
 	{judge.H8300S, "h8300", nil, "", `^$`},
 	{judge.H8300H, "h8300", nil, "", `^$`},
 }
 
 // embeddedPowerPC matches the mnemonics of the 405 and the 440.
-const embeddedPowerPC = `^(n?mac|mul[chl]hw|dlmzb|wrtee|rfci|[di]c(cci|read)|icbt|tlb(re|we|sx))|^m[ft](dcr|esr|dear|evpr|` +
-	`tsr|tcr|pit|srr[23]|zpr|pid|ccr0|(ia|da|dv)c\d|sgr|dcwr|sler|su0r|db[cs]r.?|icdbdr|[di]ccr|sprg[4-7])$`
+const embeddedPowerPC = `^(n?mac|mul[chl]hw|dlmzb|wrtee|rfci|[di]c(cci|read)|icbt|tlb(re|we|sx))|` +
+	`^m[ft](dcr|esr|dear|evpr|tsr|tcr|pit|srr[23]|zpr|pid|ccr0|(ia|da|dv)c\d|` +
+	`sgr|dcwr|sler|su0r|db[cs]r.?|icdbdr|[di]ccr|sprg[4-7])$`
 
 var inText = regexp.MustCompile(`\.text[-+]\d+`)
 
@@ -112,7 +119,13 @@ func (trial *rowTrial) run(t *testing.T, wanted func(mnemonic string) bool) {
 	random := rand.New(rand.NewPCG(1, 2))
 	accepts := func(line string) bool {
 		a := &assembler{ctx: t.Context(), opts: &opts}
-		err := a.guard(func() { a.open(""); a.quiet = true; a.read("", trial.before+line+"\nlate=3"); a.layOut(); a.fill() })
+		err := a.guard(func() {
+			a.open("")
+			a.quiet = true
+			a.read("", trial.before+line+"\nlate=3")
+			a.layOut()
+			a.fill()
+		})
 		require.NotContains(t, fmt.Sprint(err), "internal error", line)
 		return err == nil
 	}
@@ -143,7 +156,8 @@ func (trial *rowTrial) run(t *testing.T, wanted func(mnemonic string) bool) {
 	good, complaints := trial.sift(t, taken)
 	wrong := trial.compare(t, good, opts)
 	lacking, _ := trial.sift(t, refused)
-	t.Logf("%d statements agree; of %d that we refuse, GNU as takes %d without a word; %d mnemonics took no operands: %s",
+	t.Logf("%d statements agree; of %d that we refuse, GNU as takes %d without a word; "+
+		"%d mnemonics took no operands: %s",
 		len(good)-len(wrong), len(refused), len(lacking), len(unused), few(unused, " "))
 	if os.Getenv("CMODEL_ONLY") == "lacking" {
 		t.Log(few(lacking, "\n"))
@@ -160,7 +174,8 @@ func (trial *rowTrial) isOwnWay(difference string) bool {
 	return leavesNumber && strings.Contains(theirs, "type") || faultsOfGNU.MatchString(line)
 }
 
-// faultsOfGNU are the statements that GNU as gets wrong: it drops an offset, stores relative to the PC, or misreads a late mask.
+// faultsOfGNU are the statements that GNU as gets wrong: it drops an offset, stores relative to the PC, or misreads a
+// late mask.
 var faultsOfGNU = regexp.MustCompile(`^move?p.*(late|ext)|^move?m\S* #.*,\.|^(rlw|ins[lr]wi).*late`)
 
 func few(lines []string, separator string) string {
@@ -196,7 +211,8 @@ func (trial *rowTrial) sift(t *testing.T, lines []string) (good, refused []strin
 				good[i] = ""
 			}
 		}
-		if good = slices.DeleteFunc(good, func(line string) bool { return line == "" }); object != nil || faults == nil {
+		if good = slices.DeleteFunc(good, func(line string) bool { return line == "" }); object != nil ||
+			faults == nil {
 			return good, refused
 		}
 	}
@@ -216,7 +232,8 @@ func differingStatements(t *testing.T, lines []string, theirs, ours []byte, opts
 	want, got := viewOf(t, theirs, opts.Target.CPU), viewOf(t, ours, opts.Target.CPU)
 	for i, line := range lines {
 		from, to := "at"+strconv.Itoa(i), "at"+strconv.Itoa(i+1)
-		x, y := want.stretch(".text", want.symbols[from], want.symbols[to]), got.stretch(".text", got.symbols[from], got.symbols[to])
+		x, y := want.stretch(".text", want.symbols[from], want.symbols[to]), got.stretch(".text", got.symbols[from],
+			got.symbols[to])
 		if want.symbols[from] != got.symbols[from] {
 			// An earlier difference has moved the statement.
 			x, y = inText.ReplaceAllString(x, ""), inText.ReplaceAllString(y, "")

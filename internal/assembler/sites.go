@@ -49,7 +49,9 @@ type site struct {
 }
 
 // The symbols of a model, by which references say what they lead to.
-var modelSymbols = []isa.Symbol{{Name: "code", Kind: isa.Code, Visibility: isa.Hidden}, {Name: "data", Visibility: isa.Hidden}}
+var modelSymbols = []isa.Symbol{
+	{Name: "code", Kind: isa.Code, Visibility: isa.Hidden}, {Name: "data", Visibility: isa.Hidden},
+}
 
 func (a *assembler) model(options models.Options) *models.Model {
 	if a.models[options] == nil {
@@ -99,7 +101,10 @@ func modelReference(kind models.Kind) handler {
 	}
 }
 
-var useKinds = [...]models.Kind{syntax.Address: models.Address, syntax.Access: models.Access, syntax.Call: models.Call, syntax.Jump: models.TailCall}
+var useKinds = [...]models.Kind{
+	syntax.Address: models.Address, syntax.Access: models.Access, syntax.Call: models.Call,
+	syntax.Jump: models.TailCall,
+}
 
 // Far implements [syntax.Host].
 func (a *assembler) Far(use syntax.Use, ref isa.Inst, v value) {
@@ -135,7 +140,9 @@ func (a *assembler) reference(m *models.Model, kind models.Kind, ref isa.Inst, t
 	}
 	a.startCode()
 	s := site{start: a.here(), target: target}
-	s.Entry = sitetab.Entry{Kind: sitetab.Site, Ladder: chosen.Ladder, Rung: chosen.Rung, Reference: a.encode(&chosen.Reference)}
+	s.Entry = sitetab.Entry{
+		Kind: sitetab.Site, Ladder: chosen.Ladder, Rung: chosen.Rung, Reference: a.encode(&chosen.Reference),
+	}
 	if m.Options.Position != models.Fixed {
 		s.flags = sitetab.PositionIndependent
 	}
@@ -198,7 +205,9 @@ func (a *assembler) noteDistance(f *fixup, kind isa.Reloc, to, bias int64) {
 		return
 	}
 	at, info := a.address(f.spot), &a.cpu.Relocs[kind]
-	entry := sitetab.Entry{Kind: sitetab.Field, At: uint32(at), Reloc: kind, Bias: bias, Target: sitetab.Place{Offset: to}}
+	entry := sitetab.Entry{
+		Kind: sitetab.Field, At: uint32(at), Reloc: kind, Bias: bias, Target: sitetab.Place{Offset: to},
+	}
 	s.distances = append(s.distances, entry)
 	s.rigid = s.rigid || !info.Field.Fits(info.Value(uint64(to+bias), uint64(at))+a.slack(s, to)-a.slack(s, at))
 }
@@ -214,7 +223,9 @@ func (a *assembler) slack(s *section, address int64) (slack int64) {
 			}
 		}
 	}
-	i, _ := slices.BinarySearchFunc(s.slacks, address+1, func(pad [2]int64, x int64) int { return cmp.Compare(pad[0], x) })
+	i, _ := slices.BinarySearchFunc(s.slacks, address+1, func(pad [2]int64, x int64) int {
+		return cmp.Compare(pad[0], x)
+	})
 	return s.slacks[max(i-1, 0)][1]
 }
 
@@ -249,7 +260,9 @@ func (a *assembler) movable(s *section) (sites []site, pads []sitetab.Entry) {
 		case f.tail == orgTail, a.mayRepad(f) && (f.most > 0xff || f.pattern != 0 || isMeasured(at-1, at+f.size+1)):
 			fixedUpTo, pads = at, pads[:0]
 		case a.mayRepad(f):
-			pads = append(pads, sitetab.Entry{Kind: sitetab.Align, At: uint32(at), Size: uint32(f.size), AlignLog2: f.log2, MaxPadding: uint8(f.most)})
+			pads = append(pads, sitetab.Entry{
+				Kind: sitetab.Align, At: uint32(at), Size: uint32(f.size), AlignLog2: f.log2, MaxPadding: uint8(f.most),
+			})
 		}
 	}
 	for _, site := range s.sites {
@@ -290,13 +303,15 @@ func (a *assembler) writeSites() {
 }
 
 // writeRecord describes a range of a section, whose contents are complete.
-func (a *assembler) writeRecord(s *section, start, length int64, h sitetab.Header, sites []site, others []sitetab.Entry) {
+func (a *assembler) writeRecord(s *section, start, length int64, h sitetab.Header, sites []site,
+	others []sitetab.Entry) {
 	pointers, numbers := []value{{Plus: a.labelAt(spot{a.startOf(s).frag, start})}}, map[value]uint32{}
 	var body []byte
 	for _, site := range sites {
 		entry, v := site.Entry, a.reduce(site.target)
 		name := a.visibleName(site.target, v)
-		if to := a.symbols[v.Plus]; h.Flags&sitetab.Shrinkable != 0 && to.kind == label && a.sectionOf(to.spot) == s && a.symbols[name].bind == elf.STB_LOCAL {
+		if to := a.symbols[v.Plus]; h.Flags&sitetab.Shrinkable != 0 && to.kind == label && a.sectionOf(to.spot) == s &&
+			a.symbols[name].bind == elf.STB_LOCAL {
 			entry.Target = sitetab.Place{Offset: a.address(to.spot) + v.N}
 		} else {
 			pointer := value{Plus: name}
@@ -314,7 +329,8 @@ func (a *assembler) writeRecord(s *section, start, length int64, h sitetab.Heade
 		body = others[i].Append(body)
 	}
 	h.Length, h.Pointers = uint32(length), uint32(len(pointers))
-	table := a.sectionFor(sectionKey{name: sitetab.Section, group: s.group}, elffile.Section{Flags: elffile.FlagExclude | s.Flags&elf.SHF_GROUP})
+	table := a.sectionFor(sectionKey{name: sitetab.Section, group: s.group},
+		elffile.Section{Flags: elffile.FlagExclude | s.Flags&elf.SHF_GROUP})
 	size := a.cpu.PointerSize
 	w := elffile.Writer{Format: a.format, Bytes: h.Append(table.Data, size, len(body))}
 	w.Long(h.Length)

@@ -45,7 +45,8 @@ func Measure(text string, opts Options) *Snippet {
 		code := a.cursor
 		a.read("", text)
 		a.parser.Settle()
-		if a.cursor != code || len(a.stack) > 0 || len(code.section.parts) > 1 || len(code.part.pool) > 0 || a.hasSites || a.ended {
+		if a.cursor != code || len(a.stack) > 0 || len(code.section.parts) > 1 || len(code.part.pool) > 0 ||
+			a.hasSites || a.ended {
 			return
 		}
 		a.checkNumberedLabels()
@@ -71,7 +72,8 @@ func (a *assembler) snippet(code *section) *Snippet {
 		case f.tail == orgTail, len(code.Gaps) > 0:
 			return nil
 		case f.tail != alignTail || 1<<f.log2 <= int(a.spec.CodeAlign):
-		case f.order > 0 || f.end > f.start || f.unit != 0 || f.most > 0xff || a.hasLabelIn(i) || a.conventions.FillsWithZeros:
+		case f.order > 0 || f.end > f.start || f.unit != 0 || f.most > 0xff || a.hasLabelIn(i) ||
+			a.conventions.FillsWithZeros:
 			return nil
 		default:
 			s.AlignLog2, s.MaxPadding = f.log2, uint8(f.most)
@@ -93,7 +95,8 @@ func (a *assembler) snippet(code *section) *Snippet {
 			continue
 		}
 		bias := biases[r.offset]
-		s.References = append(s.References, Reference{uint32(r.offset), r.kind, sym.name, r.addend - bias, bias, a.isTemporary(sym.name)})
+		s.References = append(s.References,
+			Reference{uint32(r.offset), r.kind, sym.name, r.addend - bias, bias, a.isTemporary(sym.name)})
 	}
 	return s
 }

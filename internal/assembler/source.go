@@ -322,7 +322,9 @@ func (a *assembler) place(at position) Place {
 		return Place{File: s.file}
 	}
 	offset := min(int(at.offset), len(s.text))
-	p := Place{File: s.file, Line: 1 + s.linesBefore(offset), Column: offset - strings.LastIndexByte(s.text[:offset], '\n')}
+	p := Place{
+		File: s.file, Line: 1 + s.linesBefore(offset), Column: offset - strings.LastIndexByte(s.text[:offset], '\n'),
+	}
 	i := sort.Search(len(s.marks), func(i int) bool { return s.marks[i].offset > offset }) - 1
 	switch {
 	case i >= 0 && s.marks[i].file != "":

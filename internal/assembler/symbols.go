@@ -519,7 +519,9 @@ func (a *assembler) applyVersions() {
 		case renames:
 			sym.name = strings.Replace(name, "@@@", "@@", 1)
 		case a.byName[name] == 0:
-			a.byName[name] = a.addSymbol(symbol{name: name, kind: equated, bind: sym.bind, other: sym.other, value: value{Plus: v.symbol}})
+			a.byName[name] = a.addSymbol(symbol{
+				name: name, kind: equated, bind: sym.bind, other: sym.other, value: value{Plus: v.symbol},
+			})
 		}
 		switch v.option {
 		case "local":

@@ -12,7 +12,8 @@ type Modifiers struct {
 	byName map[string][]isa.Reloc
 }
 
-// NewModifiers indexes a table. A modifier is a row's Syntax, in lower case and less the symbol: "@got", ":lo12:", "%hi()".
+// NewModifiers indexes a table. A modifier is a row's Syntax, in lower case and less the symbol: "@got", ":lo12:",
+// "%hi()".
 func NewModifiers(table isa.RelocTable) *Modifiers {
 	m := &Modifiers{table, map[string][]isa.Reloc{}}
 	for r := range table {
@@ -45,5 +46,7 @@ func (m *Modifiers) Need(modifier string, suits func(*isa.RelocInfo) bool) isa.R
 
 // Whole is [Modifiers.Need] for a field of whole bytes.
 func (m *Modifiers) Whole(modifier string, size int) isa.Reloc {
-	return m.Need(modifier, func(r *isa.RelocInfo) bool { return int(r.Field.Size) == size && int(r.Field.Bits) == 8*size })
+	return m.Need(modifier, func(r *isa.RelocInfo) bool {
+		return int(r.Field.Size) == size && int(r.Field.Bits) == 8*size
+	})
 }

@@ -25,7 +25,9 @@ var candidates = sync.OnceValue(func() *[256][]candidate {
 		}
 	}
 	for _, list := range index { // The most specific row wins: MOV is an ORR too.
-		slices.SortStableFunc(list, func(a, b candidate) int { return bits.OnesCount32(b.fixed) - bits.OnesCount32(a.fixed) })
+		slices.SortStableFunc(list, func(a, b candidate) int {
+			return bits.OnesCount32(b.fixed) - bits.OnesCount32(a.fixed)
+		})
 	}
 	return &index
 })

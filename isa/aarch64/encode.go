@@ -192,7 +192,10 @@ func encodeDistance(in *isa.Inst) (uint32, bool) {
 
 // The bits that pick an addressing mode: for one register, and for a pair.
 var (
-	modeBits     = [...]uint32{PreIndex: 3 << 10, PostIndex: 1 << 10, Index: indexedBits | 3<<13, IndexUXTW: indexedBits | 2<<13, IndexSXTW: indexedBits | 6<<13}
+	modeBits = [...]uint32{
+		PreIndex: 3 << 10, PostIndex: 1 << 10, Index: indexedBits | 3<<13, IndexUXTW: indexedBits | 2<<13,
+		IndexSXTW: indexedBits | 6<<13,
+	}
 	pairModeBits = [...]uint32{Offset: 2 << 23, PreIndex: 3 << 23, PostIndex: 1 << 23}
 )
 

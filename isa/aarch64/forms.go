@@ -175,12 +175,13 @@ func (x formIndex) general() {
 	x.rows(`braa d71f0800 brab d71f0c00 blraa d73f0800 blrab d73f0c00`, unsized, xn, xdSP)
 	x.rows(`pacia dac10000 pacib dac10400 pacda dac10800 pacdb dac10c00 autia dac11000 autib dac11400 autda dac11800
 		autdb dac11c00`, unsized, xd, xnSP)
-	x.rows(`paciza dac123e0 pacizb dac127e0 pacdza dac12be0 pacdzb dac12fe0 autiza dac133e0 autizb dac137e0 autdza dac13be0
-		autdzb dac13fe0 xpaci dac143e0 xpacd dac147e0`, unsized, xd)
+	x.rows(`paciza dac123e0 pacizb dac127e0 pacdza dac12be0 pacdzb dac12fe0 autiza dac133e0 autizb dac137e0
+		autdza dac13be0 autdzb dac13fe0 xpaci dac143e0 xpacd dac147e0`, unsized, xd)
 	x.rows(`pacga 9ac03000`, unsized, xd, xn, xmSP)
 	x.rows(`rev32 dac00800 rev64 dac00c00`, unsized, xd, xn)
 	x.rows(`lslv 1ac02000 lsrv 1ac02400 asrv 1ac02800 rorv 1ac02c00`, sizeSF, rd, rn, rm)
-	x.rows(`crc32b 1ac04000 crc32h 1ac04400 crc32w 1ac04800 crc32cb 1ac05000 crc32ch 1ac05400 crc32cw 1ac05800`, unsized, wd, wn, wm)
+	x.rows(`crc32b 1ac04000 crc32h 1ac04400 crc32w 1ac04800 crc32cb 1ac05000 crc32ch 1ac05400 crc32cw 1ac05800`,
+		unsized, wd, wn, wm)
 	x.rows(`crc32x 9ac04c00 crc32cx 9ac05c00`, unsized, wd, wn, xm)
 }
 
@@ -203,9 +204,14 @@ func (x formIndex) accesses() {
 	x.sized(`stxp 88200000 stlxp 88208000`, only(W, 0), status, rt, ra, baseOnly)
 	for i, order := range []string{"", "l", "a", "al"} {
 		release, acquire := uint32(i&1), uint32(i>>1)
-		x.addRow(&row{name: "cas" + order, bits: 0x08a07c00 | acquire<<22 | release<<15, size: sizeAtomic, args: args{rm, rt, baseOnly}})
+		x.addRow(&row{
+			name: "cas" + order, bits: 0x08a07c00 | acquire<<22 | release<<15, size: sizeAtomic,
+			args: args{rm, rt, baseOnly},
+		})
 		for _, choice := range []sizeChoice{{size: W}, {size: X, bits: 1 << 30}} {
-			f := form{bits: 0x08207c00 | acquire<<22 | release<<15, sizeChoice: choice, args: args{pairM, pairT, baseOnly}}
+			f := form{
+				bits: 0x08207c00 | acquire<<22 | release<<15, sizeChoice: choice, args: args{pairM, pairT, baseOnly},
+			}
 			x["casp"+order] = append(x["casp"+order], f)
 		}
 		for op, name := range strings.Fields("ldadd ldclr ldeor ldset ldsmax ldsmin ldumax ldumin swp") {
@@ -251,14 +257,18 @@ func (x formIndex) vectors() {
 	x.rows(`sli 2f005400 ?qshl 0f007400 sqshlu 2f006400`, sizeShift, vd, vn, leftShift)
 	x.sized(`mul 0f008000 mla 2f000000 mls 2f004000 sqdmulh 0f00c000 sqrdmulh 0f00d000`, wordLanes, vd, vn, element2)
 	x.rows(`tbl 0e000000 tbx 0e001000`, sizeBytes, vd, tableList, vm)
-	x.sized(`smov 0e002c00`, []sizeChoice{{B, W, 1 << 16}, {H, W, 2 << 16}, {B, X, qBit | 1<<16}, {H, X, qBit | 2<<16}, {S, X, qBit | 4<<16}},
+	x.sized(`smov 0e002c00`, []sizeChoice{
+		{B, W, 1 << 16}, {H, W, 2 << 16}, {B, X, qBit | 1<<16}, {H, X, qBit | 2<<16}, {S, X, qBit | 4<<16},
+	},
 		generalD, laneIn)
 
-	x.rows(`fmax 0e20f400 fmin 0ea0f400 fabd 2ea0d400 faddp 2e20d400 fmaxp 2e20f400 fminp 2ea0f400
-		fmaxnmp 2e20c400 fminnmp 2ea0c400 facge 2e20ec00 facgt 2ea0ec00 fmulx 0e20dc00 frecps 0e20fc00 frsqrts 0ea0fc00`,
+	x.rows(`fmax 0e20f400 fmin 0ea0f400 fabd 2ea0d400 faddp 2e20d400 fmaxp 2e20f400 fminp 2ea0f400 fmaxnmp 2e20c400
+		fminnmp 2ea0c400 facge 2e20ec00 facgt 2ea0ec00 fmulx 0e20dc00 frecps 0e20fc00 frsqrts 0ea0fc00`,
 		sizeFloats, vd, vn, vm)
-	x.rows(`frintn 0e218800 frintm 0e219800 frintp 0ea18800 frintz 0ea19800 frinta 2e218800 frintx 2e219800 frinti 2ea19800
-		fcvtn? 0e21a800 fcvtm? 0e21b800 fcvta? 0e21c800 fcvtp? 0ea1a800 frecpe 0ea1d800 frsqrte 2ea1d800`, sizeFloats, vd, vn)
+	x.rows(`frintn 0e218800 frintm 0e219800 frintp 0ea18800 frintz 0ea19800 frinta 2e218800 frintx 2e219800
+		frinti 2ea19800 fcvtn? 0e21a800 fcvtm? 0e21b800 fcvta? 0e21c800 fcvtp? 0ea1a800 frecpe 0ea1d800
+		frsqrte 2ea1d800`,
+		sizeFloats, vd, vn)
 	x.rows(`fcmgt 0ea0c800 fcmge 2ea0c800 fcmeq 0ea0d800 fcmle 2ea0d800 fcmlt 0ea0e800`, sizeFloats, vd, vn, floatZero)
 	x.rows(`fmla 0f801000 fmls 0f805000 fmul 0f809000 fmulx 2f809000`, sizeFloats, vd, vn, element2)
 	x.sized(`?cvtf 0f00e400 fcvtz? 0f00fc00`, floatShift, vd, vn, rightShift)
@@ -338,6 +348,8 @@ func (x formIndex) scalars() {
 		fabd fcmeq fcmge fcmgt fcmle fcmlt facge facgt fmulx frecps frsqrts frecpe frsqrte scvtf ucvtf
 		fcvtns fcvtnu fcvtms fcvtmu fcvtas fcvtau fcvtps fcvtpu fcvtzs fcvtzu`, func(*form) bool { return true })
 	derive(`fmul fmla fmls`, func(f *form) bool { return f.args[2] == element2 })
-	x["dup"] = append(x["dup"], slices.DeleteFunc(slices.Clone(x["mov"]), func(f form) bool { return f.args[1] != laneIn })...)
-	x["mov"] = slices.Concat(x["mov"], x["ins"], slices.DeleteFunc(slices.Clone(x["umov"]), func(f form) bool { return f.size < S }))
+	x["dup"] = append(x["dup"],
+		slices.DeleteFunc(slices.Clone(x["mov"]), func(f form) bool { return f.args[1] != laneIn })...)
+	x["mov"] = slices.Concat(x["mov"], x["ins"],
+		slices.DeleteFunc(slices.Clone(x["umov"]), func(f form) bool { return f.size < S }))
 }

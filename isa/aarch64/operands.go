@@ -274,10 +274,13 @@ var laneSizes = []sizeChoice{
 }
 
 var sizings = [sizingCount][]sizeChoice{
-	sizeSF:       {{size: X, bits: sf}, {size: W}},
-	sizeSFN:      {{size: X, bits: sf | 1<<22}, {size: W}},
-	sizeRev:      {{size: X, bits: sf | 1<<10}, {size: W}},
-	sizeAccess:   {{size: X, bits: 3 << 30}, {size: W, bits: 2 << 30}, {size: B}, {size: H, bits: 1 << 30}, {size: Q, bits: 1 << 23}},
+	sizeSF:  {{size: X, bits: sf}, {size: W}},
+	sizeSFN: {{size: X, bits: sf | 1<<22}, {size: W}},
+	sizeRev: {{size: X, bits: sf | 1<<10}, {size: W}},
+	sizeAccess: {
+		{size: X, bits: 3 << 30}, {size: W, bits: 2 << 30}, {size: B}, {size: H, bits: 1 << 30},
+		{size: Q, bits: 1 << 23},
+	},
 	sizeSigned32: {{size: B}, {size: H, bits: 1 << 30}},
 	sizeSigned64: {{size: W, bits: 2 << 30}, {size: B}, {size: H, bits: 1 << 30}},
 	sizeAtomic:   {{size: X, bits: 3 << 30}, {size: W, bits: 2 << 30}, {size: B}, {size: H, bits: 1 << 30}},
@@ -289,14 +292,22 @@ var sizings = [sizingCount][]sizeChoice{
 	sizeVector:   laneSizes,
 	sizeFloats:   {{size: V2S}, {size: V4S, bits: qBit}, {size: V2D, bits: qBit | 1<<22}},
 	// The count of the shift holds the size of a lane.
-	sizeShift: {{size: V8B}, {size: V4H}, {size: V2S}, {size: V16B, bits: qBit}, {size: V8H, bits: qBit}, {size: V4S, bits: qBit}, {size: V2D, bits: qBit}},
+	sizeShift: {
+		{size: V8B}, {size: V4H}, {size: V2S}, {size: V16B, bits: qBit}, {size: V8H, bits: qBit},
+		{size: V4S, bits: qBit}, {size: V2D, bits: qBit},
+	},
 	// The lowest set bit of the lane field gives the size; the lane is above it.
 	sizeLanes: {
-		{size: V8B, bits: 1 << 16}, {size: V4H, bits: 2 << 16}, {size: V2S, bits: 4 << 16}, {size: V16B, bits: qBit | 1<<16},
+		{size: V8B, bits: 1 << 16}, {size: V4H, bits: 2 << 16}, {size: V2S, bits: 4 << 16},
+		{size: V16B, bits: qBit | 1<<16},
 		{size: V8H, bits: qBit | 2<<16}, {size: V4S, bits: qBit | 4<<16}, {size: V2D, bits: qBit | 8<<16},
 	},
-	sizeLane:    {{size: B, bits: 1 << 16}, {size: H, bits: 2 << 16}, {size: S, bits: 4 << 16}, {size: D, bits: 8 << 16}},
-	sizeLaneOut: {{size: B, bits: 1 << 16}, {size: H, bits: 2 << 16}, {size: S, bits: 4 << 16}, {size: D, bits: qBit | 8<<16}},
+	sizeLane: {
+		{size: B, bits: 1 << 16}, {size: H, bits: 2 << 16}, {size: S, bits: 4 << 16}, {size: D, bits: 8 << 16},
+	},
+	sizeLaneOut: {
+		{size: B, bits: 1 << 16}, {size: H, bits: 2 << 16}, {size: S, bits: 4 << 16}, {size: D, bits: qBit | 8<<16},
+	},
 
 	sizeFloatFloat: {
 		{D, S, toTypeD | typeS}, {S, D, typeD}, {S, H, typeH},

@@ -489,7 +489,9 @@ func (m *match) wideImmediate(o *written) bool {
 	const keeps = 3 << 29
 	shift, ok := m.leftShift()
 	if o.modifier != "" {
-		ok = ok && shift < 0 && m.relocate(o, func(r *isa.RelocInfo) bool { return r.Field.Pos == 5 && r.Field.Bits == 16 })
+		ok = ok && shift < 0 && m.relocate(o, func(r *isa.RelocInfo) bool {
+			return r.Field.Pos == 5 && r.Field.Bits == 16
+		})
 		if !ok || m.word&keeps == keeps && Relocs[m.field].Field.Insert != nil && Relocs[m.field].Field.Shift < 48 {
 			return false
 		}
@@ -507,9 +509,10 @@ func (m *match) address(arg operand, o *written) bool {
 	mode := &m.in.Mode[1]
 	switch *mode = Offset; {
 	case o.modifier != "":
-		return (arg == address || arg == prefetchAddress) && !o.updates && m.put(unsignedBit, true) && m.relocate(o, func(r *isa.RelocInfo) bool {
-			return r.Field.Pos == 10 && r.Field.Shift == m.size && isAccessOnly(r)
-		})
+		return (arg == address || arg == prefetchAddress) && !o.updates && m.put(unsignedBit, true) &&
+			m.relocate(o, func(r *isa.RelocInfo) bool {
+				return r.Field.Pos == 10 && r.Field.Shift == m.size && isAccessOnly(r)
+			})
 	case o.index != 0:
 		return (arg == address || arg == prefetchAddress) && !o.updates && m.indexed(o)
 	case o.updates:
@@ -554,12 +557,14 @@ func (m *match) indexed(o *written) bool {
 	}
 	const wordBit = 2
 	return ok && option <= SXTX && option&wordBit != 0 && (o.indexSize == X) == (option&1 != 0) &&
-		(amount == 0 || amount == int64(m.size)) && m.put(indexedBits|uint32(option)<<13, true) && m.numbered(o.index, withZR, posM)
+		(amount == 0 || amount == int64(m.size)) && m.put(indexedBits|uint32(option)<<13, true) &&
+		m.numbered(o.index, withZR, posM)
 }
 
 func (m *match) lanes(arg operand, o *written) bool {
 	if o.kind == isList {
-		return arg == tableList && o.size == V16B && m.put(uint32(o.count-1)<<13, true) && m.numbered(o.reg, vectors, posN)
+		return arg == tableList && o.size == V16B && m.put(uint32(o.count-1)<<13, true) &&
+			m.numbered(o.reg, vectors, posN)
 	}
 	lane, ok := m.known(o.value)
 	if !ok || lane < 0 || lane >= 16>>o.size {
@@ -569,7 +574,8 @@ func (m *match) lanes(arg operand, o *written) bool {
 	case laneOut, laneIn, lane2In:
 		return o.size == m.size&element && m.numbered(o.reg, vectors, operands[arg].pos) && m.encoded(arg)
 	case upperHalfD, upperHalfN:
-		return o.size == D && lane == 1 && m.numbered(o.reg, vectors, map[operand]uint8{upperHalfD: posD, upperHalfN: posN}[arg])
+		return o.size == D && lane == 1 && m.numbered(o.reg, vectors,
+			map[operand]uint8{upperHalfD: posD, upperHalfN: posN}[arg])
 	case element2:
 		size := m.size & element
 		if m.source != 0 {
@@ -577,7 +583,8 @@ func (m *match) lanes(arg operand, o *written) bool {
 		}
 		// The lane fills bits 11, 21 and 20 from the top.
 		hlm := uint32(lane) << (o.size - min(o.size, H))
-		return o.size == size && (o.size != H || o.reg <= V15) && m.put(hlm>>2<<11|hlm&3<<20, true) && m.numbered(o.reg, vectors, posM)
+		return o.size == size && (o.size != H || o.reg <= V15) && m.put(hlm>>2<<11|hlm&3<<20, true) &&
+			m.numbered(o.reg, vectors, posM)
 	}
 	return false
 }

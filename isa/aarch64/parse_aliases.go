@@ -139,7 +139,8 @@ func (p *parser) shiftBy(name string, o []written) (uint32, bool) {
 }
 
 func (p *parser) extend(name string, o []written) (uint32, bool) {
-	if len(o) != 2 || !isGeneralOperand(&o[0]) || !isGeneralOperand(&o[1]) || o[1].size != W || name == "sxtw" && o[0].size != X {
+	if len(o) != 2 || !isGeneralOperand(&o[0]) || !isGeneralOperand(&o[1]) || o[1].size != W ||
+		name == "sxtw" && o[0].size != X {
 		return 0, false
 	}
 	to, from := o[0], o[1]
@@ -185,16 +186,20 @@ func (p *parser) withImmediate(name string, o []written) (uint32, bool) {
 		word, fits := p.as("and", o[0], o[1], immediate(^n))
 		return word, ok && fits
 	}
-	if len(o) < 2 || o[0].kind != isRegister || !isVector(o[0].reg) || o[1].kind != isNumber && o[1].kind != isWord && o[1].kind != isFraction {
+	if len(o) < 2 || o[0].kind != isRegister || !isVector(o[0].reg) || o[1].kind != isNumber && o[1].kind != isWord &&
+		o[1].kind != isFraction {
 		return 0, false
 	}
 	size := o[0].size
-	m := match{parser: p, form: &form{sizeChoice: sizeChoice{size: size}}, rest: o[2:], word: base | uint32(o[0].reg-V0)}
+	m := match{
+		parser: p, form: &form{sizeChoice: sizeChoice{size: size}}, rest: o[2:], word: base | uint32(o[0].reg-V0),
+	}
 	if size&vector != 0 && size&full != 0 {
 		m.word |= qBit
 	}
 	if name == "fmov" {
-		ok := (size == V2S || size == V4S || size == V2D) && len(o) == 2 && (&match{parser: p, form: m.form}).fractionField(&o[1], &m.word)
+		ok := (size == V2S || size == V4S || size == V2D) && len(o) == 2 &&
+			(&match{parser: p, form: m.form}).fractionField(&o[1], &m.word)
 		return m.word | 0xf<<12 | uint32(size&1)*inverts, ok
 	}
 	n, ok := p.constant(&o[1])
@@ -241,7 +246,8 @@ func (m *match) immediateMode(name string) (uint32, bool) {
 // structure loads or stores a list of vectors, or one lane of each.
 func (p *parser) structure(name string, o []written) (uint32, bool) {
 	const several, single, loads, updates = 0x0c000000, 0x0d000000, 1 << 22, 1 << 23
-	if len(o) < 2 || len(o) > 3 || o[0].kind != isList || o[1].kind != isMemory || o[1].hasOffset || o[1].index != 0 || o[1].updates {
+	if len(o) < 2 || len(o) > 3 || o[0].kind != isList || o[1].kind != isMemory || o[1].hasOffset || o[1].index != 0 ||
+		o[1].updates {
 		return 0, false
 	}
 	list, elements, repeats := &o[0], uint32(name[2]-'0'), len(name) > 3

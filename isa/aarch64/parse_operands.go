@@ -113,7 +113,9 @@ func (p *parser) register(word string, o *written) bool {
 	case arrangement == "1q":
 		o.size = v1Q
 	default:
-		i := slices.IndexFunc(arrangements[:], func(known string) bool { return known != "" && known[1:] == arrangement })
+		i := slices.IndexFunc(arrangements[:], func(known string) bool {
+			return known != "" && known[1:] == arrangement
+		})
 		o.size = uint8(i)
 		return i >= 0
 	}
@@ -226,7 +228,8 @@ func (p *parser) number(s *syntax.Scanner, o *written) {
 
 func isFractionText(text string) bool {
 	digits := strings.TrimLeft(text, "+-")
-	if digits == "" || !syntax.IsDigit(digits[0]) || !strings.ContainsAny(digits, ".eE") || strings.ContainsAny(digits, "xX") {
+	if digits == "" || !syntax.IsDigit(digits[0]) || !strings.ContainsAny(digits, ".eE") ||
+		strings.ContainsAny(digits, "xX") {
 		return false
 	}
 	_, err := strconv.ParseFloat(text, 64)
@@ -263,7 +266,8 @@ func (p *parser) list(s *syntax.Scanner, o *written) {
 		s.At++
 		next := p.needRegister(s)
 		count := uint8(next.reg-first.reg)&31 + 1
-		if !isVector(next.reg) || next.size != first.size || count > 4 || count <= o.count || c == ',' && count != o.count+1 {
+		if !isVector(next.reg) || next.size != first.size || count > 4 || count <= o.count ||
+			c == ',' && count != o.count+1 {
 			syntax.Fail("a list has up to four registers of one arrangement, which follow each other")
 		}
 		o.count = count

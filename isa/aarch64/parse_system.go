@@ -15,32 +15,32 @@ import (
 // A ? stands for the exception levels 1, 2 and 3, which differ in op1.
 const (
 	systemRegisterList = `
-	midr_el1 0000 mpidr_el1 0005 revidr_el1 0006 vpidr_el2 4000 vmpidr_el2 4005 ccsidr_el1 1000 clidr_el1 1001 aidr_el1 1007
-	csselr_el1 2000 ctr_el0 3001 dczid_el0 3007 id_pfr0_el1 0010 id_pfr1_el1 0011 id_dfr0_el1 0012 id_afr0_el1 0013
-	id_mmfr0_el1 0014 id_mmfr1_el1 0015 id_mmfr2_el1 0016 id_mmfr3_el1 0017 id_isar0_el1 0020 id_isar1_el1 0021
-	id_isar2_el1 0022 id_isar3_el1 0023 id_isar4_el1 0024 id_isar5_el1 0025 mvfr0_el1 0030 mvfr1_el1 0031 mvfr2_el1 0032
-	id_aa64pfr0_el1 0040 id_aa64pfr1_el1 0041 id_aa64zfr0_el1 0044 id_aa64dfr0_el1 0050 id_aa64dfr1_el1 0051
-	id_aa64afr0_el1 0054 id_aa64afr1_el1 0055 id_aa64isar0_el1 0060 id_aa64isar1_el1 0061 id_aa64isar2_el1 0062
-	id_aa64mmfr0_el1 0070 id_aa64mmfr1_el1 0071 id_aa64mmfr2_el1 0072
-	sctlr_el? 0100 actlr_el? 0101 cpacr_el1 0102 hcr_el2 4110 mdcr_el2 4111 cptr_el2 4112 hstr_el2 4113 hacr_el2 4117
-	scr_el3 6110 sder32_el3 6111 cptr_el3 6112 mdcr_el3 6131 zcr_el? 0120
-	ttbr0_el? 0200 ttbr1_el1 0201 ttbr1_el2 4201 tcr_el? 0202 vttbr_el2 4210 vtcr_el2 4212 dacr32_el2 4300
-	apiakeylo_el1 0210 apiakeyhi_el1 0211 apibkeylo_el1 0212 apibkeyhi_el1 0213 apdakeylo_el1 0220 apdakeyhi_el1 0221
-	apdbkeylo_el1 0222 apdbkeyhi_el1 0223 apgakeylo_el1 0230 apgakeyhi_el1 0231 rndr 3240 rndrrs 3241
-	spsr_el? 0400 elr_el? 0401 sp_el1 4410 sp_el2 6410 spsel 0420 currentel 0422 pan 0423 uao 0424 nzcv 3420 dit 3425 ssbs 3426
-	tco 3427 spsr_irq 4430 spsr_abt 4431 spsr_und 4432 spsr_fiq 4433 fpsr 3441 dspsr_el0 3450 dlr_el0 3451
-	ifsr32_el2 4501 afsr0_el? 0510 afsr1_el? 0511 esr_el? 0520 fpexc32_el2 4530 far_el? 0600 hpfar_el2 4604 par_el1 0740
-	pmcr_el0 39c0 pmcntenset_el0 39c1 pmcntenclr_el0 39c2 pmovsclr_el0 39c3 pmswinc_el0 39c4 pmselr_el0 39c5 pmceid0_el0 39c6
-	pmceid1_el0 39c7 pmccntr_el0 39d0 pmxevtyper_el0 39d1 pmxevcntr_el0 39d2 pmuserenr_el0 39e0 pmintenset_el1 09e1
-	pmintenclr_el1 09e2 pmovsset_el0 39e3 pmccfiltr_el0 3ef7 mair_el? 0a20 amair_el? 0a30
-	vbar_el? 0c00 rvbar_el? 0c01 rmr_el? 0c02 isr_el1 0c10 contextidr_el1 0d01 contextidr_el2 4d01 tpidr2_el0 3d05
-	icc_pmr_el1 0460 icc_iar0_el1 0c80 icc_eoir0_el1 0c81 icc_hppir0_el1 0c82 icc_bpr0_el1 0c83 icc_dir_el1 0cb1
-	icc_rpr_el1 0cb3 icc_sgi1r_el1 0cb5 icc_asgi1r_el1 0cb6 icc_sgi0r_el1 0cb7 icc_iar1_el1 0cc0 icc_eoir1_el1 0cc1
-	icc_hppir1_el1 0cc2 icc_bpr1_el1 0cc3 icc_ctlr_el1 0cc4 icc_sre_el1 0cc5 icc_igrpen0_el1 0cc6 icc_igrpen1_el1 0cc7
-	icc_sre_el2 4c95 icc_ctlr_el3 6cc4 icc_sre_el3 6cc5 icc_igrpen1_el3 6cc7 ich_hcr_el2 4cb0 ich_vtr_el2 4cb1 ich_vmcr_el2 4cb7
-	cntfrq_el0 3e00 cntpct_el0 3e01 cntvct_el0 3e02 cntpctss_el0 3e05 cntvctss_el0 3e06 cntvoff_el2 4e03 cntkctl_el1 0e10
-	cnthctl_el2 4e10 cntp_tval_el0 3e20 cntp_ctl_el0 3e21 cntp_cval_el0 3e22 cntv_tval_el0 3e30 cntv_ctl_el0 3e31
-	cntv_cval_el0 3e32 cnthp_tval_el2 4e20 cnthp_ctl_el2 4e21 cnthp_cval_el2 4e22 cnthv_tval_el2 4e30 cnthv_ctl_el2 4e31
+	midr_el1 0000 mpidr_el1 0005 revidr_el1 0006 vpidr_el2 4000 vmpidr_el2 4005 ccsidr_el1 1000 clidr_el1 1001
+	aidr_el1 1007 csselr_el1 2000 ctr_el0 3001 dczid_el0 3007 id_pfr0_el1 0010 id_pfr1_el1 0011 id_dfr0_el1 0012
+	id_afr0_el1 0013 id_mmfr0_el1 0014 id_mmfr1_el1 0015 id_mmfr2_el1 0016 id_mmfr3_el1 0017 id_isar0_el1 0020
+	id_isar1_el1 0021 id_isar2_el1 0022 id_isar3_el1 0023 id_isar4_el1 0024 id_isar5_el1 0025 mvfr0_el1 0030
+	mvfr1_el1 0031 mvfr2_el1 0032 id_aa64pfr0_el1 0040 id_aa64pfr1_el1 0041 id_aa64zfr0_el1 0044 id_aa64dfr0_el1 0050
+	id_aa64dfr1_el1 0051 id_aa64afr0_el1 0054 id_aa64afr1_el1 0055 id_aa64isar0_el1 0060 id_aa64isar1_el1 0061
+	id_aa64isar2_el1 0062 id_aa64mmfr0_el1 0070 id_aa64mmfr1_el1 0071 id_aa64mmfr2_el1 0072 sctlr_el? 0100
+	actlr_el? 0101 cpacr_el1 0102 hcr_el2 4110 mdcr_el2 4111 cptr_el2 4112 hstr_el2 4113 hacr_el2 4117 scr_el3 6110
+	sder32_el3 6111 cptr_el3 6112 mdcr_el3 6131 zcr_el? 0120 ttbr0_el? 0200 ttbr1_el1 0201 ttbr1_el2 4201 tcr_el? 0202
+	vttbr_el2 4210 vtcr_el2 4212 dacr32_el2 4300 apiakeylo_el1 0210 apiakeyhi_el1 0211 apibkeylo_el1 0212
+	apibkeyhi_el1 0213 apdakeylo_el1 0220 apdakeyhi_el1 0221 apdbkeylo_el1 0222 apdbkeyhi_el1 0223 apgakeylo_el1 0230
+	apgakeyhi_el1 0231 rndr 3240 rndrrs 3241 spsr_el? 0400 elr_el? 0401 sp_el1 4410 sp_el2 6410 spsel 0420
+	currentel 0422 pan 0423 uao 0424 nzcv 3420 dit 3425 ssbs 3426 tco 3427 spsr_irq 4430 spsr_abt 4431 spsr_und 4432
+	spsr_fiq 4433 fpsr 3441 dspsr_el0 3450 dlr_el0 3451 ifsr32_el2 4501 afsr0_el? 0510 afsr1_el? 0511 esr_el? 0520
+	fpexc32_el2 4530 far_el? 0600 hpfar_el2 4604 par_el1 0740 pmcr_el0 39c0 pmcntenset_el0 39c1 pmcntenclr_el0 39c2
+	pmovsclr_el0 39c3 pmswinc_el0 39c4 pmselr_el0 39c5 pmceid0_el0 39c6 pmceid1_el0 39c7 pmccntr_el0 39d0
+	pmxevtyper_el0 39d1 pmxevcntr_el0 39d2 pmuserenr_el0 39e0 pmintenset_el1 09e1 pmintenclr_el1 09e2 pmovsset_el0 39e3
+	pmccfiltr_el0 3ef7 mair_el? 0a20 amair_el? 0a30 vbar_el? 0c00 rvbar_el? 0c01 rmr_el? 0c02 isr_el1 0c10
+	contextidr_el1 0d01 contextidr_el2 4d01 tpidr2_el0 3d05 icc_pmr_el1 0460 icc_iar0_el1 0c80 icc_eoir0_el1 0c81
+	icc_hppir0_el1 0c82 icc_bpr0_el1 0c83 icc_dir_el1 0cb1 icc_rpr_el1 0cb3 icc_sgi1r_el1 0cb5 icc_asgi1r_el1 0cb6
+	icc_sgi0r_el1 0cb7 icc_iar1_el1 0cc0 icc_eoir1_el1 0cc1 icc_hppir1_el1 0cc2 icc_bpr1_el1 0cc3 icc_ctlr_el1 0cc4
+	icc_sre_el1 0cc5 icc_igrpen0_el1 0cc6 icc_igrpen1_el1 0cc7 icc_sre_el2 4c95 icc_ctlr_el3 6cc4 icc_sre_el3 6cc5
+	icc_igrpen1_el3 6cc7 ich_hcr_el2 4cb0 ich_vtr_el2 4cb1 ich_vmcr_el2 4cb7 cntfrq_el0 3e00 cntpct_el0 3e01
+	cntvct_el0 3e02 cntpctss_el0 3e05 cntvctss_el0 3e06 cntvoff_el2 4e03 cntkctl_el1 0e10 cnthctl_el2 4e10
+	cntp_tval_el0 3e20 cntp_ctl_el0 3e21 cntp_cval_el0 3e22 cntv_tval_el0 3e30 cntv_ctl_el0 3e31 cntv_cval_el0 3e32
+	cnthp_tval_el2 4e20 cnthp_ctl_el2 4e21 cnthp_cval_el2 4e22 cnthv_tval_el2 4e30 cnthv_ctl_el2 4e31
 	cnthv_cval_el2 4e32 cntps_tval_el1 7e20 cntps_ctl_el1 7e21 cntps_cval_el1 7e22`
 
 	debugRegisterList = `mdccint_el1 0020 mdscr_el1 0022 mdrar_el1 0100 oslar_el1 0104 oslsr_el1 0114 osdlr_el1 0134
@@ -51,11 +51,13 @@ const (
 // operationLists has the operations of each mnemonic. Those with all in their name take no register.
 var operationLists = map[string]string{
 	"ic": `ialluis 0710 iallu 0750 ivau 3751`,
-	"dc": `ivac 0761 isw 0762 csw 07a2 cisw 07e2 zva 3741 gva 3743 gzva 3744 cvac 37a1 cvau 37b1 cvap 37c1 cvadp 37d1 civac 37e1`,
-	"at": `s1e?r 0780 s1e?w 0781 s1e0r 0782 s1e0w 0783 s1e1rp 0790 s1e1wp 0791 s12e1r 4784 s12e1w 4785 s12e0r 4786 s12e0w 4787`,
-	"tlbi": `vmalle1is 0830 vae?is 0831 aside1is 0832 vaae1is 0833 vale?is 0835 vaale1is 0837 vmalle1 0870 vae? 0871 aside1 0872
-		vaae1 0873 vale? 0875 vaale1 0877 ipas2e1is 4801 ipas2le1is 4805 ipas2e1 4841 ipas2le1 4845 alle2is 4830 alle1is 4834
-		vmalls12e1is 4836 alle2 4870 alle1 4874 vmalls12e1 4876 alle3is 6830 alle3 6870`,
+	"dc": `ivac 0761 isw 0762 csw 07a2 cisw 07e2 zva 3741 gva 3743 gzva 3744 cvac 37a1 cvau 37b1 cvap 37c1 cvadp 37d1
+		civac 37e1`,
+	"at": `s1e?r 0780 s1e?w 0781 s1e0r 0782 s1e0w 0783 s1e1rp 0790 s1e1wp 0791 s12e1r 4784 s12e1w 4785 s12e0r 4786
+		s12e0w 4787`,
+	"tlbi": `vmalle1is 0830 vae?is 0831 aside1is 0832 vaae1is 0833 vale?is 0835 vaale1is 0837 vmalle1 0870 vae? 0871
+		aside1 0872 vaae1 0873 vale? 0875 vaale1 0877 ipas2e1is 4801 ipas2le1is 4805 ipas2e1 4841 ipas2le1 4845
+		alle2is 4830 alle1is 4834 vmalls12e1is 4836 alle2 4870 alle1 4874 vmalls12e1 4876 alle3is 6830 alle3 6870`,
 }
 
 func fieldsOf(op1, n, m, op2 uint32) uint32 { return op1<<11 | n<<7 | m<<3 | op2 }

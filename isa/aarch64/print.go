@@ -8,7 +8,9 @@ import (
 )
 
 var (
-	condNames      = [16]string{"eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al"}
+	condNames = [16]string{
+		"eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le", "al",
+	}
 	shiftNames     = [4]string{"lsl", "lsr", "asr", "ror"}
 	extensionNames = [8]string{"uxtb", "uxth", "uxtw", "uxtx", "sxtb", "sxth", "sxtw", "sxtx"}
 	barrierNames   = [16]string{BarrierLoads: "ishld", BarrierStores: "ishst", BarrierAll: "ish"}
@@ -65,7 +67,8 @@ func (w width) of(in *isa.Inst) uint8 {
 		return in.Mode[0] & element
 	case w == always2D:
 		return V2D
-	case w == alwaysX, w == byBitNumber && in.Imm2 >= 32, w == byExtension && in.Mode[0] == X && in.Mode[1]&UXTX == UXTX:
+	case w == alwaysX, w == byBitNumber && in.Imm2 >= 32,
+		w == byExtension && in.Mode[0] == X && in.Mode[1]&UXTX == UXTX:
 		return X
 	}
 	return W

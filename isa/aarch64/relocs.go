@@ -68,28 +68,54 @@ var Relocs = isa.RelocTable{
 	314:       {Name: "R_AARCH64_PLT32", To: isa.ToCallee, From: isa.FromPlace, Field: offsetField(4)},
 	315:       {Name: "R_AARCH64_GOTPCREL32", To: isa.ToGOTSlot, From: isa.FromPlace, Field: offsetField(4)},
 
-	RelAbsG0:    {Name: "R_AARCH64_MOVW_UABS_G0", Syntax: ":abs_g0:%s", To: isa.ToSymbol, Field: movzField(0)},
-	RelAbsG0NC:  {Name: "R_AARCH64_MOVW_UABS_G0_NC", Syntax: ":abs_g0_nc:%s", To: isa.ToSymbol, Field: movkField(0)},
-	RelAbsG1:    {Name: "R_AARCH64_MOVW_UABS_G1", Syntax: ":abs_g1:%s", To: isa.ToSymbol, Field: movzField(1)},
-	RelAbsG1NC:  {Name: "R_AARCH64_MOVW_UABS_G1_NC", Syntax: ":abs_g1_nc:%s", To: isa.ToSymbol, Field: movkField(1)},
-	RelAbsG2:    {Name: "R_AARCH64_MOVW_UABS_G2", Syntax: ":abs_g2:%s", To: isa.ToSymbol, Field: movzField(2)},
-	RelAbsG2NC:  {Name: "R_AARCH64_MOVW_UABS_G2_NC", Syntax: ":abs_g2_nc:%s", To: isa.ToSymbol, Field: movkField(2)},
-	RelAbsG3:    {Name: "R_AARCH64_MOVW_UABS_G3", Syntax: ":abs_g3:%s", To: isa.ToSymbol, Field: movzField(3)},
-	270:         {Name: "R_AARCH64_MOVW_SABS_G0", Syntax: ":abs_g0_s:%s", To: isa.ToSymbol, Field: movSignedField(0)},
-	271:         {Name: "R_AARCH64_MOVW_SABS_G1", Syntax: ":abs_g1_s:%s", To: isa.ToSymbol, Field: movSignedField(1)},
-	272:         {Name: "R_AARCH64_MOVW_SABS_G2", Syntax: ":abs_g2_s:%s", To: isa.ToSymbol, Field: movSignedField(2)},
-	RelPrelG0:   {Name: "R_AARCH64_MOVW_PREL_G0", Syntax: ":prel_g0:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movSignedField(0)},
-	RelPrelG0NC: {Name: "R_AARCH64_MOVW_PREL_G0_NC", Syntax: ":prel_g0_nc:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movkField(0)},
-	RelPrelG1:   {Name: "R_AARCH64_MOVW_PREL_G1", Syntax: ":prel_g1:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movSignedField(1)},
-	RelPrelG1NC: {Name: "R_AARCH64_MOVW_PREL_G1_NC", Syntax: ":prel_g1_nc:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movkField(1)},
-	RelPrelG2:   {Name: "R_AARCH64_MOVW_PREL_G2", Syntax: ":prel_g2:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movSignedField(2)},
-	RelPrelG2NC: {Name: "R_AARCH64_MOVW_PREL_G2_NC", Syntax: ":prel_g2_nc:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movkField(2)},
-	RelPrelG3:   {Name: "R_AARCH64_MOVW_PREL_G3", Syntax: ":prel_g3:%s", To: isa.ToSymbol, From: isa.FromPlace, Field: movSignedField(3)},
+	RelAbsG0:   {Name: "R_AARCH64_MOVW_UABS_G0", Syntax: ":abs_g0:%s", To: isa.ToSymbol, Field: movzField(0)},
+	RelAbsG0NC: {Name: "R_AARCH64_MOVW_UABS_G0_NC", Syntax: ":abs_g0_nc:%s", To: isa.ToSymbol, Field: movkField(0)},
+	RelAbsG1:   {Name: "R_AARCH64_MOVW_UABS_G1", Syntax: ":abs_g1:%s", To: isa.ToSymbol, Field: movzField(1)},
+	RelAbsG1NC: {Name: "R_AARCH64_MOVW_UABS_G1_NC", Syntax: ":abs_g1_nc:%s", To: isa.ToSymbol, Field: movkField(1)},
+	RelAbsG2:   {Name: "R_AARCH64_MOVW_UABS_G2", Syntax: ":abs_g2:%s", To: isa.ToSymbol, Field: movzField(2)},
+	RelAbsG2NC: {Name: "R_AARCH64_MOVW_UABS_G2_NC", Syntax: ":abs_g2_nc:%s", To: isa.ToSymbol, Field: movkField(2)},
+	RelAbsG3:   {Name: "R_AARCH64_MOVW_UABS_G3", Syntax: ":abs_g3:%s", To: isa.ToSymbol, Field: movzField(3)},
+	270:        {Name: "R_AARCH64_MOVW_SABS_G0", Syntax: ":abs_g0_s:%s", To: isa.ToSymbol, Field: movSignedField(0)},
+	271:        {Name: "R_AARCH64_MOVW_SABS_G1", Syntax: ":abs_g1_s:%s", To: isa.ToSymbol, Field: movSignedField(1)},
+	272:        {Name: "R_AARCH64_MOVW_SABS_G2", Syntax: ":abs_g2_s:%s", To: isa.ToSymbol, Field: movSignedField(2)},
+	RelPrelG0: {
+		Name: "R_AARCH64_MOVW_PREL_G0", Syntax: ":prel_g0:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movSignedField(0),
+	},
+	RelPrelG0NC: {
+		Name: "R_AARCH64_MOVW_PREL_G0_NC", Syntax: ":prel_g0_nc:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movkField(0),
+	},
+	RelPrelG1: {
+		Name: "R_AARCH64_MOVW_PREL_G1", Syntax: ":prel_g1:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movSignedField(1),
+	},
+	RelPrelG1NC: {
+		Name: "R_AARCH64_MOVW_PREL_G1_NC", Syntax: ":prel_g1_nc:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movkField(1),
+	},
+	RelPrelG2: {
+		Name: "R_AARCH64_MOVW_PREL_G2", Syntax: ":prel_g2:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movSignedField(2),
+	},
+	RelPrelG2NC: {
+		Name: "R_AARCH64_MOVW_PREL_G2_NC", Syntax: ":prel_g2_nc:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movkField(2),
+	},
+	RelPrelG3: {
+		Name: "R_AARCH64_MOVW_PREL_G3", Syntax: ":prel_g3:%s", To: isa.ToSymbol, From: isa.FromPlace,
+		Field: movSignedField(3),
+	},
 
-	RelLoad19:       {Name: "R_AARCH64_LD_PREL_LO19", To: isa.ToSymbol, From: isa.FromPlace, Field: wordsField(19, 5)},
-	RelAdr:          {Name: "R_AARCH64_ADR_PREL_LO21", To: isa.ToSymbol, From: isa.FromPlace, Field: adrField(0, isa.CheckSigned)},
-	RelPage:         {Name: "R_AARCH64_ADR_PREL_PG_HI21", To: isa.ToSymbol, From: isa.FromPage, Field: adrpField},
-	276:             {Name: "R_AARCH64_ADR_PREL_PG_HI21_NC", Syntax: ":pg_hi21_nc:%s", To: isa.ToSymbol, From: isa.FromPage, Field: adrField(12, isa.CheckNone)},
+	RelLoad19: {Name: "R_AARCH64_LD_PREL_LO19", To: isa.ToSymbol, From: isa.FromPlace, Field: wordsField(19, 5)},
+	RelAdr: {
+		Name: "R_AARCH64_ADR_PREL_LO21", To: isa.ToSymbol, From: isa.FromPlace, Field: adrField(0, isa.CheckSigned),
+	},
+	RelPage: {Name: "R_AARCH64_ADR_PREL_PG_HI21", To: isa.ToSymbol, From: isa.FromPage, Field: adrpField},
+	276: {
+		Name: "R_AARCH64_ADR_PREL_PG_HI21_NC", Syntax: ":pg_hi21_nc:%s", To: isa.ToSymbol, From: isa.FromPage,
+		Field: adrField(12, isa.CheckNone),
+	},
 	RelAddLo12:      {Name: "R_AARCH64_ADD_ABS_LO12_NC", Syntax: ":lo12:%s", To: isa.ToSymbol, Field: lo12Field(0)},
 	RelLdSt8Lo12:    {Name: "R_AARCH64_LDST8_ABS_LO12_NC", Syntax: ":lo12:%s", To: isa.ToSymbol, Field: lo12Field(0)},
 	RelLdSt16Lo12:   {Name: "R_AARCH64_LDST16_ABS_LO12_NC", Syntax: ":lo12:%s", To: isa.ToSymbol, Field: lo12Field(1)},
@@ -101,49 +127,152 @@ var Relocs = isa.RelocTable{
 	RelJump26:       {Name: "R_AARCH64_JUMP26", To: isa.ToCallee, From: isa.FromPlace, Field: wordsField(26, 0)},
 	RelCall26:       {Name: "R_AARCH64_CALL26", To: isa.ToCallee, From: isa.FromPlace, Field: wordsField(26, 0)},
 
-	309:        {Name: "R_AARCH64_GOT_LD_PREL19", Syntax: ":got:%s", To: isa.ToGOTSlot, From: isa.FromPlace, Field: wordsField(19, 5)},
-	310:        {Name: "R_AARCH64_LD64_GOTOFF_LO15", Syntax: ":gotoff_lo15:%s", To: isa.ToGOTSlot, From: isa.FromGOT, Field: lo15Field},
-	RelGOTPage: {Name: "R_AARCH64_ADR_GOT_PAGE", Syntax: ":got:%s", To: isa.ToGOTSlot, From: isa.FromPage, Field: adrpField},
+	309: {
+		Name: "R_AARCH64_GOT_LD_PREL19", Syntax: ":got:%s", To: isa.ToGOTSlot, From: isa.FromPlace,
+		Field: wordsField(19, 5),
+	},
+	310: {
+		Name: "R_AARCH64_LD64_GOTOFF_LO15", Syntax: ":gotoff_lo15:%s", To: isa.ToGOTSlot, From: isa.FromGOT,
+		Field: lo15Field,
+	},
+	RelGOTPage: {
+		Name: "R_AARCH64_ADR_GOT_PAGE", Syntax: ":got:%s", To: isa.ToGOTSlot, From: isa.FromPage, Field: adrpField,
+	},
 	RelGOTLo12: {Name: "R_AARCH64_LD64_GOT_LO12_NC", Syntax: ":got_lo12:%s", To: isa.ToGOTSlot, Field: lo12Field(3)},
-	313:        {Name: "R_AARCH64_LD64_GOTPAGE_LO15", Syntax: ":gotpage_lo15:%s", To: isa.ToGOTSlot, From: isa.FromGOTPage, Field: lo15Field},
-	301:        {Name: "R_AARCH64_MOVW_GOTOFF_G0_NC", Syntax: ":gotoff_g0_nc:%s", To: isa.ToGOTSlot, From: isa.FromGOT, Field: movkField(0)},
-	302:        {Name: "R_AARCH64_MOVW_GOTOFF_G1", Syntax: ":gotoff_g1:%s", To: isa.ToGOTSlot, From: isa.FromGOT, Field: movSignedField(1)},
+	313: {
+		Name: "R_AARCH64_LD64_GOTPAGE_LO15", Syntax: ":gotpage_lo15:%s", To: isa.ToGOTSlot, From: isa.FromGOTPage,
+		Field: lo15Field,
+	},
+	301: {
+		Name: "R_AARCH64_MOVW_GOTOFF_G0_NC", Syntax: ":gotoff_g0_nc:%s", To: isa.ToGOTSlot, From: isa.FromGOT,
+		Field: movkField(0),
+	},
+	302: {
+		Name: "R_AARCH64_MOVW_GOTOFF_G1", Syntax: ":gotoff_g1:%s", To: isa.ToGOTSlot, From: isa.FromGOT,
+		Field: movSignedField(1),
+	},
 
-	512:            {Name: "R_AARCH64_TLSGD_ADR_PREL21", Syntax: ":tlsgd:%s", To: isa.ToTLSIndex, From: isa.FromPlace, Field: adrField(0, isa.CheckSigned)},
-	513:            {Name: "R_AARCH64_TLSGD_ADR_PAGE21", Syntax: ":tlsgd:%s", To: isa.ToTLSIndex, From: isa.FromPage, Field: adrpField},
-	514:            {Name: "R_AARCH64_TLSGD_ADD_LO12_NC", Syntax: ":tlsgd_lo12:%s", To: isa.ToTLSIndex, Field: lo12Field(0)},
-	517:            {Name: "R_AARCH64_TLSLD_ADR_PREL21", Syntax: ":tlsldm:%s", To: isa.ToTLSModule, From: isa.FromPlace, Field: adrField(0, isa.CheckSigned)},
-	518:            {Name: "R_AARCH64_TLSLD_ADR_PAGE21", Syntax: ":tlsldm:%s", To: isa.ToTLSModule, From: isa.FromPage, Field: adrpField},
-	519:            {Name: "R_AARCH64_TLSLD_ADD_LO12_NC", Syntax: ":tlsldm_lo12_nc:%s", To: isa.ToTLSModule, Field: lo12Field(0)},
-	528:            {Name: "R_AARCH64_TLSLD_ADD_DTPREL_HI12", Syntax: ":dtprel_hi12:%s", To: isa.ToDTPOffset, Field: hi12Field},
-	529:            {Name: "R_AARCH64_TLSLD_ADD_DTPREL_LO12", Syntax: ":dtprel_lo12:%s", To: isa.ToDTPOffset, Field: only12Field(0)},
-	530:            {Name: "R_AARCH64_TLSLD_ADD_DTPREL_LO12_NC", Syntax: ":dtprel_lo12_nc:%s", To: isa.ToDTPOffset, Field: lo12Field(0)},
-	RelTPSlotPage:  {Name: "R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21", Syntax: ":gottprel:%s", To: isa.ToTPSlot, From: isa.FromPage, Field: adrpField},
-	RelTPSlotLo12:  {Name: "R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC", Syntax: ":gottprel_lo12:%s", To: isa.ToTPSlot, Field: lo12Field(3)},
-	543:            {Name: "R_AARCH64_TLSIE_LD_GOTTPREL_PREL19", Syntax: ":gottprel:%s", To: isa.ToTPSlot, From: isa.FromPlace, Field: wordsField(19, 5)},
-	544:            {Name: "R_AARCH64_TLSLE_MOVW_TPREL_G2", Syntax: ":tprel_g2:%s", To: isa.ToTPOffset, Field: movSignedField(2)},
-	RelTPG1:        {Name: "R_AARCH64_TLSLE_MOVW_TPREL_G1", Syntax: ":tprel_g1:%s", To: isa.ToTPOffset, Field: movSignedField(1)},
-	546:            {Name: "R_AARCH64_TLSLE_MOVW_TPREL_G1_NC", Syntax: ":tprel_g1_nc:%s", To: isa.ToTPOffset, Field: movkField(1)},
-	547:            {Name: "R_AARCH64_TLSLE_MOVW_TPREL_G0", Syntax: ":tprel_g0:%s", To: isa.ToTPOffset, Field: movSignedField(0)},
-	RelTPG0NC:      {Name: "R_AARCH64_TLSLE_MOVW_TPREL_G0_NC", Syntax: ":tprel_g0_nc:%s", To: isa.ToTPOffset, Field: movkField(0)},
-	RelTPHi12:      {Name: "R_AARCH64_TLSLE_ADD_TPREL_HI12", Syntax: ":tprel_hi12:%s", To: isa.ToTPOffset, Field: hi12Field},
-	550:            {Name: "R_AARCH64_TLSLE_ADD_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(0)},
-	RelTPLo12:      {Name: "R_AARCH64_TLSLE_ADD_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(0)},
-	552:            {Name: "R_AARCH64_TLSLE_LDST8_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(0)},
-	553:            {Name: "R_AARCH64_TLSLE_LDST8_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(0)},
-	554:            {Name: "R_AARCH64_TLSLE_LDST16_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(1)},
-	555:            {Name: "R_AARCH64_TLSLE_LDST16_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(1)},
-	556:            {Name: "R_AARCH64_TLSLE_LDST32_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(2)},
-	557:            {Name: "R_AARCH64_TLSLE_LDST32_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(2)},
-	558:            {Name: "R_AARCH64_TLSLE_LDST64_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(3)},
-	559:            {Name: "R_AARCH64_TLSLE_LDST64_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(3)},
-	570:            {Name: "R_AARCH64_TLSLE_LDST128_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(4)},
-	571:            {Name: "R_AARCH64_TLSLE_LDST128_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(4)},
-	560:            {Name: "R_AARCH64_TLSDESC_LD_PREL19", Syntax: ":tlsdesc:%s", To: isa.ToTLSDesc, From: isa.FromPlace, Field: wordsField(19, 5)},
-	561:            {Name: "R_AARCH64_TLSDESC_ADR_PREL21", Syntax: ":tlsdesc:%s", To: isa.ToTLSDesc, From: isa.FromPlace, Field: adrField(0, isa.CheckSigned)},
-	RelTLSDescPage: {Name: "R_AARCH64_TLSDESC_ADR_PAGE21", Syntax: ":tlsdesc:%s", To: isa.ToTLSDesc, From: isa.FromPage, Field: adrpField},
-	RelTLSDescLoad: {Name: "R_AARCH64_TLSDESC_LD64_LO12", Syntax: ":tlsdesc_lo12:%s", To: isa.ToTLSDesc, Field: lo12Field(3)},
-	RelTLSDescAdd:  {Name: "R_AARCH64_TLSDESC_ADD_LO12", Syntax: ":tlsdesc_lo12:%s", To: isa.ToTLSDesc, Field: lo12Field(0)},
+	512: {
+		Name: "R_AARCH64_TLSGD_ADR_PREL21", Syntax: ":tlsgd:%s", To: isa.ToTLSIndex, From: isa.FromPlace,
+		Field: adrField(0, isa.CheckSigned),
+	},
+	513: {
+		Name: "R_AARCH64_TLSGD_ADR_PAGE21", Syntax: ":tlsgd:%s", To: isa.ToTLSIndex, From: isa.FromPage,
+		Field: adrpField,
+	},
+	514: {
+		Name: "R_AARCH64_TLSGD_ADD_LO12_NC", Syntax: ":tlsgd_lo12:%s", To: isa.ToTLSIndex, Field: lo12Field(0),
+	},
+	517: {
+		Name: "R_AARCH64_TLSLD_ADR_PREL21", Syntax: ":tlsldm:%s", To: isa.ToTLSModule, From: isa.FromPlace,
+		Field: adrField(0, isa.CheckSigned),
+	},
+	518: {
+		Name: "R_AARCH64_TLSLD_ADR_PAGE21", Syntax: ":tlsldm:%s", To: isa.ToTLSModule, From: isa.FromPage,
+		Field: adrpField,
+	},
+	519: {
+		Name: "R_AARCH64_TLSLD_ADD_LO12_NC", Syntax: ":tlsldm_lo12_nc:%s", To: isa.ToTLSModule, Field: lo12Field(0),
+	},
+	528: {
+		Name: "R_AARCH64_TLSLD_ADD_DTPREL_HI12", Syntax: ":dtprel_hi12:%s", To: isa.ToDTPOffset, Field: hi12Field,
+	},
+	529: {
+		Name: "R_AARCH64_TLSLD_ADD_DTPREL_LO12", Syntax: ":dtprel_lo12:%s", To: isa.ToDTPOffset, Field: only12Field(0),
+	},
+	530: {
+		Name: "R_AARCH64_TLSLD_ADD_DTPREL_LO12_NC", Syntax: ":dtprel_lo12_nc:%s", To: isa.ToDTPOffset,
+		Field: lo12Field(0),
+	},
+	RelTPSlotPage: {
+		Name: "R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21", Syntax: ":gottprel:%s", To: isa.ToTPSlot, From: isa.FromPage,
+		Field: adrpField,
+	},
+	RelTPSlotLo12: {
+		Name: "R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC", Syntax: ":gottprel_lo12:%s", To: isa.ToTPSlot,
+		Field: lo12Field(3),
+	},
+	543: {
+		Name: "R_AARCH64_TLSIE_LD_GOTTPREL_PREL19", Syntax: ":gottprel:%s", To: isa.ToTPSlot, From: isa.FromPlace,
+		Field: wordsField(19, 5),
+	},
+	544: {
+		Name: "R_AARCH64_TLSLE_MOVW_TPREL_G2", Syntax: ":tprel_g2:%s", To: isa.ToTPOffset, Field: movSignedField(2),
+	},
+	RelTPG1: {
+		Name: "R_AARCH64_TLSLE_MOVW_TPREL_G1", Syntax: ":tprel_g1:%s", To: isa.ToTPOffset, Field: movSignedField(1),
+	},
+	546: {
+		Name: "R_AARCH64_TLSLE_MOVW_TPREL_G1_NC", Syntax: ":tprel_g1_nc:%s", To: isa.ToTPOffset, Field: movkField(1),
+	},
+	547: {
+		Name: "R_AARCH64_TLSLE_MOVW_TPREL_G0", Syntax: ":tprel_g0:%s", To: isa.ToTPOffset, Field: movSignedField(0),
+	},
+	RelTPG0NC: {
+		Name: "R_AARCH64_TLSLE_MOVW_TPREL_G0_NC", Syntax: ":tprel_g0_nc:%s", To: isa.ToTPOffset, Field: movkField(0),
+	},
+	RelTPHi12: {
+		Name: "R_AARCH64_TLSLE_ADD_TPREL_HI12", Syntax: ":tprel_hi12:%s", To: isa.ToTPOffset, Field: hi12Field,
+	},
+	550: {
+		Name: "R_AARCH64_TLSLE_ADD_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(0),
+	},
+	RelTPLo12: {
+		Name: "R_AARCH64_TLSLE_ADD_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset, Field: lo12Field(0),
+	},
+	552: {
+		Name: "R_AARCH64_TLSLE_LDST8_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(0),
+	},
+	553: {
+		Name: "R_AARCH64_TLSLE_LDST8_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset,
+		Field: lo12Field(0),
+	},
+	554: {
+		Name: "R_AARCH64_TLSLE_LDST16_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(1),
+	},
+	555: {
+		Name: "R_AARCH64_TLSLE_LDST16_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset,
+		Field: lo12Field(1),
+	},
+	556: {
+		Name: "R_AARCH64_TLSLE_LDST32_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(2),
+	},
+	557: {
+		Name: "R_AARCH64_TLSLE_LDST32_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset,
+		Field: lo12Field(2),
+	},
+	558: {
+		Name: "R_AARCH64_TLSLE_LDST64_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(3),
+	},
+	559: {
+		Name: "R_AARCH64_TLSLE_LDST64_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset,
+		Field: lo12Field(3),
+	},
+	570: {
+		Name: "R_AARCH64_TLSLE_LDST128_TPREL_LO12", Syntax: ":tprel_lo12:%s", To: isa.ToTPOffset, Field: only12Field(4),
+	},
+	571: {
+		Name: "R_AARCH64_TLSLE_LDST128_TPREL_LO12_NC", Syntax: ":tprel_lo12_nc:%s", To: isa.ToTPOffset,
+		Field: lo12Field(4),
+	},
+	560: {
+		Name: "R_AARCH64_TLSDESC_LD_PREL19", Syntax: ":tlsdesc:%s", To: isa.ToTLSDesc, From: isa.FromPlace,
+		Field: wordsField(19, 5),
+	},
+	561: {
+		Name: "R_AARCH64_TLSDESC_ADR_PREL21", Syntax: ":tlsdesc:%s", To: isa.ToTLSDesc, From: isa.FromPlace,
+		Field: adrField(0, isa.CheckSigned),
+	},
+	RelTLSDescPage: {
+		Name: "R_AARCH64_TLSDESC_ADR_PAGE21", Syntax: ":tlsdesc:%s", To: isa.ToTLSDesc, From: isa.FromPage,
+		Field: adrpField,
+	},
+	RelTLSDescLoad: {
+		Name: "R_AARCH64_TLSDESC_LD64_LO12", Syntax: ":tlsdesc_lo12:%s", To: isa.ToTLSDesc, Field: lo12Field(3),
+	},
+	RelTLSDescAdd: {
+		Name: "R_AARCH64_TLSDESC_ADD_LO12", Syntax: ":tlsdesc_lo12:%s", To: isa.ToTLSDesc, Field: lo12Field(0),
+	},
 	RelTLSDescCall: {Name: "R_AARCH64_TLSDESC_CALL"},
 	1029:           {Name: "R_AARCH64_TLS_DTPREL64", To: isa.ToDTPOffset, Field: dataField(8)},
 }

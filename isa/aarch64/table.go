@@ -105,42 +105,115 @@ var table = [opCount]row{
 	CSINV: {name: "csinv", bits: 0x5a800000, size: sizeSF, args: args{rd, rn, rm, cond}, reads: Flags},
 	CSNEG: {name: "csneg", bits: 0x5a800400, size: sizeSF, args: args{rd, rn, rm, cond}, reads: Flags},
 
-	CCMN:  {name: "ccmn", bits: 0x3a400000, size: sizeSF, args: args{rn, rm, nzcv, cond}, reads: Flags, writes: Flags},
-	CCMP:  {name: "ccmp", bits: 0x7a400000, size: sizeSF, args: args{rn, rm, nzcv, cond}, reads: Flags, writes: Flags},
-	CCMNI: {name: "ccmn", bits: 0x3a400800, size: sizeSF, args: args{rn, imm5, nzcv, cond}, reads: Flags, writes: Flags},
-	CCMPI: {name: "ccmp", bits: 0x7a400800, size: sizeSF, args: args{rn, imm5, nzcv, cond}, reads: Flags, writes: Flags},
+	CCMN: {name: "ccmn", bits: 0x3a400000, size: sizeSF, args: args{rn, rm, nzcv, cond}, reads: Flags, writes: Flags},
+	CCMP: {name: "ccmp", bits: 0x7a400000, size: sizeSF, args: args{rn, rm, nzcv, cond}, reads: Flags, writes: Flags},
+	CCMNI: {
+		name: "ccmn", bits: 0x3a400800, size: sizeSF, args: args{rn, imm5, nzcv, cond}, reads: Flags, writes: Flags,
+	},
+	CCMPI: {
+		name: "ccmp", bits: 0x7a400800, size: sizeSF, args: args{rn, imm5, nzcv, cond}, reads: Flags, writes: Flags,
+	},
 
-	JUMP:  {name: "b", bits: 0x14000000, args: args{label}, unit: unit.Branch, traits: isa.Branches | isa.Leaves, reloc: RelJump26},
-	BCOND: {name: "b.", bits: 0x54000000, args: args{condSuffix, label}, unit: unit.Branch, traits: isa.Branches, reloc: RelCondBranch19, reads: Flags},
-	CBZ:   {name: "cbz", bits: 0x34000000, size: sizeSF, args: args{rt, label}, unit: unit.Branch, traits: isa.Branches, reloc: RelCondBranch19},
-	CBNZ:  {name: "cbnz", bits: 0x35000000, size: sizeSF, args: args{rt, label}, unit: unit.Branch, traits: isa.Branches, reloc: RelCondBranch19},
-	TBZ:   {name: "tbz", bits: 0x36000000, args: args{rtTested, bitNumber, label}, unit: unit.Branch, traits: isa.Branches, reloc: RelTestBranch14},
-	TBNZ:  {name: "tbnz", bits: 0x37000000, args: args{rtTested, bitNumber, label}, unit: unit.Branch, traits: isa.Branches, reloc: RelTestBranch14},
-	BL:    {name: "bl", bits: 0x94000000, args: args{label}, unit: unit.Branch, traits: isa.Calls, reloc: RelCall26, writes: Flags},
-	BLR:   {name: "blr", bits: 0xd63f0000, args: args{xn}, unit: unit.Branch, traits: isa.Calls, writes: Flags},
-	BR:    {name: "br", bits: 0xd61f0000, args: args{xn}, unit: unit.Branch, traits: isa.Branches | isa.Leaves},
-	RET:   {name: "ret", bits: 0xd65f03c0, unit: unit.Branch, traits: isa.Branches | isa.Leaves},
-	ADR:   {name: "adr", bits: 0x10000000, args: args{xd, label}, reloc: RelAdr},
-	ADRP:  {name: "adrp", bits: 0x90000000, args: args{xd, label}, reloc: RelPage},
+	JUMP: {
+		name: "b", bits: 0x14000000, args: args{label}, unit: unit.Branch, traits: isa.Branches | isa.Leaves,
+		reloc: RelJump26,
+	},
+	BCOND: {
+		name: "b.", bits: 0x54000000, args: args{condSuffix, label}, unit: unit.Branch, traits: isa.Branches,
+		reloc: RelCondBranch19, reads: Flags,
+	},
+	CBZ: {
+		name: "cbz", bits: 0x34000000, size: sizeSF, args: args{rt, label}, unit: unit.Branch, traits: isa.Branches,
+		reloc: RelCondBranch19,
+	},
+	CBNZ: {
+		name: "cbnz", bits: 0x35000000, size: sizeSF, args: args{rt, label}, unit: unit.Branch, traits: isa.Branches,
+		reloc: RelCondBranch19,
+	},
+	TBZ: {
+		name: "tbz", bits: 0x36000000, args: args{rtTested, bitNumber, label}, unit: unit.Branch, traits: isa.Branches,
+		reloc: RelTestBranch14,
+	},
+	TBNZ: {
+		name: "tbnz", bits: 0x37000000, args: args{rtTested, bitNumber, label}, unit: unit.Branch, traits: isa.Branches,
+		reloc: RelTestBranch14,
+	},
+	BL: {
+		name: "bl", bits: 0x94000000, args: args{label}, unit: unit.Branch, traits: isa.Calls, reloc: RelCall26,
+		writes: Flags,
+	},
+	BLR:  {name: "blr", bits: 0xd63f0000, args: args{xn}, unit: unit.Branch, traits: isa.Calls, writes: Flags},
+	BR:   {name: "br", bits: 0xd61f0000, args: args{xn}, unit: unit.Branch, traits: isa.Branches | isa.Leaves},
+	RET:  {name: "ret", bits: 0xd65f03c0, unit: unit.Branch, traits: isa.Branches | isa.Leaves},
+	ADR:  {name: "adr", bits: 0x10000000, args: args{xd, label}, reloc: RelAdr},
+	ADRP: {name: "adrp", bits: 0x90000000, args: args{xd, label}, reloc: RelPage},
 
-	LDR:    {name: "ldr", bits: 0x38400000, size: sizeAccess, args: args{dataOut, address}, unit: unit.Load, traits: isa.Loads | isa.Modal},
-	STR:    {name: "str", bits: 0x38000000, size: sizeAccess, args: args{dataIn, address}, unit: unit.Store, traits: isa.Stores | isa.Modal},
-	LDRS32: {name: "ldrs", bits: 0x38c00000, size: sizeSigned32, args: args{wd, address}, unit: unit.Load, traits: isa.Loads | isa.Modal},
-	LDRS64: {name: "ldrs", bits: 0x38800000, size: sizeSigned64, args: args{xd, address}, unit: unit.Load, traits: isa.Loads | isa.Modal},
-	LDP:    {name: "ldp", bits: 0x28400000, size: sizePair, args: args{dataOut, data2Out, pairAddress}, unit: unit.Load, traits: isa.Loads | isa.Modal},
-	STP:    {name: "stp", bits: 0x28000000, size: sizePair, args: args{dataIn, data2In, pairAddress}, unit: unit.Store, traits: isa.Stores | isa.Modal},
-	PRFM:   {name: "prfm", bits: 0xf9800000, args: args{prefetchKind, baseOnly}, unit: unit.Load, traits: isa.Loads},
+	LDR: {
+		name: "ldr", bits: 0x38400000, size: sizeAccess, args: args{dataOut, address}, unit: unit.Load,
+		traits: isa.Loads | isa.Modal,
+	},
+	STR: {
+		name: "str", bits: 0x38000000, size: sizeAccess, args: args{dataIn, address}, unit: unit.Store,
+		traits: isa.Stores | isa.Modal,
+	},
+	LDRS32: {
+		name: "ldrs", bits: 0x38c00000, size: sizeSigned32, args: args{wd, address}, unit: unit.Load,
+		traits: isa.Loads | isa.Modal,
+	},
+	LDRS64: {
+		name: "ldrs", bits: 0x38800000, size: sizeSigned64, args: args{xd, address}, unit: unit.Load,
+		traits: isa.Loads | isa.Modal,
+	},
+	LDP: {
+		name: "ldp", bits: 0x28400000, size: sizePair, args: args{dataOut, data2Out, pairAddress}, unit: unit.Load,
+		traits: isa.Loads | isa.Modal,
+	},
+	STP: {
+		name: "stp", bits: 0x28000000, size: sizePair, args: args{dataIn, data2In, pairAddress}, unit: unit.Store,
+		traits: isa.Stores | isa.Modal,
+	},
+	PRFM: {name: "prfm", bits: 0xf9800000, args: args{prefetchKind, baseOnly}, unit: unit.Load, traits: isa.Loads},
 
-	LDAR:  {name: "ldar", bits: 0x08dffc00, size: sizeAtomic, args: args{rd, baseOnly}, unit: unit.Load, traits: isa.Loads | isa.Ordered},
-	STLR:  {name: "stlr", bits: 0x089ffc00, size: sizeAtomic, args: args{rt, baseOnly}, unit: unit.Store, traits: isa.Stores | isa.Ordered},
-	LDXR:  {name: "ldxr", bits: 0x085f7c00, size: sizeAtomic, args: args{rd, baseOnly}, unit: unit.Load, traits: isa.Loads | isa.Ordered},
-	LDAXR: {name: "ldaxr", bits: 0x085ffc00, size: sizeAtomic, args: args{rd, baseOnly}, unit: unit.Load, traits: isa.Loads | isa.Ordered},
-	STXR:  {name: "stxr", bits: 0x08007c00, size: sizeAtomic, args: args{status, rt, baseOnly}, unit: unit.Store, traits: isa.Stores | isa.Ordered},
-	STLXR: {name: "stlxr", bits: 0x0800fc00, size: sizeAtomic, args: args{status, rt, baseOnly}, unit: unit.Store, traits: isa.Stores | isa.Ordered},
-	LDXP:  {name: "ldxp", bits: 0xc87f0000, args: args{xd, xt2Out, baseOnly}, unit: unit.Load, traits: isa.Loads | isa.Ordered},
-	LDAXP: {name: "ldaxp", bits: 0xc87f8000, args: args{xd, xt2Out, baseOnly}, unit: unit.Load, traits: isa.Loads | isa.Ordered},
-	STXP:  {name: "stxp", bits: 0xc8200000, args: args{status, xt, xa, baseOnly}, unit: unit.Store, traits: isa.Stores | isa.Ordered},
-	STLXP: {name: "stlxp", bits: 0xc8208000, args: args{status, xt, xa, baseOnly}, unit: unit.Store, traits: isa.Stores | isa.Ordered},
+	LDAR: {
+		name: "ldar", bits: 0x08dffc00, size: sizeAtomic, args: args{rd, baseOnly}, unit: unit.Load,
+		traits: isa.Loads | isa.Ordered,
+	},
+	STLR: {
+		name: "stlr", bits: 0x089ffc00, size: sizeAtomic, args: args{rt, baseOnly}, unit: unit.Store,
+		traits: isa.Stores | isa.Ordered,
+	},
+	LDXR: {
+		name: "ldxr", bits: 0x085f7c00, size: sizeAtomic, args: args{rd, baseOnly}, unit: unit.Load,
+		traits: isa.Loads | isa.Ordered,
+	},
+	LDAXR: {
+		name: "ldaxr", bits: 0x085ffc00, size: sizeAtomic, args: args{rd, baseOnly}, unit: unit.Load,
+		traits: isa.Loads | isa.Ordered,
+	},
+	STXR: {
+		name: "stxr", bits: 0x08007c00, size: sizeAtomic, args: args{status, rt, baseOnly}, unit: unit.Store,
+		traits: isa.Stores | isa.Ordered,
+	},
+	STLXR: {
+		name: "stlxr", bits: 0x0800fc00, size: sizeAtomic, args: args{status, rt, baseOnly}, unit: unit.Store,
+		traits: isa.Stores | isa.Ordered,
+	},
+	LDXP: {
+		name: "ldxp", bits: 0xc87f0000, args: args{xd, xt2Out, baseOnly}, unit: unit.Load,
+		traits: isa.Loads | isa.Ordered,
+	},
+	LDAXP: {
+		name: "ldaxp", bits: 0xc87f8000, args: args{xd, xt2Out, baseOnly}, unit: unit.Load,
+		traits: isa.Loads | isa.Ordered,
+	},
+	STXP: {
+		name: "stxp", bits: 0xc8200000, args: args{status, xt, xa, baseOnly}, unit: unit.Store,
+		traits: isa.Stores | isa.Ordered,
+	},
+	STLXP: {
+		name: "stlxp", bits: 0xc8208000, args: args{status, xt, xa, baseOnly}, unit: unit.Store,
+		traits: isa.Stores | isa.Ordered,
+	},
 
 	CleanData:      {name: "dc cvau,", bits: 0xd50b7b20, args: args{xt}, traits: isa.Ordered | isa.Loads | isa.Stores},
 	InvalidateCode: {name: "ic ivau,", bits: 0xd50b7520, args: args{xt}, traits: isa.Ordered | isa.Loads | isa.Stores},
@@ -194,9 +267,16 @@ var table = [opCount]row{
 
 	FMOVI: {name: "fmov", bits: 0x1e201000, size: sizeFloat, args: args{vd, floatImm}, unit: unit.Float},
 	FCMP:  {name: "fcmp", bits: 0x1e202000, size: sizeFloat, args: args{vn, vm}, unit: unit.Float, writes: Flags},
-	FCMPZ: {name: "fcmp", bits: 0x1e202008, size: sizeFloat, args: args{vn, floatZero}, unit: unit.Float, writes: Flags},
-	FCCMP: {name: "fccmp", bits: 0x1e200400, size: sizeFloat, args: args{vn, vm, nzcv, cond}, unit: unit.Float, reads: Flags, writes: Flags},
-	FCSEL: {name: "fcsel", bits: 0x1e200c00, size: sizeFloat, args: args{vd, vn, vm, cond}, unit: unit.Float, reads: Flags},
+	FCMPZ: {
+		name: "fcmp", bits: 0x1e202008, size: sizeFloat, args: args{vn, floatZero}, unit: unit.Float, writes: Flags,
+	},
+	FCCMP: {
+		name: "fccmp", bits: 0x1e200400, size: sizeFloat, args: args{vn, vm, nzcv, cond}, unit: unit.Float,
+		reads: Flags, writes: Flags,
+	},
+	FCSEL: {
+		name: "fcsel", bits: 0x1e200c00, size: sizeFloat, args: args{vd, vn, vm, cond}, unit: unit.Float, reads: Flags,
+	},
 
 	FCVT:    {name: "fcvt", bits: 0x1e224000, size: sizeFloatFloat, args: args{vd, vnSource}, unit: unit.Float},
 	SCVTF:   {name: "scvtf", bits: 0x1e220000, size: sizeFloatInt, args: args{vd, rnSource}, unit: unit.Float},
@@ -301,22 +381,38 @@ var table = [opCount]row{
 	FMLS: {name: "fmls", bits: 0x0ea0cc00, size: sizeFloats, args: args{vdKept, vn, vm}, unit: unit.Float},
 	MLA:  {name: "mla", bits: 0x0e209400, size: sizeVector32, args: args{vdKept, vn, vm}, unit: unit.Float},
 
-	SMULL:  {name: "smull", bits: 0x0e20c000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	UMULL:  {name: "umull", bits: 0x2e20c000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	SMULL2: {name: "smull2", bits: 0x4e20c000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	UMULL2: {name: "umull2", bits: 0x6e20c000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	SMLAL:  {name: "smlal", bits: 0x0e208000, size: sizeLong, args: args{vdKept, vnSource, vmSource}, unit: unit.Float},
-	UMLAL:  {name: "umlal", bits: 0x2e208000, size: sizeLong, args: args{vdKept, vnSource, vmSource}, unit: unit.Float},
-	SMLAL2: {name: "smlal2", bits: 0x4e208000, size: sizeLongUpper, args: args{vdKept, vnSource, vmSource}, unit: unit.Float},
-	UMLAL2: {name: "umlal2", bits: 0x6e208000, size: sizeLongUpper, args: args{vdKept, vnSource, vmSource}, unit: unit.Float},
-	SADDL:  {name: "saddl", bits: 0x0e200000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	UADDL:  {name: "uaddl", bits: 0x2e200000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	SADDL2: {name: "saddl2", bits: 0x4e200000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	UADDL2: {name: "uaddl2", bits: 0x6e200000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	SSUBL:  {name: "ssubl", bits: 0x0e202000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	USUBL:  {name: "usubl", bits: 0x2e202000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	SSUBL2: {name: "ssubl2", bits: 0x4e202000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float},
-	USUBL2: {name: "usubl2", bits: 0x6e202000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	SMULL: {name: "smull", bits: 0x0e20c000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	UMULL: {name: "umull", bits: 0x2e20c000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	SMULL2: {
+		name: "smull2", bits: 0x4e20c000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float,
+	},
+	UMULL2: {
+		name: "umull2", bits: 0x6e20c000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float,
+	},
+	SMLAL: {name: "smlal", bits: 0x0e208000, size: sizeLong, args: args{vdKept, vnSource, vmSource}, unit: unit.Float},
+	UMLAL: {name: "umlal", bits: 0x2e208000, size: sizeLong, args: args{vdKept, vnSource, vmSource}, unit: unit.Float},
+	SMLAL2: {
+		name: "smlal2", bits: 0x4e208000, size: sizeLongUpper, args: args{vdKept, vnSource, vmSource}, unit: unit.Float,
+	},
+	UMLAL2: {
+		name: "umlal2", bits: 0x6e208000, size: sizeLongUpper, args: args{vdKept, vnSource, vmSource}, unit: unit.Float,
+	},
+	SADDL: {name: "saddl", bits: 0x0e200000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	UADDL: {name: "uaddl", bits: 0x2e200000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	SADDL2: {
+		name: "saddl2", bits: 0x4e200000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float,
+	},
+	UADDL2: {
+		name: "uaddl2", bits: 0x6e200000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float,
+	},
+	SSUBL: {name: "ssubl", bits: 0x0e202000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	USUBL: {name: "usubl", bits: 0x2e202000, size: sizeLong, args: args{vd, vnSource, vmSource}, unit: unit.Float},
+	SSUBL2: {
+		name: "ssubl2", bits: 0x4e202000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float,
+	},
+	USUBL2: {
+		name: "usubl2", bits: 0x6e202000, size: sizeLongUpper, args: args{vd, vnSource, vmSource}, unit: unit.Float,
+	},
 	SADDW:  {name: "saddw", bits: 0x0e201000, size: sizeLong, args: args{vd, vn, vmSource}, unit: unit.Float},
 	UADDW:  {name: "uaddw", bits: 0x2e201000, size: sizeLong, args: args{vd, vn, vmSource}, unit: unit.Float},
 	SADDW2: {name: "saddw2", bits: 0x4e201000, size: sizeLongUpper, args: args{vd, vn, vmSource}, unit: unit.Float},

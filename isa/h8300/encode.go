@@ -38,7 +38,8 @@ func (f family) find(in *isa.Inst) *encoding {
 		return nil
 	}
 	for _, e := range encodings().byOp[in.Op][greater] {
-		if e.modes == modes && (e.size == in.Cond || in.Op == BCC) && (e.count == in.Imm2 || IsBitOp(in.Op)) && e.since <= f {
+		if e.modes == modes && (e.size == in.Cond || in.Op == BCC) && (e.count == in.Imm2 || IsBitOp(in.Op)) &&
+			e.since <= f {
 			return e
 		}
 	}

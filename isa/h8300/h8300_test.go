@@ -103,8 +103,10 @@ func TestOperandsOneStepInsideAndOutside(t *testing.T) {
 
 func TestEarlierCPUsRefuseLaterInstructions(t *testing.T) {
 	for cpu, insts := range map[*isa.CPU][]isa.Inst{
-		H8300H: {New(SHLL, L, By(2), Reg(ER0)), New(BSET, B, By(1), Operand{Mode: Abs16}), New(STM, L, By(2), Reg(ER4))},
-		H8300:  {New(BCC, NE, Operand{Mode: Rel16}), New(MOV, W, Reg(ER0), High(ER0)), New(MOV, L, Reg(ER0), Reg(ER1))},
+		H8300H: {
+			New(SHLL, L, By(2), Reg(ER0)), New(BSET, B, By(1), Operand{Mode: Abs16}), New(STM, L, By(2), Reg(ER4)),
+		},
+		H8300: {New(BCC, NE, Operand{Mode: Rel16}), New(MOV, W, Reg(ER0), High(ER0)), New(MOV, L, Reg(ER0), Reg(ER1))},
 	} {
 		for _, in := range insts {
 			_, _, err := cpu.Encode(nil, &in)

@@ -75,7 +75,9 @@ var mnemonics = sync.OnceValue(func() map[string]spelling {
 		names["b"+name] = spelling{op: BCC, size: uint8(cond)}
 	}
 	names["bt"], names["bf"], names["bhs"], names["blo"] = names["bra"], names["brn"], names["bcc"], names["bcs"]
-	for name, letters := range map[string]string{"push": "wl", "pop": "wl", "movfpe": "b", "movtpe": "b", "mac": "", "clrmac": "", "ldmac": "", "stmac": ""} {
+	for name, letters := range map[string]string{
+		"push": "wl", "pop": "wl", "movfpe": "b", "movtpe": "b", "mac": "", "clrmac": "", "ldmac": "", "stmac": "",
+	} {
 		add(name, spelling{rare: name}, letters)
 	}
 	return names
@@ -149,14 +151,16 @@ func (p *parser) assemble(sp spelling, o []written) bool {
 		return p.several(sp, o)
 	case len(o) == 1 && (isShift(sp.op) || (sp.op == INC || sp.op == DEC) && o[0].size == B):
 		o = []written{once, o[0]}
-	case len(o) == 2 && o[0].value == once.value && (isShift(sp.op) || (sp.op == INC || sp.op == DEC) && o[1].size == B):
+	case len(o) == 2 && o[0].value == once.value &&
+		(isShift(sp.op) || (sp.op == INC || sp.op == DEC) && o[1].size == B):
 		return false
 	}
 	size, ok := p.sizeOf(sp, o)
 	if !ok || slices.ContainsFunc(o, func(o written) bool { return o.count != 0 }) {
 		return false
 	}
-	counts := len(o) > 0 && o[0].Mode == Immediate && (IsBitOp(sp.op) || isShift(sp.op) || sp.op >= ADDS && sp.op <= DEC || sp.op == TRAPA)
+	counts := len(o) > 0 && o[0].Mode == Immediate &&
+		(IsBitOp(sp.op) || isShift(sp.op) || sp.op >= ADDS && sp.op <= DEC || sp.op == TRAPA)
 	if counts && !o[0].value.IsConstant() {
 		return p.later(sp.op, size, slices.Clone(o))
 	} else if counts {
@@ -248,7 +252,8 @@ func (p *parser) emit(in *isa.Inst, symbolic *written) bool {
 			use, ref = syntax.Access, *in
 		}
 		mode := ModeOf(in, Addressed(in))
-		if symbolic.width == 0 && (mode == Abs24 || mode == Abs32 || mode == Disp32) && p.host.Offer(use, ref, symbolic.value, len(code)) {
+		if symbolic.width == 0 && (mode == Abs24 || mode == Abs32 || mode == Disp32) &&
+			p.host.Offer(use, ref, symbolic.value, len(code)) {
 			return true
 		}
 		p.host.Fix(syntax.Field{At: uint8(field), Reloc: in.Reloc}, symbolic.value)
@@ -276,9 +281,11 @@ func (p *parser) rare(sp spelling, o []written) bool {
 	var code []byte
 	switch name := sp.rare; {
 	case name == "push" && len(o) == 1:
-		return o[0].size > B && p.assemble(spelling{op: MOV, size: sp.size}, []written{o[0], {Operand: Operand{Mode: PreDec, Reg: SP}}})
+		return o[0].size > B && p.assemble(spelling{op: MOV, size: sp.size},
+			[]written{o[0], {Operand: Operand{Mode: PreDec, Reg: SP}}})
 	case name == "pop" && len(o) == 1:
-		return o[0].size > B && p.assemble(spelling{op: MOV, size: sp.size}, []written{{Operand: Operand{Mode: PostInc, Reg: SP}}, o[0]})
+		return o[0].size > B && p.assemble(spelling{op: MOV, size: sp.size},
+			[]written{{Operand: Operand{Mode: PostInc, Reg: SP}}, o[0]})
 	case (name == "movfpe" || name == "movtpe") && len(o) == 2:
 		return p.peripheral(o, map[string]int{"movtpe": 1}[name])
 	case p.family < seriesS:
@@ -301,7 +308,8 @@ func (p *parser) rare(sp spelling, o []written) bool {
 // peripheral is a move of a byte at a short address, in step with the E clock.
 func (p *parser) peripheral(o []written, address int) bool {
 	const inStep = 0x40
-	if o[address].Mode != Abs32 || o[address].width != 16 && !(o[address].width == 0 && o[address].value.IsConstant()) || o[1-address].size != B || !o[1-address].Mode.IsRegister() {
+	if o[address].Mode != Abs32 || o[address].width != 16 && !(o[address].width == 0 &&
+		o[address].value.IsConstant()) || o[1-address].size != B || !o[1-address].Mode.IsRegister() {
 		return false
 	}
 	o[address].width = 16

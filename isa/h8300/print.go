@@ -7,7 +7,9 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-var conditionNames = [...]string{"ra", "rn", "hi", "ls", "cc", "cs", "ne", "eq", "vc", "vs", "pl", "mi", "ge", "lt", "gt", "le"}
+var conditionNames = [...]string{
+	"ra", "rn", "hi", "ls", "cc", "cs", "ne", "eq", "vc", "vs", "pl", "mi", "ge", "lt", "gt", "le",
+}
 
 // printInst spells out every width, since GNU as guesses badly and never widens.
 func printInst(dst []byte, given *isa.Inst, target []byte) []byte {

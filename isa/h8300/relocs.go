@@ -27,22 +27,33 @@ const (
 // A field of 8 or 16 bits may be a number or an address, which reach different
 // values. The table allows both; the instruction around it decides.
 var relocs = isa.RelocTable{
-	RelNone:   {Name: "R_H8_NONE"},
-	Rel32:     {Name: "R_H8_DIR32", To: isa.ToSymbol, Field: long},
-	RelWord:   {Name: "R_H8_DIR16", To: isa.ToSymbol, Field: word},
-	RelByte:   {Name: "R_H8_DIR8", To: isa.ToSymbol, Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckEither, Insert: lowByte}},
+	RelNone: {Name: "R_H8_NONE"},
+	Rel32:   {Name: "R_H8_DIR32", To: isa.ToSymbol, Field: long},
+	RelWord: {Name: "R_H8_DIR16", To: isa.ToSymbol, Field: word},
+	RelByte: {
+		Name: "R_H8_DIR8", To: isa.ToSymbol, Field: isa.RelocField{
+			Size: 1, Bits: 8, Check: isa.CheckEither, Insert: lowByte,
+		},
+	},
 	RelPC16:   {Name: "R_H8_PCREL16", To: isa.ToSymbol, From: isa.FromPlace, Bias: -2, Field: distance(2)},
 	RelPC8:    {Name: "R_H8_PCREL8", To: isa.ToSymbol, From: isa.FromPlace, Bias: -1, Field: distance(1)},
 	RelPC32:   {Name: "R_H8_PCREL32", To: isa.ToSymbol, From: isa.FromPlace, Field: long},
 	Rel16To8:  {Name: "R_H8_DIR16A8", To: isa.ToSymbol, Field: word},
 	Rel16Jump: {Name: "R_H8_DIR16R8", To: isa.ToSymbol, Field: word},
 	Rel32To8:  {Name: "R_H8_DIR24A8", To: isa.ToSymbol, Field: long},
-	Rel24Jump: {Name: "R_H8_DIR24R8", To: isa.ToSymbol, Field: isa.RelocField{Size: 3, Pos: 1, Bits: 23, Shift: 1, Check: isa.CheckEither, Exact: true}},
+	Rel24Jump: {
+		Name: "R_H8_DIR24R8", To: isa.ToSymbol, Field: isa.RelocField{
+			Size: 3, Pos: 1, Bits: 23, Shift: 1, Check: isa.CheckEither, Exact: true,
+		},
+	},
 	Rel32To16: {Name: "R_H8_DIR32A16", To: isa.ToSymbol, Field: long},
 	RelDisp32: {Name: "R_H8_DISP32A16", To: isa.ToSymbol, Field: long},
 
 	RelShortened: {Name: "R_H8_DIR16A8 as @aa:8", To: isa.ToSymbol, Field: isa.RelocField{Size: 1, Bits: 8}},
-	RelVector:    {Name: "R_H8_DIR24R8 as @@aa:8", To: isa.ToVector, Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckUnsigned}},
+	RelVector: {
+		Name: "R_H8_DIR24R8 as @@aa:8", To: isa.ToVector,
+		Field: isa.RelocField{Size: 1, Bits: 8, Check: isa.CheckUnsigned},
+	},
 }
 
 var (

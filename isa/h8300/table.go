@@ -52,7 +52,10 @@ func (t *table) add(since family, op isa.Op, size uint8, source, destination Mod
 
 func (t *table) counted(since family, op isa.Op, size uint8, count int32, source, destination Mode, pattern string) {
 	pattern = strings.ReplaceAll(pattern, " ", "")
-	e := &encoding{op, size, [2]Mode{destination, source}, count, since, pattern, make([]byte, len(pattern)/2), nil, strings.Count(pattern, "x")}
+	e := &encoding{
+		op, size, [2]Mode{destination, source}, count, since, pattern, make([]byte, len(pattern)/2),
+		nil, strings.Count(pattern, "x"),
+	}
 	for i := range byte(len(pattern)) {
 		if nibble, fixed := hexDigit(pattern[i]); fixed {
 			setNibble(e.fixed, i, nibble)
@@ -60,7 +63,8 @@ func (t *table) counted(since family, op isa.Op, size uint8, count int32, source
 			e.open = append(e.open, i)
 		}
 	}
-	if size == L && op != ADDS && op != SUBS || destination == Disp32 || source == Disp32 || destination == Abs32 || source == Abs32 {
+	if size == L && op != ADDS && op != SUBS || destination == Disp32 || source == Disp32 || destination == Abs32 ||
+		source == Abs32 {
 		e.since = max(since, seriesH)
 	}
 	list := &t.byOp[op][max(destination, source)]

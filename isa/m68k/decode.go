@@ -19,7 +19,9 @@ type candidate struct {
 	want  uint16
 }
 
-var placeMasks = [...]uint16{low: 0x3f, high: 0xfc0, reg0: 7, reg9: 0xe00, displaced: 7, quick: 0xe00, lowByte: 0xff, lowNibble: 0xf}
+var placeMasks = [...]uint16{
+	low: 0x3f, high: 0xfc0, reg0: 7, reg9: 0xe00, displaced: 7, quick: 0xe00, lowByte: 0xff, lowNibble: 0xf,
+}
 
 // candidates lists, for each top byte of an opcode word, what it may be.
 var candidates = sync.OnceValue(func() *[256][]candidate {

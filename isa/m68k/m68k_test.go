@@ -32,7 +32,8 @@ func TestEveryOpcodeWordAgreesWithGNUAs(t *testing.T) {
 		}
 		again, _, err := encode(nil, &in)
 		require.NoError(t, err)
-		if same, _ := decode(again); same != in || len(again) == size && in.Op != ADD && in.Op != SUB && !bytes.Equal(again, code[:size]) {
+		if same, _ := decode(again); same != in || len(again) == size && in.Op != ADD && in.Op != SUB &&
+			!bytes.Equal(again, code[:size]) {
 			require.Failf(t, "no round trip", "%x became %x", code[:size], again)
 		}
 		seen[in.Op] = true

@@ -73,7 +73,8 @@ var mnemonics = sync.OnceValue(func() map[string][]spelling {
 					if !sp.grows {
 						add(sp, stem, letters)
 					}
-					if size == W && sp.args[0] != branch8 || sp.size >= onlyByte && (sp.explicit || sp.args[0].place != lowByte) {
+					if size == W && sp.args[0] != branch8 ||
+						sp.size >= onlyByte && (sp.explicit || sp.args[0].place != lowByte) {
 						names[stem] = append(names[stem], sp)
 					}
 				}
@@ -250,7 +251,8 @@ func (sp *spelling) accepts(o *written, i int) bool {
 		trial.Target, trial.Value = 0, 1
 	}
 	inOpcode := a.place >= quick
-	if inOpcode && o.isSymbolic() && (o.suffix != "" || !sp.explicit && (sp.op == MOVE || sp.op == ADD || sp.op == SUB)) ||
+	if inOpcode && o.isSymbolic() &&
+		(o.suffix != "" || !sp.explicit && (sp.op == MOVE || sp.op == ADD || sp.op == SUB)) ||
 		inOpcode && !sp.explicit && o.width != 0 {
 		return false
 	}
@@ -346,7 +348,8 @@ func (p *parser) openAddress(sp *spelling, o *[2]written, i int) bool {
 		return false
 	}
 	long, fields := sp.encode(nil, sp.cond, o[0].Operand, o[1].Operand)
-	if ref := New(sp.op, sp.cond, o[0].Operand, o[1].Operand); !other.isSymbolic() && other.Mode < PC && p.offer(sp, ref, place.value, long) {
+	if ref := New(sp.op, sp.cond, o[0].Operand, o[1].Operand); !other.isSymbolic() && other.Mode < PC &&
+		p.offer(sp, ref, place.value, long) {
 		return true
 	}
 	if !sp.args[i].takes(1 << PC) {
@@ -411,13 +414,15 @@ func (p *parser) branch(sp *spelling) bool {
 	}
 	word := syntax.NewForm(build(p.code[:0], sp.op, sp.cond, counter, open), syntax.Field{At: 2, Reloc: RelPC16})
 	open.Mode = Branch8
-	short := syntax.NewForm(build(p.code[:0], sp.op, sp.cond, open), syntax.Field{At: 1, Reloc: RelPC8, Bias: -1, NotZero: true})
+	short := syntax.NewForm(build(p.code[:0], sp.op, sp.cond, open),
+		syntax.Field{At: 1, Reloc: RelPC8, Bias: -1, NotZero: true})
 	var hop []byte
 	switch sp.op {
 	case BCC:
 		hop = build(nil, BCC, sp.cond^1, Operand{Mode: Branch8, Value: skipsJump})
 	case DBCC:
-		hop = build(build(nil, DBCC, sp.cond, counter, Operand{Mode: Branch16, Value: 4}), BRA, 0, Operand{Mode: Branch8, Value: skipsJump})
+		hop = build(build(nil, DBCC, sp.cond, counter, Operand{Mode: Branch16, Value: 4}), BRA, 0,
+			Operand{Mode: Branch8, Value: skipsJump})
 	}
 	open.Mode = AbsL
 	long := syntax.NewForm(build(hop, jump, 0, open), syntax.Field{At: uint8(len(hop) + 2), Reloc: Rel32})
@@ -451,13 +456,16 @@ func (p *parser) branch(sp *spelling) bool {
 }
 
 // farReferences reach any distance from code that may be loaded anywhere.
-var farReferences = map[string]syntax.Use{"callf": syntax.Call, "jumpf": syntax.Jump, "leaf": syntax.Address, "peaf": syntax.Access}
+var farReferences = map[string]syntax.Use{
+	"callf": syntax.Call, "jumpf": syntax.Jump, "leaf": syntax.Address, "peaf": syntax.Access,
+}
 
 func (p *parser) farReference(name string) {
 	use, to, into := farReferences[name], &p.operands[0], &p.operands[1]
 	if to.Mode != AbsL || !to.isSymbolic() || to.suffix != "" || (use == syntax.Address) != (into.Mode != None) ||
 		use == syntax.Address && into.kind() != an {
-		syntax.Fail("%s takes a symbol%s", name, map[bool]string{true: " and an address register"}[use == syntax.Address])
+		syntax.Fail("%s takes a symbol%s", name,
+			map[bool]string{true: " and an address register"}[use == syntax.Address])
 	}
 	ref := isa.Inst{R: [4]isa.Reg{into.Reg}}
 	if use == syntax.Access {

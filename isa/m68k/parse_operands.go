@@ -29,7 +29,8 @@ const (
 )
 
 var namedRegisters = map[string]isa.Reg{
-	"sp": SP, "ssp": SP, "fp": FP, "pc": programCounter, "sr": statusRegister, "ccr": codesRegister, "cc": codesRegister,
+	"sp": SP, "ssp": SP, "fp": FP, "pc": programCounter, "sr": statusRegister, "ccr": codesRegister,
+	"cc":  codesRegister,
 	"usp": userStackPointer,
 }
 
@@ -65,7 +66,9 @@ func (p *parser) takeRegister(s *syntax.Scanner) isa.Reg {
 	r := p.registerNamed(p.host.Alias(s.Text[start:ahead.At]))
 	switch {
 	case r == 0 && marked:
-		panic(syntax.Fault{At: start, Kind: syntax.Lacking, Message: "the 68000 has no register " + s.Text[start:ahead.At]})
+		panic(syntax.Fault{
+			At: start, Kind: syntax.Lacking, Message: "the 68000 has no register " + s.Text[start:ahead.At],
+		})
 	case r == 0, ahead.Ahead(0) == '.' && syntax.InName(ahead.Ahead(2)):
 		return 0
 	}
@@ -75,7 +78,8 @@ func (p *parser) takeRegister(s *syntax.Scanner) isa.Reg {
 
 // takeWidth reads .w or :w and their like.
 func takeWidth(s *syntax.Scanner) byte {
-	if c, letter := s.Peek(), s.Ahead(1)|0x20; (c == '.' || c == ':') && strings.IndexByte("bswl", letter) >= 0 && !syntax.InName(s.Ahead(2)) {
+	if c, letter := s.Peek(), s.Ahead(1)|0x20; (c == '.' || c == ':') && strings.IndexByte("bswl", letter) >= 0 &&
+		!syntax.InName(s.Ahead(2)) {
 		s.At += 2
 		return letter
 	}
@@ -88,7 +92,8 @@ func (p *parser) expression(s *syntax.Scanner, o *written) {
 	for i := s.At + 1; i+1 < len(s.Text) && s.Text[i] != ','; i++ {
 		if ahead := (syntax.Scanner{Text: s.Text, At: i}); s.Text[i] == '"' || s.Text[i-1] == '"' && i-1 == s.At {
 			break
-		} else if s.Text[i] == '.' && takeWidth(&ahead) != 0 && (ahead.Done() || strings.IndexByte(",()", ahead.Peek()) >= 0) {
+		} else if s.Text[i] == '.' && takeWidth(&ahead) != 0 &&
+			(ahead.Done() || strings.IndexByte(",()", ahead.Peek()) >= 0) {
 			inner.Text = s.Text[:i]
 			break
 		}
@@ -244,7 +249,8 @@ func (o *written) settle() {
 	case o.Mode == AbsL && (o.width == 'w' || o.width == 0 && !o.isSymbolic() && n == int64(int16(n))):
 		o.Mode = AbsW
 	case o.Mode == Immediate, o.width == 0:
-	case o.Mode == AbsL && o.width != 'l', o.Mode.isIndexed() && o.width != 'b' && o.width != 's', (o.Mode == Based || o.Mode == PC) && o.width == 'l':
+	case o.Mode == AbsL && o.width != 'l', o.Mode.isIndexed() && o.width != 'b' && o.width != 's',
+		(o.Mode == Based || o.Mode == PC) && o.width == 'l':
 		syntax.Lack("the 68000 has no address of this width")
 	}
 	o.Value = int32(n)

@@ -47,7 +47,9 @@ var (
 	operation = word.Operand{Pos: posT, Bits: 5}
 	// fieldWidth is that of ext and ins, and is checked against the position.
 	fieldWidth = word.Operand{Pos: posD, Bits: 6}
-	zero       = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return 0, n == 0 }}, First: Zero, Role: isa.Use}
+	zero       = word.Operand{
+		Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return 0, n == 0 }}, First: Zero, Role: isa.Use,
+	}
 )
 
 type formIndex map[string][]form
@@ -93,7 +95,8 @@ func (x formIndex) addRow(op isa.Op, f form) {
 	case SYNC:
 		variant(mips32, &shift)
 	case JALR:
-		x[f.Name] = append(x[f.Name], form{Row: word.Row{Name: f.Name, Bits: 0x09, Args: args{&rd, &rs}, Traits: calls}})
+		x[f.Name] = append(x[f.Name],
+			form{Row: word.Row{Name: f.Name, Bits: 0x09, Args: args{&rd, &rs}, Traits: calls}})
 	case TEQ, MFC0, MTC0, CFC1, CTC1:
 		return
 	}
@@ -113,7 +116,8 @@ func (x formIndex) branches() {
 	x.like(BEQ, mips1, `beqz 10000000 bnez 14000000`, &rs, &near)
 	x.like(BAL, mips1, `bltzal 04100000 bgezal 04110000`, &rs, &near)
 	x.like(BEQ, mips2, `beql 50000000 bnel 54000000`, &rs, &rt, &near)
-	x.like(BEQ, mips2, `beqzl 50000000 bnezl 54000000 blezl 58000000 bgtzl 5c000000 bltzl 04020000 bgezl 04030000`, &rs, &near)
+	x.like(BEQ, mips2, `beqzl 50000000 bnezl 54000000 blezl 58000000 bgtzl 5c000000 bltzl 04020000 bgezl 04030000`,
+		&rs, &near)
 	x.like(BAL, mips2, `bltzall 04120000 bgezall 04130000`, &rs, &near)
 	x.like(JR, mips1, `j 08`, &rs)
 	x.like(JR, mips32, `jr.hb 408`, &rs)
@@ -130,7 +134,8 @@ func (x formIndex) integers() {
 	const immediateTraps = `tge? 04080000 tge?u 04090000 tlt? 040a0000 tlt?u 040b0000 teq? 040c0000 tne? 040e0000`
 	x.like(TEQ, mips2, traps, &rs, &rt)
 	x.like(TEQ, mips2, traps, &rs, &rt, &trapCode)
-	x.like(TEQ, mips2, strings.ReplaceAll(immediateTraps, "?", "i")+" "+strings.ReplaceAll(immediateTraps, "?", ""), &rs, &signed)
+	x.like(TEQ, mips2, strings.ReplaceAll(immediateTraps, "?", "i")+" "+strings.ReplaceAll(immediateTraps, "?", ""),
+		&rs, &signed)
 	x.like(SLLV, mips1, `sll 04 srl 06 sra 07`, &rd, &rt, &rs)
 	x.like(SUBU, mips1, `neg 22 negu 23`, &rd, &rt)
 	x.like(NOR, mips1, `not 27`, &rd, &rs)

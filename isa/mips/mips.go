@@ -133,7 +133,8 @@ func regInfos() []isa.RegInfo {
 	const dwarfF0 = 32
 	regs := make([]isa.RegInfo, OddHalf(F30)+1)
 	for n, name := range [...]string{
-		"$zero", "$at", "$v0", "$v1", "$a0", "$a1", "$a2", "$a3", "$t0", "$t1", "$t2", "$t3", "$t4", "$t5", "$t6", "$t7",
+		"$zero", "$at", "$v0", "$v1", "$a0", "$a1", "$a2", "$a3", "$t0", "$t1", "$t2", "$t3", "$t4",
+		"$t5", "$t6", "$t7",
 		"$s0", "$s1", "$s2", "$s3", "$s4", "$s5", "$s6", "$s7", "$t8", "$t9", "$k0", "$k1", "$gp", "$sp", "$fp", "$ra",
 	} {
 		regs[Zero+isa.Reg(n)] = isa.RegInfo{Name: name, DWARF: uint8(n)}

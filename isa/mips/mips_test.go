@@ -30,7 +30,9 @@ func TestEveryRowAgreesWithGNUAs(t *testing.T) {
 			for range 100 {
 				bytes := order.AppendUint32(nil, table[op].Bits|random.Uint32()&table[op].Variable())
 				if op == CLZ {
-					bytes, _, _ = cpu.Encode(nil, &isa.Inst{Op: CLZ, R: [4]isa.Reg{Zero + isa.Reg(random.IntN(32)), Zero + isa.Reg(random.IntN(32))}})
+					bytes, _, _ = cpu.Encode(nil, &isa.Inst{
+						Op: CLZ, R: [4]isa.Reg{Zero + isa.Reg(random.IntN(32)), Zero + isa.Reg(random.IntN(32))},
+					})
 				}
 				in, size := cpu.Decode(bytes)
 				if size == 0 || in.Op != op || op == JALR && in.R[0] == RA {
@@ -69,7 +71,9 @@ func TestOperandsOneStepInsideAndOutside(t *testing.T) {
 }
 
 func TestHalvesFollowByteOrder(t *testing.T) {
-	for cpu, want := range map[*isa.CPU]string{CPU: "lwc1\t$f3,8($sp)lwc1\t$f2,12($sp)", CPUEL: "lwc1\t$f2,8($sp)lwc1\t$f3,12($sp)"} {
+	for cpu, want := range map[*isa.CPU]string{
+		CPU: "lwc1\t$f3,8($sp)lwc1\t$f2,12($sp)", CPUEL: "lwc1\t$f2,8($sp)lwc1\t$f3,12($sp)",
+	} {
 		first, second := Halves(cpu, isa.Inst{Op: LDC1, R: [4]isa.Reg{F2, SP}, Imm: 8})
 		assert.Equal(t, want, string(cpu.Print(cpu.Print(nil, &first, nil), &second, nil)))
 	}

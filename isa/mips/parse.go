@@ -18,7 +18,9 @@ import (
 func init() {
 	for cpu, order := range map[*isa.CPU]binary.ByteOrder{CPU: binary.BigEndian, CPUEL: binary.LittleEndian} {
 		syntax.Register(cpu, func(host syntax.Host) syntax.Parser {
-			return &parser{host: host, order: order, forms: forms(), macros: macros(), settings: settings{at: 1}, alignsData: true}
+			return &parser{
+				host: host, order: order, forms: forms(), macros: macros(), settings: settings{at: 1}, alignsData: true,
+			}
 		})
 	}
 }
@@ -73,7 +75,9 @@ func (p *parser) Mnemonics() iter.Seq[string] {
 func (p *parser) Relocation(r isa.Reloc, _ syntax.Reached) isa.Reloc { return r }
 
 var registerNumbers = sync.OnceValue(func() map[string]uint8 {
-	numbers := map[string]uint8{"$s8": 30, "$AT": 1, "$kt0": 26, "$kt1": 27, "$ta0": 12, "$ta1": 13, "$ta2": 14, "$ta3": 15}
+	numbers := map[string]uint8{
+		"$s8": 30, "$AT": 1, "$kt0": 26, "$kt1": 27, "$ta0": 12, "$ta1": 13, "$ta2": 14, "$ta3": 15,
+	}
 	for r := Zero; r <= RA; r++ {
 		numbers[CPU.Regs[r].Name] = uint8(r - Zero)
 	}
@@ -204,9 +208,10 @@ func fraction(name string, s *syntax.Scanner) written {
 	return number(int64(bits))
 }
 
-var sharingNames = strings.Fields(`add addu addi addiu sub subu and andi or ori xor xori nor slt sltu slti sltiu sll srl sra
-	neg negu not abs mul mulo mulou div divu rem remu rol ror rotl rotr seq sne sge sgeu sgt sgtu sle sleu movn movz seb seh wsbh
-	add.s add.d sub.s sub.d mul.s mul.d div.s div.d abs.s abs.d neg.s neg.d`)
+var sharingNames = strings.Fields(
+	`add addu addi addiu sub subu and andi or ori xor xori nor slt sltu slti sltiu sll srl sra neg negu not abs mul mulo
+	mulou div divu rem remu rol ror rotl rotr seq sne sge sgeu sgt sgtu sle sleu movn movz seb seh wsbh add.s add.d
+	sub.s sub.d mul.s mul.d div.s div.d abs.s abs.d neg.s neg.d`)
 
 func mayShareOperand(name string) bool { return slices.Contains(sharingNames, name) }
 
@@ -280,7 +285,9 @@ func (p *parser) matchNumber(in *instruction, arg *word.Operand, o *written, res
 	case arg == &inRegion:
 		return arg.Pack(n & (1<<28 - 1))
 	case o.modifier != "":
-		in.reloc, in.target = modifiers().Need(o.modifier, func(r *isa.RelocInfo) bool { return r.Field.Bits == 16 }), o.value
+		in.reloc, in.target = modifiers().Need(o.modifier, func(r *isa.RelocInfo) bool {
+			return r.Field.Bits == 16
+		}), o.value
 		return 0, true
 	case resolving:
 		n = syntax.Wrap32(p.host.Known(o.value))

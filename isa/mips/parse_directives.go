@@ -33,12 +33,14 @@ type module struct {
 }
 
 var architectures = map[string]level{
-	"r2000": mips1, "r3000": mips1, "r3900": mips1, "r6000": mips2, "r4000": mips3, "r4300": mips3, "vr4300": mips3, "r4400": mips3,
+	"r2000": mips1, "r3000": mips1, "r3900": mips1, "r6000": mips2, "r4000": mips3, "r4300": mips3,
+	"vr4300": mips3, "r4400": mips3,
 	"mips5": mips4, "4kc": mips32, "mips32r3": mips32r2, "mips32r5": mips32r2, "24kc": mips32r2, "24kf": mips32r2,
 	"mips64": mips32, "mips64r2": mips32r2,
 }
 
-var harmlessSettings = strings.Fields(`nomips16 nomicromips oddspreg nooddspreg fp=32 gp=32 doublefloat bopt nobopt nosym32
+var harmlessSettings = strings.Fields(
+	`nomips16 nomicromips oddspreg nooddspreg fp=32 gp=32 doublefloat bopt nobopt nosym32
 	sym32 nodsp nomsa nomt nomips3d noinsn32`)
 
 // set takes one word of .set, .module or an option.
@@ -68,7 +70,8 @@ func (s *settings) set(word string) bool {
 	return true
 }
 
-var harmlessOptions = strings.Fields(`-32 -mabi=32 -mfp32 -mgp32 -O -O1 -O2 -G0 -non_shared -mno-shared -mno-pdr -no-mdebug
+var harmlessOptions = strings.Fields(
+	`-32 -mabi=32 -mfp32 -mgp32 -O -O1 -O2 -G0 -non_shared -mno-shared -mno-pdr -no-mdebug
 	-mnan=legacy -mno-fix-loongson3-llsc -mno-odd-spreg -modd-spreg -mdouble-float`)
 
 // Option implements [syntax.Parser].

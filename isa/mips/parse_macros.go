@@ -27,11 +27,14 @@ func macros() map[string]macro {
 			"li":        (*parser).loadNumber,
 			"la":        (*parser).loadAddress,
 			"li.s li.d": (*parser).loadFraction,
-			"lb lbu lh lhu lw ll lwl lwr sb sh sw sc swl swr lwc0 lwc1 lwc2 lwc3 swc0 swc1 swc2 swc3": (*parser).access,
-			"ldc1 sdc1 ldc2 sdc2 l.s s.s cache pref":                                                  (*parser).access,
-			"l.d s.d ld sd":                                                                           (*parser).accessPair,
-			"ulw usw ulh ulhu ush":                                                                    (*parser).accessUnaligned,
-			"add addu sub subu and or xor nor slt sltu":                                               (*parser).withNumber,
+
+			"lb lbu lh lhu lw ll lwl lwr":               (*parser).access,
+			"sb sh sw sc swl swr cache pref":            (*parser).access,
+			"lwc0 lwc1 lwc2 lwc3 ldc1 ldc2 l.s":         (*parser).access,
+			"swc0 swc1 swc2 swc3 sdc1 sdc2 s.s":         (*parser).access,
+			"l.d s.d ld sd":                             (*parser).accessPair,
+			"ulw usw ulh ulhu ush":                      (*parser).accessUnaligned,
+			"add addu sub subu and or xor nor slt sltu": (*parser).withNumber,
 			"seq sne":                                     (*parser).setIfEqual,
 			"sge sgeu sgt sgtu sle sleu":                  (*parser).setByOrder,
 			"beq bne beql bnel":                           (*parser).branchOnNumber,
@@ -70,7 +73,8 @@ func has(o []written, shape string) bool {
 		n := syntax.Wrap32(o[i].value.N)
 		isKnown := o[i].kind == isNumber && o[i].modifier == "" && o[i].value.IsConstant() && n == int64(int32(n))
 		if !map[rune]bool{
-			'r': o[i].kind == isGeneral, 'f': o[i].kind == isFloat, 'n': isKnown, 'x': isKnown || o[i].kind == isGeneral, 'v': o[i].kind == isNumber,
+			'r': o[i].kind == isGeneral, 'f': o[i].kind == isFloat, 'n': isKnown, 'x': isKnown ||
+				o[i].kind == isGeneral, 'v': o[i].kind == isNumber,
 		}[letter] {
 			return false
 		}

@@ -197,7 +197,8 @@ func (p *parser) issue(in *instruction, o []written) {
 	if in.Traits&isa.Calls != 0 && in.writes == 0 && len(in.Args) < 3 && (len(in.Args) == 1 || in.Args[0] != &rd) {
 		in.writes = 1 << 31
 	}
-	if in.Traits&isa.Calls != 0 && (in.reads&in.writes != 0 || in.opcode() == 0 && in.word>>posD&31 == in.word>>posS&31) {
+	if in.Traits&isa.Calls != 0 &&
+		(in.reads&in.writes != 0 || in.opcode() == 0 && in.word>>posD&31 == in.word>>posS&31) {
 		syntax.Fail("%s cannot read the register that it links in", in.Name)
 	}
 	spare := p.spare
@@ -237,7 +238,8 @@ func (p *parser) issue(in *instruction, o []written) {
 }
 
 func (in *instruction) isUnconditional() bool {
-	return in.Traits&isa.Delayed != 0 && (in.Traits&isa.Leaves != 0 || in.Traits&isa.Calls != 0 && !strings.Contains(in.Name, "zal"))
+	return in.Traits&isa.Delayed != 0 &&
+		(in.Traits&isa.Leaves != 0 || in.Traits&isa.Calls != 0 && !strings.Contains(in.Name, "zal"))
 }
 
 func (in *instruction) isLikely() bool {

@@ -27,21 +27,29 @@ const (
 
 // Relocs is the relocation table.
 var Relocs = isa.RelocTable{
-	0:              {Name: "R_MIPS_NONE"},
-	RelAbs16:       {Name: "R_MIPS_16", To: isa.ToSymbol, Field: isa.RelocField{Size: 2, Bits: 16, Check: isa.CheckEither}},
-	RelAbs32:       {Name: "R_MIPS_32", To: isa.ToSymbol, Field: word32},
-	RelRelative:    {Name: "R_MIPS_REL32"},
-	RelJump:        {Name: "R_MIPS_26", To: isa.ToCallee, From: isa.FromRegion, Field: jump26},
-	RelHi:          {Name: "R_MIPS_HI16", Syntax: "%hi(%s)", To: isa.ToSymbol, Field: high16},
-	RelLo:          {Name: "R_MIPS_LO16", Syntax: "%lo(%s)", To: isa.ToSymbol, Field: low16},
-	RelSmallData:   {Name: "R_MIPS_GPREL16", Syntax: "%gp_rel(%s)", To: isa.ToSymbol, From: isa.FromBase, Field: signed16},
+	0: {Name: "R_MIPS_NONE"},
+	RelAbs16: {
+		Name: "R_MIPS_16", To: isa.ToSymbol, Field: isa.RelocField{Size: 2, Bits: 16, Check: isa.CheckEither},
+	},
+	RelAbs32:    {Name: "R_MIPS_32", To: isa.ToSymbol, Field: word32},
+	RelRelative: {Name: "R_MIPS_REL32"},
+	RelJump:     {Name: "R_MIPS_26", To: isa.ToCallee, From: isa.FromRegion, Field: jump26},
+	RelHi:       {Name: "R_MIPS_HI16", Syntax: "%hi(%s)", To: isa.ToSymbol, Field: high16},
+	RelLo:       {Name: "R_MIPS_LO16", Syntax: "%lo(%s)", To: isa.ToSymbol, Field: low16},
+	RelSmallData: {
+		Name: "R_MIPS_GPREL16", Syntax: "%gp_rel(%s)", To: isa.ToSymbol, From: isa.FromBase, Field: signed16,
+	},
 	RelLiteral:     {Name: "R_MIPS_LITERAL", To: isa.ToSymbol, From: isa.FromBase, Field: signed16},
 	RelBranch:      {Name: "R_MIPS_PC16", To: isa.ToCallee, From: isa.FromPlace, Lead: -4, Field: branch16},
 	RelSmallData32: {Name: "R_MIPS_GPREL32", To: isa.ToSymbol, From: isa.FromBase, Field: word32},
 	RelCallHint:    {Name: "R_MIPS_JALR"},
-	RelPrelHi:      {Name: "R_MIPS_PCHI16", Syntax: "%pcrel_hi(%s)", To: isa.ToSymbol, From: isa.FromPlace, Field: high16},
-	RelPrelLo:      {Name: "R_MIPS_PCLO16", Syntax: "%pcrel_lo(%s)", To: isa.ToSymbol, From: isa.FromPlace, Field: low16},
-	RelPrel32:      {Name: "R_MIPS_PC32", Syntax: "%s-.", To: isa.ToSymbol, From: isa.FromPlace, Field: word32},
+	RelPrelHi: {
+		Name: "R_MIPS_PCHI16", Syntax: "%pcrel_hi(%s)", To: isa.ToSymbol, From: isa.FromPlace, Field: high16,
+	},
+	RelPrelLo: {
+		Name: "R_MIPS_PCLO16", Syntax: "%pcrel_lo(%s)", To: isa.ToSymbol, From: isa.FromPlace, Field: low16,
+	},
+	RelPrel32: {Name: "R_MIPS_PC32", Syntax: "%s-.", To: isa.ToSymbol, From: isa.FromPlace, Field: word32},
 
 	// Only other compilers use these.
 	RelGOT:      {Name: "R_MIPS_GOT16", To: isa.ToGOTSlot, From: isa.FromBase, Field: signed16},

@@ -30,7 +30,8 @@ var (
 	ftHalf = word.Operand{Slot: word.Mode1, Pos: posT, Bits: 1, InName: []string{""}}
 	format = word.Operand{Slot: word.Mode0, Pos: posS, Bits: 1, InName: []string{Single: "s", Double: "d"}}
 	holds  = word.Operand{Slot: word.Cond, Bits: 4, InName: []string{
-		"f.", "un.", "eq.", "ueq.", "olt.", "ult.", "ole.", "ule.", "sf.", "ngle.", "seq.", "ngl.", "lt.", "nge.", "le.", "ngt.",
+		"f.", "un.", "eq.", "ueq.", "olt.", "ult.", "ole.", "ule.", "sf.", "ngle.", "seq.", "ngl.",
+		"lt.", "nge.", "le.", "ngt.",
 	}}
 
 	signed   = word.Operand{Bits: 16, Signed: true, TakesTarget: true}
@@ -102,29 +103,53 @@ var table = [opCount]word.Row{
 	MTHI:  {Name: "mthi", Bits: 0x11, Args: args{&rs}, Reads: HiLo, Writes: HiLo},
 	MTLO:  {Name: "mtlo", Bits: 0x13, Args: args{&rs}, Reads: HiLo, Writes: HiLo},
 
-	LB:   {Name: "lb", Bits: 0x80000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	LBU:  {Name: "lbu", Bits: 0x90000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	LH:   {Name: "lh", Bits: 0x84000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	LHU:  {Name: "lhu", Bits: 0x94000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	LW:   {Name: "lw", Bits: 0x8c000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	LWL:  {Name: "lwl", Bits: 0x88000000, Args: args{&rtKept, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	LWR:  {Name: "lwr", Bits: 0x98000000, Args: args{&rtKept, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
-	SB:   {Name: "sb", Bits: 0xa0000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
-	SH:   {Name: "sh", Bits: 0xa4000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
-	SW:   {Name: "sw", Bits: 0xac000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
-	SWL:  {Name: "swl", Bits: 0xa8000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
-	SWR:  {Name: "swr", Bits: 0xb8000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
-	LWC1: {Name: "lwc1", Bits: 0xc4000000, Args: args{&ftOut, &signed, &base, &ftHalf}, Unit: unit.Load, Traits: isa.Loads},
-	SWC1: {Name: "swc1", Bits: 0xe4000000, Args: args{&ft, &signed, &base, &ftHalf}, Unit: unit.Store, Traits: isa.Stores},
+	LB:  {Name: "lb", Bits: 0x80000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	LBU: {Name: "lbu", Bits: 0x90000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	LH:  {Name: "lh", Bits: 0x84000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	LHU: {Name: "lhu", Bits: 0x94000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	LW:  {Name: "lw", Bits: 0x8c000000, Args: args{&rtOut, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	LWL: {Name: "lwl", Bits: 0x88000000, Args: args{&rtKept, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	LWR: {Name: "lwr", Bits: 0x98000000, Args: args{&rtKept, &signed, &base}, Unit: unit.Load, Traits: isa.Loads},
+	SB:  {Name: "sb", Bits: 0xa0000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
+	SH:  {Name: "sh", Bits: 0xa4000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
+	SW:  {Name: "sw", Bits: 0xac000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
+	SWL: {Name: "swl", Bits: 0xa8000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
+	SWR: {Name: "swr", Bits: 0xb8000000, Args: args{&rt, &signed, &base}, Unit: unit.Store, Traits: isa.Stores},
+	LWC1: {
+		Name: "lwc1", Bits: 0xc4000000, Args: args{&ftOut, &signed, &base, &ftHalf}, Unit: unit.Load, Traits: isa.Loads,
+	},
+	SWC1: {
+		Name: "swc1", Bits: 0xe4000000, Args: args{&ft, &signed, &base, &ftHalf}, Unit: unit.Store, Traits: isa.Stores,
+	},
 
-	BEQ:  {Name: "beq", Bits: 0x10000000, Args: args{&rs, &rt, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch},
-	BNE:  {Name: "bne", Bits: 0x14000000, Args: args{&rs, &rt, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch},
-	BLTZ: {Name: "bltz", Bits: 0x04000000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch},
-	BGEZ: {Name: "bgez", Bits: 0x04010000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch},
-	BLEZ: {Name: "blez", Bits: 0x18000000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch},
-	BGTZ: {Name: "bgtz", Bits: 0x1c000000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch},
-	BC1F: {Name: "bc1f", Bits: 0x45000000, Args: args{&near}, Unit: unit.Branch, Traits: branches, Reads: Condition, Reloc: RelBranch},
-	BC1T: {Name: "bc1t", Bits: 0x45010000, Args: args{&near}, Unit: unit.Branch, Traits: branches, Reads: Condition, Reloc: RelBranch},
+	BEQ: {
+		Name: "beq", Bits: 0x10000000, Args: args{&rs, &rt, &near}, Unit: unit.Branch, Traits: branches,
+		Reloc: RelBranch,
+	},
+	BNE: {
+		Name: "bne", Bits: 0x14000000, Args: args{&rs, &rt, &near}, Unit: unit.Branch, Traits: branches,
+		Reloc: RelBranch,
+	},
+	BLTZ: {
+		Name: "bltz", Bits: 0x04000000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch,
+	},
+	BGEZ: {
+		Name: "bgez", Bits: 0x04010000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch,
+	},
+	BLEZ: {
+		Name: "blez", Bits: 0x18000000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch,
+	},
+	BGTZ: {
+		Name: "bgtz", Bits: 0x1c000000, Args: args{&rs, &near}, Unit: unit.Branch, Traits: branches, Reloc: RelBranch,
+	},
+	BC1F: {
+		Name: "bc1f", Bits: 0x45000000, Args: args{&near}, Unit: unit.Branch, Traits: branches, Reads: Condition,
+		Reloc: RelBranch,
+	},
+	BC1T: {
+		Name: "bc1t", Bits: 0x45010000, Args: args{&near}, Unit: unit.Branch, Traits: branches, Reads: Condition,
+		Reloc: RelBranch,
+	},
 
 	B:    {Name: "b", Bits: 0x10000000, Args: args{&near}, Unit: unit.Branch, Traits: jumps, Reloc: RelBranch},
 	BAL:  {Name: "bal", Bits: 0x04110000, Args: args{&near}, Unit: unit.Branch, Traits: calls, Reloc: RelBranch},
@@ -144,10 +169,12 @@ var table = [opCount]word.Row{
 	CFC1: {Name: "cfc1", Bits: 0x44400000, Args: args{&rtOut, &control}, Unit: unit.Load, Reads: Condition | Rounding},
 	CTC1: {Name: "ctc1", Bits: 0x44c00000, Args: args{&rt, &control}, Unit: unit.Control, Writes: Condition | Rounding},
 
-	FADD:  {Name: "add.?", Bits: 0x46000000, Args: args{&fd, &fs, &ft, &format}, Unit: unit.Float, Reads: Rounding},
-	FSUB:  {Name: "sub.?", Bits: 0x46000001, Args: args{&fd, &fs, &ft, &format}, Unit: unit.Float, Reads: Rounding},
-	FMUL:  {Name: "mul.?", Bits: 0x46000002, Args: args{&fd, &fs, &ft, &format}, Unit: unit.Float, Reads: Rounding},
-	FDIV:  {Name: "div.?", Bits: 0x46000003, Args: args{&fd, &fs, &ft, &format}, Unit: unit.FloatDivide, Reads: Rounding},
+	FADD: {Name: "add.?", Bits: 0x46000000, Args: args{&fd, &fs, &ft, &format}, Unit: unit.Float, Reads: Rounding},
+	FSUB: {Name: "sub.?", Bits: 0x46000001, Args: args{&fd, &fs, &ft, &format}, Unit: unit.Float, Reads: Rounding},
+	FMUL: {Name: "mul.?", Bits: 0x46000002, Args: args{&fd, &fs, &ft, &format}, Unit: unit.Float, Reads: Rounding},
+	FDIV: {
+		Name: "div.?", Bits: 0x46000003, Args: args{&fd, &fs, &ft, &format}, Unit: unit.FloatDivide, Reads: Rounding,
+	},
 	FABS:  {Name: "abs.?", Bits: 0x46000005, Args: args{&fd, &fs, &format}, Unit: unit.Float},
 	FMOV:  {Name: "mov.?", Bits: 0x46000006, Args: args{&fd, &fs, &format}},
 	FNEG:  {Name: "neg.?", Bits: 0x46000007, Args: args{&fd, &fs, &format}, Unit: unit.Float},
@@ -156,7 +183,9 @@ var table = [opCount]word.Row{
 	CVTSW: {Name: "cvt.s.w", Bits: 0x46800020, Args: args{&fd, &fs}, Unit: unit.Float, Reads: Rounding},
 	CVTDW: {Name: "cvt.d.w", Bits: 0x46800021, Args: args{&fd, &fs}, Unit: unit.Float},
 	CVTW:  {Name: "cvt.w.?", Bits: 0x46000024, Args: args{&fd, &fs, &format}, Unit: unit.Float, Reads: Rounding},
-	FCMP:  {Name: "c.?", Bits: 0x46000030, Args: args{&fs, &ft, &holds, &format}, Unit: unit.Compare, Writes: Condition},
+	FCMP: {
+		Name: "c.?", Bits: 0x46000030, Args: args{&fs, &ft, &holds, &format}, Unit: unit.Compare, Writes: Condition,
+	},
 
 	MUL:   {Name: "mul", Bits: 0x70000002, Args: args{&rd, &rs, &rt}, Unit: unit.Multiply, Writes: HiLo},
 	MOVZ:  {Name: "movz", Bits: 0x0a, Args: args{&rdKept, &rs, &rt}},

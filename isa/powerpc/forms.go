@@ -33,21 +33,39 @@ var (
 	begin, end = word.Operand{Pos: posC, Bits: 5}, word.Operand{Pos: 1, Bits: 5}
 	// options is a branch's field BO, and trapOn a trap's TO.
 	options, trapOn = word.Operand{Pos: posT, Bits: 5}, word.Operand{Pos: posT, Bits: 5}
-	count           = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return uint32(n&31) << posB, n >= 0 && n <= 32 }}}
-	always32        = word.Operand{Pos: posT, Bits: 1}
-	segment         = word.Operand{Pos: posA, Bits: 4}
-	floatFields     = word.Operand{Pos: 17, Bits: 8}
-	floatField      = word.Operand{Pos: 12, Bits: 4}
-	bitTwice        = word.Operand{Pos: posA, Bits: 5, Again: posB}
-	bitThrice       = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return uint32(n) * (1<<posT | 1<<posA | 1<<posB), n>>5 == 0 }}}
-	oneField        = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return uint32(n) << 12, n > 0 && n < 256 && n&(n-1) == 0 }}}
-	special         = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return specialBits(n), n>>10 == 0 }}}
-	timeBase        = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return specialBits(n), n>>1 == lowerTime>>1 }}}
-	scratchNumber   = word.Operand{Pos: posA, Bits: 2}
-	batNumber       = word.Operand{Pos: posA + 1, Bits: 2}
+	count           = word.Operand{
+		Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return uint32(n&31) << posB, n >= 0 && n <= 32 }},
+	}
+	always32    = word.Operand{Pos: posT, Bits: 1}
+	segment     = word.Operand{Pos: posA, Bits: 4}
+	floatFields = word.Operand{Pos: 17, Bits: 8}
+	floatField  = word.Operand{Pos: 12, Bits: 4}
+	bitTwice    = word.Operand{Pos: posA, Bits: 5, Again: posB}
+	bitThrice   = word.Operand{
+		Codec: &word.Codec{
+			Pack: func(n int64) (uint32, bool) { return uint32(n) * (1<<posT | 1<<posA | 1<<posB), n>>5 == 0 },
+		},
+	}
+	oneField = word.Operand{
+		Codec: &word.Codec{
+			Pack: func(n int64) (uint32, bool) { return uint32(n) << 12, n > 0 && n < 256 && n&(n-1) == 0 },
+		},
+	}
+	special = word.Operand{
+		Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return specialBits(n), n>>10 == 0 }},
+	}
+	timeBase = word.Operand{
+		Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return specialBits(n), n>>1 == lowerTime>>1 }},
+	}
+	scratchNumber = word.Operand{Pos: posA, Bits: 2}
+	batNumber     = word.Operand{Pos: posA + 1, Bits: 2}
 
 	// either takes 16 bits, signed or not.
-	either  = word.Operand{TakesTarget: true, Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return uint32(uint16(n)), n >= -0x8000 && n <= 0xffff }}}
+	either = word.Operand{
+		TakesTarget: true, Codec: &word.Codec{
+			Pack: func(n int64) (uint32, bool) { return uint32(uint16(n)), n >= -0x8000 && n <= 0xffff },
+		},
+	}
 	negated = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return si.Pack(-n) }}}
 	lowered = word.Operand{Codec: &word.Codec{Pack: func(n int64) (uint32, bool) { return either.Pack(-n) }}}
 
@@ -186,7 +204,10 @@ func (x formIndex) branches() {
 	all := func(name string, bits uint32, counts bool, operands ...*word.Operand) {
 		for link, l := range []string{"", "l"} {
 			add := func(name string, opcode uint32, target ...*word.Operand) {
-				f := form{bits: opcode | bits | uint32(link), args: slices.Concat(operands, target), takesHint: bits != always<<posT}
+				f := form{
+					bits: opcode | bits | uint32(link), args: slices.Concat(operands, target),
+					takesHint: bits != always<<posT,
+				}
 				x[name] = append(x[name], f)
 			}
 			if add(name+"lr"+l, 0x4c000020); !counts {
@@ -281,12 +302,14 @@ func (x formIndex) floats() {
 func (x formIndex) pairedSingles() {
 	x.rows(`psq_l e0000000 psq_st f0000000`, &frt, &pairOffset, &base, &pairAlone, &pairScale)
 	x.rows(`psq_lu e4000000 psq_stu f4000000`, &frt, &pairOffset, &base, &pairAlone, &pairScale)
-	x.rows(`psq_lx 1000000c psq_stx 1000000e psq_lux 1000004c psq_stux 1000004e`, &frt, &ra, &rb, &pairAloneX, &pairScaleX)
+	x.rows(`psq_lx 1000000c psq_stx 1000000e psq_lux 1000004c psq_stux 1000004e`, &frt, &ra, &rb, &pairAloneX,
+		&pairScaleX)
 	x.rows(`ps_div? 10000024 ps_sub? 10000028 ps_add? 1000002a ps_merge00? 10000420 ps_merge01? 10000460
 		ps_merge10? 100004a0 ps_merge11? 100004e0`, &frt, &fra, &frb)
 	x.rows(`ps_mul? 10000032 ps_muls0? 10000018 ps_muls1? 1000001a`, &frt, &fra, &frc)
-	x.rows(`ps_sum0? 10000014 ps_sum1? 10000016 ps_madds0? 1000001c ps_madds1? 1000001e ps_sel? 1000002e ps_msub? 10000038
-		ps_madd? 1000003a ps_nmsub? 1000003c ps_nmadd? 1000003e`, &frt, &fra, &frc, &frb)
-	x.rows(`ps_res? 10000030 ps_rsqrte? 10000034 ps_neg? 10000050 ps_mr? 10000090 ps_nabs? 10000110 ps_abs? 10000210`, &frt, &frb)
+	x.rows(`ps_sum0? 10000014 ps_sum1? 10000016 ps_madds0? 1000001c ps_madds1? 1000001e ps_sel? 1000002e
+		ps_msub? 10000038 ps_madd? 1000003a ps_nmsub? 1000003c ps_nmadd? 1000003e`, &frt, &fra, &frc, &frb)
+	x.rows(`ps_res? 10000030 ps_rsqrte? 10000034 ps_neg? 10000050 ps_mr? 10000090 ps_nabs? 10000110 ps_abs? 10000210`,
+		&frt, &frb)
 	x.rows(`ps_cmpu0 10000000 ps_cmpo0 10000040 ps_cmpu1 10000080 ps_cmpo1 100000c0`, &fieldOut, &fra, &frb)
 }

@@ -33,12 +33,14 @@ var (
 	frb = word.Operand{Pos: posB, Bits: 5, First: F0, Role: isa.Use}
 	frc = word.Operand{Pos: posC, Bits: 5, First: F0, Role: isa.Use}
 
-	si     = word.Operand{Bits: 16, Signed: true, TakesTarget: true, FieldAt: 2}
-	ui     = word.Operand{Bits: 16, TakesTarget: true, FieldAt: 2}
-	far    = word.Operand{Pos: 2, Bits: 24, Shift: 2, Signed: true, TakesTarget: true, Distance: true}
-	near   = word.Operand{Pos: 2, Bits: 14, Shift: 2, Signed: true, TakesTarget: true, Distance: true}
-	shift  = word.Operand{Pos: posB, Bits: 5}
-	mask   = word.Operand{Slot: word.Imm2, Codec: &word.Codec{Mask: 0x7fe, Pack: packMask, Unpack: unpackMask, Print: printMask}}
+	si    = word.Operand{Bits: 16, Signed: true, TakesTarget: true, FieldAt: 2}
+	ui    = word.Operand{Bits: 16, TakesTarget: true, FieldAt: 2}
+	far   = word.Operand{Pos: 2, Bits: 24, Shift: 2, Signed: true, TakesTarget: true, Distance: true}
+	near  = word.Operand{Pos: 2, Bits: 14, Shift: 2, Signed: true, TakesTarget: true, Distance: true}
+	shift = word.Operand{Pos: posB, Bits: 5}
+	mask  = word.Operand{
+		Slot: word.Imm2, Codec: &word.Codec{Mask: 0x7fe, Pack: packMask, Unpack: unpackMask, Print: printMask},
+	}
 	record = word.Operand{Slot: word.Mode1, Bits: 1, InName: []string{"", "."}}
 
 	fieldOut   = word.Operand{Slot: word.Mode0, Pos: posT + 2, Bits: 3}

@@ -36,13 +36,16 @@ type written struct {
 
 // Conventions implements [syntax.Parser].
 func (p *parser) Conventions() syntax.Conventions {
-	return syntax.Conventions{Comment: "#", Starts: "%", WordSize: 2, AlignsByLog2: true, AlignsCode: true, Suffixes: true}
+	return syntax.Conventions{
+		Comment: "#", Starts: "%", WordSize: 2, AlignsByLog2: true, AlignsCode: true, Suffixes: true,
+	}
 }
 
 // Mnemonics implements [syntax.Parser].
 func (p *parser) Mnemonics() iter.Seq[string] { return maps.Keys(p.forms) }
 
-var classicOptions = strings.Fields(`-a32 -mbig -mbig-endian -mregnames -mno-regnames -many -mcom -mppc -mppc32 -m403 -m405
+var classicOptions = strings.Fields(
+	`-a32 -mbig -mbig-endian -mregnames -mno-regnames -many -mcom -mppc -mppc32 -m403 -m405
 	-m601 -m603 -m604 -m7400 -m7410 -m7450 -m7455 -m750cl -mgekko -mbroadway -memb -K -KPIC`)
 
 // Option implements [syntax.Parser]. All instructions are there, unless the CPU encodes them in another way.
@@ -286,7 +289,8 @@ func (p *parser) relocate(o *written, arg *word.Operand, hinted bool) (flips uin
 		natural := &Relocs[field.Reloc].Field
 		field.Signed = false
 		field.Reloc = modifiers().Need(o.suffix, func(r *isa.RelocInfo) bool {
-			return r.Field.Bits == natural.Bits || r.Field.Bits > natural.Bits && r.Field.Shift == 0 && natural.Size == 2
+			return r.Field.Bits == natural.Bits || r.Field.Bits > natural.Bits && r.Field.Shift == 0 &&
+				natural.Size == 2
 		})
 		field.At = word.Size - Relocs[field.Reloc].Field.Size
 	}
@@ -324,7 +328,8 @@ func (p *parser) pack(name string, f *form, operands []written, hint byte) []byt
 	}
 	for i, arg := range f.args {
 		field, ok := arg.Pack(syntax.Wrap32(numbers[i]))
-		if !ok || arg == &mask && syntax.Wrap32(numbers[i]) != int64(int32(numbers[i])) || arg == &options && !isBranchOption(numbers[i], bits, hint) {
+		if !ok || arg == &mask && syntax.Wrap32(numbers[i]) != int64(int32(numbers[i])) ||
+			arg == &options && !isBranchOption(numbers[i], bits, hint) {
 			syntax.Fail("operand %d of %s cannot be %d", i+1, name, numbers[i])
 		}
 		bits |= field

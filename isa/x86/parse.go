@@ -82,7 +82,8 @@ var mnemonics = sync.OnceValue(func() map[string][]spelling {
 	}
 	for i, test := range strings.Fields("eq lt le unord neq nlt nle ord") {
 		for _, op := range []isa.Op{CMPSS, CMPSD, CMPPS, CMPPD} {
-			spell(names, "cmp"+test+table[op].name[len("cmp"):], spelling{row: &table[op], op: op, selector: uint8(i + 1)})
+			spell(names, "cmp"+test+table[op].name[len("cmp"):],
+				spelling{row: &table[op], op: op, selector: uint8(i + 1)})
 		}
 	}
 	for name := range bitManipulations {
@@ -127,7 +128,9 @@ func (p *parser) Mnemonics() iter.Seq[string] { return maps.Keys(p.mnemonics) }
 
 // Conventions implements [syntax.Parser].
 func (p *parser) Conventions() syntax.Conventions {
-	return syntax.Conventions{Comment: "#", LineComment: "/", Starts: "%-(*", WordSize: 2, Suffixes: true, BindsGlobals: true}
+	return syntax.Conventions{
+		Comment: "#", LineComment: "/", Starts: "%-(*", WordSize: 2, Suffixes: true, BindsGlobals: true,
+	}
 }
 
 // Option implements [syntax.Parser].
@@ -454,7 +457,8 @@ func (p *parser) emit(m *match) bool {
 	if m.waits {
 		code = slices.Insert(code, 0, 0x9b)
 	}
-	if m.size == noSize && m.sizes&suffixed != 0 && m.sizes&anySize&^longOnly != 0 && m.width == Long && !m.hasSizingRegister() {
+	if m.size == noSize && m.sizes&suffixed != 0 && m.sizes&anySize&^longOnly != 0 && m.width == Long &&
+		!m.hasSizingRegister() {
 		p.host.Warn("nothing gives %s a size, so it takes 32 bits", m.name)
 	}
 	if address != nil {
@@ -473,7 +477,8 @@ func (m *match) hasSizingRegister() bool {
 	return sizes(m.from, m.encoding.src) || sizes(m.to, m.encoding.dst) || m.encoding.dst.kinds == vector
 }
 
-var lockable = strings.Fields("add adc and or xor sub sbb inc dec neg not btc btr bts xchg xadd cmpxchg cmpxchg8b cmpxchg16b")
+var lockable = strings.Fields(
+	"add adc and or xor sub sbb inc dec neg not btc btr bts xchg xadd cmpxchg cmpxchg8b cmpxchg16b")
 
 func (p *parser) allowsPrefixes(m *match) bool {
 	switch {
@@ -557,7 +562,8 @@ func (p *parser) branch(sp *spelling, to *written) {
 		}
 		p.code = append(append(p.appendPrefixes(p.code[:0], nil), e.opcode...), make([]byte, size)...)
 		p.code[len(p.code)-size-1] |= sp.cond
-		forms = append(forms, syntax.NewForm(p.code, syntax.Field{At: uint8(len(p.code) - size), Reloc: reloc, Bias: int8(-size)}))
+		forms = append(forms,
+			syntax.NewForm(p.code, syntax.Field{At: uint8(len(p.code) - size), Reloc: reloc, Bias: int8(-size)}))
 	}
 	switch {
 	case len(forms) == 0:

@@ -145,7 +145,8 @@ func (p *parser) address(s *syntax.Scanner, o *written) {
 		s.Expected("a register")
 	}
 	suits := func(r register) bool { return r.size >= Long && (r.kinds&general != 0 || r.reg == RIP && !hasIndex) }
-	if hasBase && !suits(base) || hasIndex && (!suits(index) || index.reg == RSP || hasBase && index.size != base.size) {
+	if hasBase && !suits(base) ||
+		hasIndex && (!suits(index) || index.reg == RSP || hasBase && index.size != base.size) {
 		s.FailAt(start, "these registers cannot make an address")
 	}
 	if o.reg, o.narrow = base.reg, hasBase && base.size == Long; hasIndex {

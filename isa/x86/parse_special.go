@@ -37,7 +37,8 @@ func (p *parser) special(name string, spellings []spelling) bool {
 			p.operands = o[1:]
 		}
 	case "xchg":
-		return len(o) == 2 && o[0].register == last.register && last.kinds == accumulator && p.exchangeAccumulator(sp, last.size)
+		return len(o) == 2 && o[0].register == last.register && last.kinds == accumulator &&
+			p.exchangeAccumulator(sp, last.size)
 	case "int":
 		if len(o) == 1 && last.isImmediate && last.value == (syntax.Value{N: 3}) {
 			p.operands = nil
@@ -96,16 +97,19 @@ func (p *parser) moveByOffset(sp *spelling) bool {
 	if place.segment != dataSegment {
 		p.segment = place.segment
 	}
-	code := append(slices.Clone([...][]byte{Word: {sizePrefix}, Quad: {rexPrefix | rexW}}[r.size]), opcode+byte(min(r.size, 1)))
+	code := append(slices.Clone([...][]byte{Word: {sizePrefix}, Quad: {rexPrefix | rexW}}[r.size]),
+		opcode+byte(min(r.size, 1)))
 	code = p.appendPrefixes(nil, code)
 	p.fix(place, len(code), 8, false)
 	p.host.Emit(append(code, make([]byte, 8)...))
 	return true
 }
 
-// stringOperands gives the operands that may be spelled out: s for (%rsi), d for (%rdi), a for the accumulator, p for %dx.
+// stringOperands gives the operands that may be spelled out: s for (%rsi), d for (%rdi), a for the accumulator, p for
+// %dx.
 var stringOperands = map[string][]string{
-	"movs": {"sd"}, "cmps": {"ds"}, "stos": {"ad", "d"}, "lods": {"sa", "s"}, "scas": {"da", "d"}, "ins": {"pd"}, "outs": {"sp"},
+	"movs": {"sd"}, "cmps": {"ds"}, "stos": {"ad", "d"}, "lods": {"sa", "s"}, "scas": {"da", "d"}, "ins": {"pd"},
+	"outs": {"sp"},
 }
 
 func (p *parser) stringOperation(spellings []spelling) bool {
@@ -130,7 +134,8 @@ func (p *parser) stringOperation(spellings []spelling) bool {
 		}
 	}
 	for _, sp := range spellings {
-		if slices.Contains(stringOperands[sp.name], string(letters)) && (size == noSize || sp.size == noSize || sp.size == size) {
+		if slices.Contains(stringOperands[sp.name], string(letters)) &&
+			(size == noSize || sp.size == noSize || sp.size == size) {
 			p.operands, p.segment, sp.size = nil, segment, min(sp.size, size)
 			return p.assemble([]spelling{sp})
 		}
@@ -183,7 +188,8 @@ func (p *parser) bitManipulation(name string) bool {
 	}
 	const threeBytes = 0xc4
 	extensions := numbers['r']>>3<<7 | numbers['x']>>3<<6 | numbers['m']>>3<<5
-	code := append(p.appendPrefixes(nil, nil), threeBytes, ^extensions&0xe0|row.escape, byte(size-Long)<<7|^numbers['v']&15<<3|row.prefix, row.opcode)
+	code := append(p.appendPrefixes(nil, nil), threeBytes, ^extensions&0xe0|row.escape,
+		byte(size-Long)<<7|^numbers['v']&15<<3|row.prefix, row.opcode)
 	code = append(code, fields...)
 	displacement := len(code) - 4
 	if imm != nil {

@@ -9,7 +9,9 @@ import (
 )
 
 var (
-	segmentArg, controlArg, debugArg = arg{segmentRegister, inReg, 8}, arg{controlRegister, inReg, 8}, arg{debugRegister, inReg, 8}
+	segmentArg = arg{segmentRegister, inReg, 8}
+	controlArg = arg{controlRegister, inReg, 8}
+	debugArg   = arg{debugRegister, inReg, 8}
 
 	portArg        = arg{port, nowhere, 2}
 	only32, only64 = arg{general, inRM, 4}, arg{general, inRM, 8}
@@ -18,16 +20,16 @@ var (
 // bareOpcodes are the instructions without operands.
 const bareOpcodes = `
 	clc f8 stc f9 cmc f5 sahf 9e lahf 9f int1 f1 xlat d7 xlatb d7 fwait 9b wait 9b emms 0f77 ud2a 0f0b endbr32 f30f1efb
-	clts 0f06 invd 0f08 wbinvd 0f09 wrmsr 0f30 rdmsr 0f32 rdpmc 0f33 rsm 0faa getsec 0f37 sysenter 0f34 sysexit 0f35 sysexitl 0f35
-	sysret 0f07 sysretl 0f07 iret cf iretl cf lret cb lretl cb
-	vmcall 0f01c1 vmlaunch 0f01c2 vmresume 0f01c3 vmxoff 0f01c4 monitor 0f01c8 mwait 0f01c9 clac 0f01ca stac 0f01cb
-	xgetbv 0f01d0 xsetbv 0f01d1 vmfunc 0f01d4 xend 0f01d5 xtest 0f01d6 vmrun 0f01d8 vmmcall 0f01d9 vmload 0f01da vmsave 0f01db
-	stgi 0f01dc clgi 0f01dd invlpga 0f01df serialize 0f01e8 rdpkru 0f01ee wrpkru 0f01ef swapgs 0f01f8 rdtscp 0f01f9
-	monitorx 0f01fa mwaitx 0f01fb clzero 0f01fc setssbsy f30f01e8 saveprevssp f30f01ea
-	fnop d9d0 ftst d9e4 fxam d9e5 fldl2t d9e9 fldl2e d9ea fldpi d9eb fldlg2 d9ec fldln2 d9ed f2xm1 d9f0 fyl2x d9f1 fptan d9f2
-	fpatan d9f3 fxtract d9f4 fprem1 d9f5 fdecstp d9f6 fincstp d9f7 fprem d9f8 fyl2xp1 d9f9 fsincos d9fb fscale d9fd fsin d9fe
-	fcos d9ff fucompp dae9 fnclex dbe2 fninit dbe3 fcompp ded9 fnstsw dfe0 fxch d9c9 fcom d8d1 fcomp d8d9 fucom dde1 fucomp dde9
-	fcomi dbf1 fucomi dbe9 fcomip dff1 fucomip dfe9 faddp dec1 fmulp dec9 fsubp dee1 fsubrp dee9 fdivp def1 fdivrp def9`
+	clts 0f06 invd 0f08 wbinvd 0f09 wrmsr 0f30 rdmsr 0f32 rdpmc 0f33 rsm 0faa getsec 0f37 sysenter 0f34 sysexit 0f35
+	sysexitl 0f35 sysret 0f07 sysretl 0f07 iret cf iretl cf lret cb lretl cb vmcall 0f01c1 vmlaunch 0f01c2
+	vmresume 0f01c3 vmxoff 0f01c4 monitor 0f01c8 mwait 0f01c9 clac 0f01ca stac 0f01cb xgetbv 0f01d0 xsetbv 0f01d1
+	vmfunc 0f01d4 xend 0f01d5 xtest 0f01d6 vmrun 0f01d8 vmmcall 0f01d9 vmload 0f01da vmsave 0f01db stgi 0f01dc
+	clgi 0f01dd invlpga 0f01df serialize 0f01e8 rdpkru 0f01ee wrpkru 0f01ef swapgs 0f01f8 rdtscp 0f01f9 monitorx 0f01fa
+	mwaitx 0f01fb clzero 0f01fc setssbsy f30f01e8 saveprevssp f30f01ea fnop d9d0 ftst d9e4 fxam d9e5 fldl2t d9e9
+	fldl2e d9ea fldpi d9eb fldlg2 d9ec fldln2 d9ed f2xm1 d9f0 fyl2x d9f1 fptan d9f2 fpatan d9f3 fxtract d9f4 fprem1 d9f5
+	fdecstp d9f6 fincstp d9f7 fprem d9f8 fyl2xp1 d9f9 fsincos d9fb fscale d9fd fsin d9fe fcos d9ff fucompp dae9
+	fnclex dbe2 fninit dbe3 fcompp ded9 fnstsw dfe0 fxch d9c9 fcom d8d1 fcomp d8d9 fucom dde1 fucomp dde9 fcomi dbf1
+	fucomi dbe9 fcomip dff1 fucomip dfe9 faddp dec1 fmulp dec9 fsubp dee1 fsubrp dee9 fdivp def1 fdivrp def9`
 
 // memoryOpcodes are the instructions with one operand in memory, as opcode/digit.
 const memoryOpcodes = `
@@ -38,21 +40,22 @@ const memoryOpcodes = `
 	fildq df/5 fistpq df/7 fisttpq dd/1 fldenv d9/4 fnstenv d9/6 frstor dd/4 fnsave dd/6 fnstsw dd/7`
 
 // stateOpcodes also have a form that ends in 64.
-const stateOpcodes = `fxsave 0fae/0 fxrstor 0fae/1 xsave 0fae/4 xrstor 0fae/5 xsaveopt 0fae/6 xrstors 0fc7/3 xsavec 0fc7/4 xsaves 0fc7/5`
+const stateOpcodes = `fxsave 0fae/0 fxrstor 0fae/1 xsave 0fae/4 xrstor 0fae/5 xsaveopt 0fae/6 xrstors 0fc7/3
+	xsavec 0fc7/4 xsaves 0fc7/5`
 
 // stackOpcodes name a register of the x87, and stackPairOpcodes then its top too.
 const (
 	stackOpcodes = `fcom d8d0 fcomp d8d8 ffree ddc0 fst ddd0 fucom dde0 fucomp dde8 ffreep dfc0 fucomi dbe8 fcomi dbf0
 		fucomip dfe8 fcomip dff0 faddp dec0 fmulp dec8 fsubp dee0 fsubrp dee8 fdivp def0 fdivrp def8`
-	stackPairOpcodes = `fcmovb dac0 fcmove dac8 fcmovbe dad0 fcmovu dad8 fcmovnb dbc0 fcmovne dbc8 fcmovnbe dbd0 fcmovnu dbd8
-		fucomi dbe8 fcomi dbf0 fcomip dff0`
+	stackPairOpcodes = `fcmovb dac0 fcmove dac8 fcmovbe dad0 fcmovu dad8 fcmovnb dbc0 fcmovne dbc8 fcmovnbe dbd0
+		fcmovnu dbd8 fucomi dbe8 fcomi dbf0 fcomip dff0`
 )
 
 // These work on vectors, and those of the second list take an immediate.
 const (
-	vectorOpcodes = `movddup f20f12 movsldup f30f12 movshdup f30f16 pmovsxbd 660f3821 pmovsxbq 660f3822 pmovsxwq 660f3824
-		pmovzxbd 660f3831 pmovzxbq 660f3832 pmovzxwq 660f3834 sha1nexte 0f38c8 sha1msg1 0f38c9 sha1msg2 0f38ca
-		sha256rnds2 0f38cb sha256msg1 0f38cc sha256msg2 0f38cd`
+	vectorOpcodes = `movddup f20f12 movsldup f30f12 movshdup f30f16 pmovsxbd 660f3821 pmovsxbq 660f3822
+		pmovsxwq 660f3824 pmovzxbd 660f3831 pmovzxbq 660f3832 pmovzxwq 660f3834 sha1nexte 0f38c8 sha1msg1 0f38c9
+		sha1msg2 0f38ca sha256rnds2 0f38cb sha256msg1 0f38cc sha256msg2 0f38cd`
 	selectingOpcodes = `blendps 660f3a0c blendpd 660f3a0d pcmpestrm 660f3a60 pcmpistrm 660f3a62 sha1rnds4 0f3acc`
 )
 
@@ -107,7 +110,9 @@ func (l *rowList) general() {
 	for name, opcode := range map[string]uint32{"cmps": 0xa6, "lods": 0xac, "scas": 0xae} {
 		l.add(name, both(opcode, 0, noImm, none, none)...)
 	}
-	for name, opcode := range map[string]uint32{"loopne": 0xe0, "loopnz": 0xe0, "loope": 0xe1, "loopz": 0xe1, "loop": 0xe2, "jrcxz": 0xe3} {
+	for name, opcode := range map[string]uint32{
+		"loopne": 0xe0, "loopnz": 0xe0, "loope": 0xe1, "loopz": 0xe1, "loop": 0xe2, "jrcxz": 0xe3,
+	} {
 		l.add(name, enc(opcode, 0, unsized, rel8, none, none))
 	}
 	l.add("jecxz", enc(0x67e3, 0, unsized, rel8, none, none))
@@ -149,10 +154,13 @@ func (l *rowList) system() {
 	})
 	l.add("lar", enc(0x0f02, 0, wlq&^quadOnly, noImm, rm, r), enc(0x0f02, 0, wlq&^quadOnly, noImm, rm16, r))
 	l.add("lsl", enc(0x0f03, 0, wlq&^quadOnly, noImm, rm, r), enc(0x0f03, 0, wlq&^quadOnly, noImm, rm16, r))
-	each(`lss 0fb2 lfs 0fb4 lgs 0fb5`, func(name string, opcode uint32, _ byte) { l.add(name, enc(opcode, 0, wlq&^quadOnly, noImm, m, r)) })
-	each(`rdfsbase f30fae/0 rdgsbase f30fae/1 wrfsbase f30fae/2 wrgsbase f30fae/3`, func(name string, opcode uint32, digit byte) {
-		l.add(name, enc(opcode, digit, plainLQ, noImm, rOnly, none))
+	each(`lss 0fb2 lfs 0fb4 lgs 0fb5`, func(name string, opcode uint32, _ byte) {
+		l.add(name, enc(opcode, 0, wlq&^quadOnly, noImm, m, r))
 	})
+	each(`rdfsbase f30fae/0 rdgsbase f30fae/1 wrfsbase f30fae/2 wrgsbase f30fae/3`,
+		func(name string, opcode uint32, digit byte) {
+			l.add(name, enc(opcode, digit, plainLQ, noImm, rOnly, none))
+		})
 	each(`rdssp f30f1e/1 incssp f30fae/5`, func(name string, opcode uint32, digit byte) {
 		l.add(name+"d", enc(opcode, digit, longOnly, noImm, rOnly, none))
 		l.add(name+"q", enc(opcode, digit, quadOnly, noImm, rOnly, none))
@@ -198,9 +206,9 @@ func (l *rowList) vectors() {
 
 // otherNames are the second names of rows, in pairs.
 const otherNames = `
-	sal shl movzx movzb movzx movzw movsx movsb movsx movsw movsx movsl movsxd movsl movzxb movzb movzxw movzw movsxb movsb
-	movsxw movsw movsxl movsl cbw cbtw cwde cwtl cdqe cltq cwd cwtd cdq cltd cqo cqto retq ret callq call jmpq jmp leaveq leave
-	fcompi fcomip fucompi fucomip fcmovnae fcmovb fcmovna fcmovbe fcmovae fcmovnb fcmova fcmovnbe`
+	sal shl movzx movzb movzx movzw movsx movsb movsx movsw movsx movsl movsxd movsl movzxb movzb movzxw movzw
+	movsxb movsb movsxw movsw movsxl movsl cbw cbtw cwde cwtl cdqe cltq cwd cwtd cdq cltd cqo cqto retq ret callq call
+	jmpq jmp leaveq leave fcompi fcomip fucompi fucomip fcmovnae fcmovb fcmovna fcmovbe fcmovae fcmovnb fcmova fcmovnbe`
 
 // waitingNames are the x87's instructions that have a form which waits first, and is spelled without the n.
 const waitingNames = `fnclex fninit fnstsw fnstcw fnstenv fnsave`
@@ -219,7 +227,8 @@ type bitManipulation struct {
 }
 
 var bitManipulations = map[string]bitManipulation{
-	"andn": {2, 0, 0xf2, 0, "mvr"}, "mulx": {2, 3, 0xf6, 0, "mvr"}, "pdep": {2, 3, 0xf5, 0, "mvr"}, "pext": {2, 2, 0xf5, 0, "mvr"},
+	"andn": {2, 0, 0xf2, 0, "mvr"}, "mulx": {2, 3, 0xf6, 0, "mvr"}, "pdep": {2, 3, 0xf5, 0, "mvr"},
+	"pext":  {2, 2, 0xf5, 0, "mvr"},
 	"bextr": {2, 0, 0xf7, 0, "vmr"}, "bzhi": {2, 0, 0xf5, 0, "vmr"},
 	"shlx": {2, 1, 0xf7, 0, "vmr"}, "sarx": {2, 2, 0xf7, 0, "vmr"}, "shrx": {2, 3, 0xf7, 0, "vmr"},
 	"blsr": {2, 0, 0xf3, 1, "mv"}, "blsmsk": {2, 0, 0xf3, 2, "mv"}, "blsi": {2, 0, 0xf3, 3, "mv"},

@@ -40,8 +40,10 @@ const (
 var Relocs = isa.RelocTable{
 	RelNone: {Name: "R_X86_64_NONE"},
 
-	RelAbs64:  {Name: "R_X86_64_64", To: isa.ToSymbol, Field: dataField(8)},
-	RelAbs32:  {Name: "R_X86_64_32", To: isa.ToSymbol, Field: isa.RelocField{Size: 4, Bits: 32, Check: isa.CheckUnsigned}},
+	RelAbs64: {Name: "R_X86_64_64", To: isa.ToSymbol, Field: dataField(8)},
+	RelAbs32: {
+		Name: "R_X86_64_32", To: isa.ToSymbol, Field: isa.RelocField{Size: 4, Bits: 32, Check: isa.CheckUnsigned},
+	},
 	RelAbs32S: {Name: "R_X86_64_32S", To: isa.ToSymbol, Field: signedField(4)},
 	RelAbs16:  {Name: "R_X86_64_16", To: isa.ToSymbol, Field: dataField(2)},
 	RelAbs8:   {Name: "R_X86_64_8", To: isa.ToSymbol, Field: dataField(1)},
@@ -90,7 +92,9 @@ func signedField(size uint8) isa.RelocField {
 }
 
 func fromPlace(name, syntax string, to isa.RelocTarget, size uint8) isa.RelocInfo {
-	return isa.RelocInfo{Name: name, Syntax: syntax, To: to, From: isa.FromPlace, FromEnd: true, Field: signedField(size)}
+	return isa.RelocInfo{
+		Name: name, Syntax: syntax, To: to, From: isa.FromPlace, FromEnd: true, Field: signedField(size),
+	}
 }
 
 // wideDistance is the immediate of a MOVABS, which measures from the start of that instruction.

@@ -7,7 +7,8 @@ import (
 
 // assemble times the text that -S writes.
 func (b *bench) assemble() {
-	table("Assembler text to object, in milliseconds of CPU time:", "CPU", "Program", "cmodel", "GNU as", "Times GNU as")
+	table("Assembler text to object, in milliseconds of CPU time:", "CPU", "Program", "cmodel", "GNU as",
+		"Times GNU as")
 	for _, cpu := range b.among(judge.X86, judge.AArch64, judge.PowerPC, judge.M68k, judge.MIPS, judge.H8300S) {
 		b.eachProgram(corpus.Options{CPU: cpu}, func(p corpus.Program, ir string) {
 			text := b.path("text.s")

@@ -61,7 +61,9 @@ func (t *nameTable) add(prefix, name string) uint32 {
 
 // NewRelocatable returns an object with only the null section.
 func NewRelocatable(format Format, machine elf.Machine, flags uint32) *Relocatable {
-	return &Relocatable{Header: Header{Format: format, Type: elf.ET_REL, Machine: machine, Flags: flags}, Contents: make([]Contents, 1)}
+	return &Relocatable{
+		Header: Header{Format: format, Type: elf.ET_REL, Machine: machine, Flags: flags}, Contents: make([]Contents, 1),
+	}
 }
 
 // Member is what decides a section's number.
@@ -174,7 +176,9 @@ func (t *SymbolTable) Add(name string, entry Symbol, section uint32) uint32 {
 func (r *Relocatable) AddSymbols(t *SymbolTable) {
 	const wordSize = 4
 	symtab := uint32(len(r.Contents))
-	header := Section{Type: elf.SHT_SYMTAB, Link: symtab + 1, Info: t.locals, Align: r.WordSize(), EntrySize: r.SymbolSize()}
+	header := Section{
+		Type: elf.SHT_SYMTAB, Link: symtab + 1, Info: t.locals, Align: r.WordSize(), EntrySize: r.SymbolSize(),
+	}
 	r.Add(".symtab", Contents{Section: header, Data: t.entries.Bytes})
 	r.Add(".strtab", Contents{Section: Section{Type: elf.SHT_STRTAB, Align: 1}, Data: t.names})
 	if symtab >= uint32(elf.SHN_LORESERVE) {

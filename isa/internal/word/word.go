@@ -190,7 +190,8 @@ func (s *Set) index() {
 	}
 	for _, list := range s.byOpcode { // The most specific row wins: a move is an OR too.
 		slices.SortStableFunc(list, func(a, b candidate) int {
-			return cmp.Or(bits.OnesCount32(b.fixed)-bits.OnesCount32(a.fixed), len(s.Rows[a.op].Args)-len(s.Rows[b.op].Args))
+			return cmp.Or(bits.OnesCount32(b.fixed)-bits.OnesCount32(a.fixed),
+				len(s.Rows[a.op].Args)-len(s.Rows[b.op].Args))
 		})
 	}
 }
