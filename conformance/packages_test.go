@@ -52,13 +52,6 @@ func buildPackage(t *testing.T, name string, cpu *judge.CPU, port, flags string)
 	for _, tool := range []string{"dpkg-buildflags", "cmake", "meson", "ninja", "libtoolize", "automake"} {
 		judge.Tool(t, tool)
 	}
-	source, err := corpus.Source("packages", name)
-	judge.Check(t, err)
-	dir := filepath.Join(t.TempDir(), name)
-	judge.Run(t, "cp", "-a", source, dir)
-	recipes, err := filepath.Abs("testdata/packages")
-	require.NoError(t, err)
-
 	var host, emulator string
 	if !cpu.IsHost() {
 		host, emulator = cpu.Triple, cpu.Emulator[0]
@@ -71,8 +64,20 @@ func buildPackage(t *testing.T, name string, cpu *judge.CPU, port, flags string)
 		"DEB_BUILD_MAINT_OPTIONS=hardening=+all", "DEB_HOST_ARCH=" + port,
 		"DEB_CFLAGS_APPEND=" + flags, "DEB_CXXFLAGS_APPEND=" + flags, "DEB_FFLAGS_APPEND=" + flags,
 	}, cc.Env...)
-	const script = `exec 2>&1; eval "$(dpkg-buildflags --export=sh)"; . "$0/common.sh"; . "$0/$1.sh"`
-	result, err := judge.Command{Args: []string{"sh", "-c", script, recipes, name}, Dir: dir, Env: env,
+	const script = `eval "$(dpkg-buildflags --export=sh)"; . "$0/common.sh"; . "$0/$1.sh"`
+	followRecipe(t, name, "testdata/packages", script, env...)
+}
+
+// followRecipe runs a script in a copy of a package. Its arguments are the folder of recipes, and the name.
+func followRecipe(t *testing.T, name, folder, script string, env ...string) {
+	source, err := corpus.Source("packages", name)
+	judge.Check(t, err)
+	dir := filepath.Join(t.TempDir(), name)
+	judge.Run(t, "cp", "-a", source, dir)
+	recipes, err := filepath.Abs(folder)
+	require.NoError(t, err)
+
+	result, err := judge.Command{Args: []string{"sh", "-c", "exec 2>&1; " + script, recipes, name}, Dir: dir, Env: env,
 		Timeout: time.Hour}.Run()
 	judge.Check(t, err)
 	const shown = 6000
