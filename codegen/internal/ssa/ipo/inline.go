@@ -19,6 +19,11 @@ const (
 	constantBonus = 8
 	// soleCallSize is for a function that disappears with its only call.
 	soleCallSize = 1500
+	// relaySize is for a function that stays in the object and makes calls itself, so that a copy saves little.
+	relaySize = 12
+	// maxCopies bounds how often, on average, the instructions of a body have been inlined from one
+	// function into the next. A long chain of calls would otherwise take quadratic time.
+	maxCopies = 8
 	// A caller takes no more once it has this many values, unless it is told to.
 	maxCallerValues, maxForcedValues = 12000, 1 << 18
 	// maxFrameGrowth bounds the bytes that inlining adds to a frame, whose slots never overlap.
@@ -35,9 +40,9 @@ const passedOn = ir.StackProtectors | ir.ProbeStack | ir.AsksSizes
 
 // summary is what callers need to know of an optimised function.
 type summary struct {
-	size                 int
-	frame                int64
-	inlinable, readsOnly bool
+	size                        int
+	frame                       int64
+	inlinable, readsOnly, calls bool
 }
 
 func summarize(f *ir.Func) summary {
@@ -51,7 +56,7 @@ func summarize(f *ir.Func) summary {
 			switch in := &f.Insts[v]; in.Op {
 			case ir.Param, ir.Phi, ir.Result, ir.Jump, ir.Return, ir.Unreachable, ir.Trunc, ir.Branch, ir.Try:
 			case ir.Call:
-				s.size += callSize(in)
+				s.size, s.calls = s.size+callSize(in), true
 				recurs := f.Insts[f.Args(in)[0]].Op == ir.Addr && f.Insts[f.Args(in)[0]].Target() == f.Symbol
 				s.inlinable = s.inlinable && !recurs && in.Flags&(ir.ReturnsTwice|ir.MustTail) == 0
 			case ir.Switch:
@@ -156,7 +161,7 @@ func (n *Inliner) pays(call *ir.Inst, callee *function, inLoop, cold bool) bool 
 		return false
 	case callee.size <= callSize(call):
 		return true
-	case len(f.Insts) > maxCallerValues:
+	case len(f.Insts) > maxCallerValues, callee.size > inLoopSize && callee.copied > maxCopies*callee.size:
 		return false
 	case n.calls[symbol] == 1 && n.Uses[symbol] == opt.Called:
 		return callee.size <= soleCallSize && (!cold || callee.size <= smallSize)
@@ -164,6 +169,8 @@ func (n *Inliner) pays(call *ir.Inst, callee *function, inLoop, cold bool) bool 
 		return false
 	case inLoop:
 		limit = inLoopSize
+	case callee.calls && n.pinned[symbol]:
+		limit = relaySize
 	}
 	for _, arg := range f.Args(call)[1:] {
 		if f.Insts[arg].Op.IsConstant() {
@@ -188,6 +195,7 @@ func (n *Inliner) inlineIn(b ir.BlockID, inLoop bool) (changed bool) {
 			if callee != nil && callee.inlinable && call.Flags&(ir.NoInline|ir.MustTail) == 0 && n.suits(call, callee.body) &&
 				n.pays(call, callee, inLoop, cold || call.Flags&ir.Cold != 0) {
 				n.frame += callee.frame
+				n.funcs[n.caller].copied += callee.copied + callee.size
 				last = n.expand(last, *call, callee.body, rest[1:])
 				continue
 			}

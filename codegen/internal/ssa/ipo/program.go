@@ -31,6 +31,8 @@ type function struct {
 	// rank is the place in the order, from 1. Done is closed once the function has had its turn.
 	rank int
 	done chan struct{}
+	// copied sums the sizes of the bodies that have been inlined into it, and into those.
+	copied int
 	summary
 }
 
