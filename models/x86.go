@@ -124,14 +124,16 @@ func x86Keeping(site isa.Site) (isa.Site, bool) {
 	return site, true
 }
 
-func x86BranchSite(_ *Model, in isa.Inst) (isa.Site, bool) {
+func x86BranchSite(_ *Model, in isa.Inst) (site isa.Site, ok bool) {
 	if in.Op != x86.JMP && in.Op != x86.JCC || x86.HasMemory(&in) {
-		return isa.Site{}, false
+		return site, false
 	}
-	site := isa.Site{Ladder: x86Branch, Reference: x86Branching(in.Op, in.Cond, x86.Branch8, in)}
 	if x86.ImmediateOf(&in).Kind == x86.Branch32 {
 		site.Rung = 1
 	}
+	// This is x86Branching without its copies, since every branch comes here.
+	site.Ladder = x86Branch
+	site.Reference = x86.If(in.Cond, in.Op, x86.Quad, x86.Operand{Kind: x86.Branch8, Target: in.Target, Value: in.Imm})
 	return site, true
 }
 

@@ -125,12 +125,9 @@ func (s *Scheduler) describe(n *node, at int) {
 			uses, defs = effects.Uses, effects.Defs
 		}
 		for k, role := range &b.Roles {
-			if role&isa.Use != 0 {
-				uses |= in.R[k].Set()
-			}
-			if role&isa.Def != 0 {
-				defs |= in.R[k].Set()
-			}
+			set := in.R[k].Set()
+			uses |= set & -isa.RegSet(role/isa.Use&1)
+			defs |= set & -isa.RegSet(role/isa.Def&1)
 		}
 		n.uses, n.defs = n.uses|uses&^n.defs, n.defs|defs
 		n.reads, n.writes, n.traits, n.unit = n.reads|b.Reads, n.writes|b.Writes, n.traits|b.Traits, b.Unit
@@ -183,11 +180,11 @@ func (s *Scheduler) schedule() {
 
 // pick returns the node that can start soonest; of several, the one that most others wait for.
 func (s *Scheduler) pick(left uint64) (best int) {
-	best, soonest := -1, int32(0)
+	best, soonest, now := -1, int32(-1), s.board.next()
 	for rest := left; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros64(rest)
 		n := &s.nodes[i]
-		if n.after&left != 0 {
+		if n.after&left != 0 || soonest == now && n.height <= s.nodes[best].height {
 			continue
 		}
 		if start, _ := s.board.start(n); best < 0 || start < soonest || start == soonest && n.height > s.nodes[best].height {

@@ -54,12 +54,17 @@ func (b *scoreboard) reset(t *timing) {
 	b.timing, b.now, b.issued, b.pending, b.stateReady, b.portFree = t, 0, 0, 0, [8]int32{}, [8]int32{}
 }
 
+// next returns the first cycle that has room for an instruction.
+func (b *scoreboard) next() int32 {
+	if b.issued >= b.width {
+		return b.now + 1
+	}
+	return b.now
+}
+
 // start returns the first cycle in which n could issue, and its port.
 func (b *scoreboard) start(n *node) (cycle int32, port int) {
-	cycle = b.now
-	if b.issued >= b.width {
-		cycle++
-	}
+	cycle = b.next()
 	for regs := uint64(n.uses & b.pending); regs != 0; regs &= regs - 1 {
 		cycle = max(cycle, b.regReady[bits.TrailingZeros64(regs)&63])
 	}

@@ -133,13 +133,15 @@ func (b *Builder) Expect(n int) {
 }
 
 func (b *Builder) emit(in ir.Inst) ir.Value {
-	in.Pos = b.Pos
+	f := b.f
+	v := f.New(in)
+	f.Insts[v].Pos = b.Pos
+	list := &f.Blocks[b.block].Insts
 	if b.phis.building {
-		v := b.f.New(in)
-		b.phis.deferred = append(b.phis.deferred, v)
-		return v
+		list = &b.phis.deferred
 	}
-	return b.f.Append(b.block, in)
+	*list = append(*list, v)
+	return v
 }
 
 func (b *Builder) typeOf(v ir.Value) ir.Type { return b.f.Insts[v].Type }

@@ -185,6 +185,11 @@ func (p *parser) statement() {
 		p.at++
 		result = p.definition(pos)
 		p.expect('=')
+		if v, ok := p.usualValue(); ok {
+			b.Define(result, v, pos)
+			p.attachments()
+			return
+		}
 	case '#':
 		p.at++
 		if kind := build.RecordKindOf(strings.TrimPrefix(p.word(), "dbg_")); kind != build.NoRecord && b.Describing() {

@@ -18,23 +18,34 @@ type takenBlock struct {
 	symbol isa.Target
 }
 
+const labelWord = "blockaddress"
+
+// findLabelWords returns the offsets at which text has that word.
+func findLabelWords(text string) (offsets []int) {
+	// The search is quickest from a rare letter.
+	const head = len("bloc")
+	for i := head; i < len(text); i++ {
+		n := strings.Index(text[i:], labelWord[head:])
+		if n < 0 {
+			break
+		}
+		if i += n; strings.HasPrefix(text[i-head:], labelWord) {
+			offsets = append(offsets, i-head)
+		}
+	}
+	return offsets
+}
+
 // findLabels gives a symbol to each block whose address is taken. That may
 // happen in any body, and the symbols must be settled before one is loaded.
 func (p *parser) findLabels() {
 	p.labels, p.taken = map[labelKey]isa.Target{}, map[*build.Global][]takenBlock{}
-	// The search is quickest from a rare letter.
-	const head, tail = "bloc", "kaddress"
-	for i, line := 0, 0; ; {
-		n := strings.Index(p.src[i:], tail)
-		if n < 0 {
-			return
-		}
-		start := i + n - len(head)
-		i += n + len(tail)
-		if start < line || !strings.HasPrefix(p.src[start:], head) || !p.isCode(&line, start) || inWord[p.byteAt(start-1)] {
+	line := 0
+	for _, start := range p.labelMentions() {
+		if start < line || !p.isCode(&line, start) || inWord[p.byteAt(start-1)] {
 			continue
 		}
-		if p.begin(start); strings.IndexByte("%@!", p.byteAt(start-1)) >= 0 || !p.acceptWord(head+tail) || p.peek() != '(' {
+		if p.begin(start); strings.IndexByte("%@!", p.byteAt(start-1)) >= 0 || !p.acceptWord(labelWord) || p.peek() != '(' {
 			continue
 		}
 		if key, at := p.blockAddress(); p.labels[key] == 0 {

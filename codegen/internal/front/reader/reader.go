@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"unsafe"
 
@@ -29,6 +30,8 @@ type file struct {
 	// nodes has the offsets of the metadata that may matter.
 	nodes  map[uint64]int
 	labels map[labelKey]isa.Target
+	// labelMentions waits for findLabelWords.
+	labelMentions func() []int
 	// taken lists the blocks of each function that have a symbol.
 	taken  map[*build.Global][]takenBlock
 	bodies []body
@@ -46,6 +49,11 @@ func Read(fileName string, text []byte, cfg build.Config) (*ir.Module, error) {
 	if mishap := recognize(f.text); mishap != "" {
 		return nil, f.errorAt(-1, 0, mishap)
 	}
+	// The search runs ahead of the outline, and so also takes the page faults of a mapped file.
+	f.labelMentions = sync.OnceValue(func() []int { return findLabelWords(f.text) })
+	go f.labelMentions()
+	defer f.labelMentions()
+
 	p := f.newParser()
 	var (
 		module *ir.Module

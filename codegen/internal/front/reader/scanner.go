@@ -86,10 +86,19 @@ var oneIfSpace = [256]uint8{' ': 1, '\n': 1}
 
 func (s *scanner) crossGap(i int) {
 	src := s.src
+	const indent = "  "
+	if len(src)-i > len(indent) && src[i:i+len(indent)] == indent && !isGap[src[i+len(indent)]] {
+		s.at = i + len(indent)
+		return
+	}
 	for uint(i) < uint(len(src)) {
 		switch c := src[i]; {
 		case c == ' ' && i+8 <= len(src):
-			i += bits.TrailingZeros64(eightAt(src, i)^' '*eachByte) / 8
+			const blank = ' ' * eachByte
+			for i+16 <= len(src) && eightAt(src, i) == blank {
+				i += 8
+			}
+			i += bits.TrailingZeros64(eightAt(src, i)^blank) / 8
 		case isSpace[c]:
 			i++
 		case c == ';':

@@ -12,15 +12,27 @@ import (
 )
 
 type liveness struct {
-	counts []int32
-	// marks is indexed by block, and holds a register's index plus one.
-	marks   []struct{ in, out int32 }
+	counts  []int32
+	marks   []blockMarks
 	touched []int32
 	built   []segment
 }
 
+type blockMarks struct {
+	// in and out hold a register's index plus one.
+	in, out int32
+	// preds has the predecessors if there are one or two, and else -1.
+	preds [2]int32
+}
+
 func (a *Allocator) findLive() {
-	a.marks = ir.Zeroed(a.marks, len(a.blocks))
+	a.marks, a.touched = ir.Zeroed(a.marks, len(a.blocks)), ir.Emptied(a.touched, len(a.blocks)+1)
+	for b := range a.marks {
+		a.marks[b].preds[0] = -1
+		if preds := a.f.Flow[b].Preds; len(preds) == 1 || len(preds) == 2 {
+			a.marks[b].preds = [2]int32{preds[0], preds[len(preds)-1]}
+		}
+	}
 	a.nameValues()
 	for v := range a.intervals {
 		it := &a.intervals[v]
@@ -152,34 +164,43 @@ func (a *Allocator) liveAcrossBlocks(v, home int32) {
 // markLiveBlocks leaves in touched, in order, the blocks that the register is
 // live into. All lie behind home, which dominates them.
 func (a *Allocator) markLiveBlocks(uses []ref, home, mark int32) {
-	a.touched = a.touched[:0]
-	last := home
+	marks, touched := a.marks, a.touched[:len(a.blocks)+1]
+	marks[home].in = mark
+	last, n := home, 0
+	// Each block is written down, and kept if it is new: that needs no branch.
 	enter := func(b int32) {
-		if b != home && a.marks[b].in != mark {
-			a.marks[b].in, last = mark, max(last, b)
-			a.touched = append(a.touched, b)
-		}
+		touched[n], last = b, max(last, b)
+		n += int(min(uint32(marks[b].in^mark), 1))
+		marks[b].in = mark
 	}
 	for _, use := range uses {
 		enter(a.code[use.inst].block)
 	}
-	for i := 0; i < len(a.touched); i++ {
-		for _, pred := range a.f.Flow[a.touched[i]].Preds {
-			a.marks[pred].out = mark
+	for i := 0; i < n; i++ {
+		if preds := &marks[touched[i]].preds; preds[0] >= 0 {
+			one, other := preds[0], preds[1]
+			marks[one].out, marks[other].out = mark, mark
+			enter(one)
+			enter(other)
+			continue
+		}
+		for _, pred := range a.f.Flow[touched[i]].Preds {
+			marks[pred].out = mark
 			enter(pred)
 		}
 	}
+	a.touched = touched[:n]
 	const denseEnoughToScan = 16
-	if int(last-home) > denseEnoughToScan*len(a.touched) {
+	if int(last-home) > denseEnoughToScan*n {
 		slices.Sort(a.touched)
 		return
 	}
-	a.touched = a.touched[:0]
+	n = 0
 	for b := home + 1; b <= last; b++ {
-		if a.marks[b].in == mark {
-			a.touched = append(a.touched, b)
-		}
+		touched[n] = b
+		n += 1 - int(min(uint32(marks[b].in^mark), 1))
 	}
+	a.touched = touched[:n]
 }
 
 func (a *Allocator) addSegment(s segment) {

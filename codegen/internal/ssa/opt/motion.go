@@ -44,11 +44,12 @@ func (o *Optimizer) SinkComparisons() {
 }
 
 func (m *motion) readIn(b ir.BlockID) {
-	if reader := int32(b) + 1; m.reader == 0 || m.reader == reader {
-		m.reader = reader
-	} else {
-		m.reader = manyReaders
+	reader := int32(b) + 1
+	// That is, if it has another reader; spelled so as to need no branch.
+	if min(uint32(m.reader^reader), uint32(m.reader)) != 0 {
+		reader = manyReaders
 	}
+	m.reader = reader
 }
 
 func (o *Optimizer) sinkIntoBranches() {
@@ -60,9 +61,11 @@ func (o *Optimizer) sinkIntoBranches() {
 	})
 	o.resetBlocks()
 	o.thinned = o.thinned[:0]
-	for _, b := range slices.Backward(o.g.Order) {
+	for i := len(o.g.Order) - 1; i >= 0; i-- {
+		b := o.g.Order[i]
 		insts, left := f.Blocks[b].Insts, false
-		for _, v := range slices.Backward(insts) {
+		for j := len(insts) - 1; j >= 0; j-- {
+			v := insts[j]
 			in, home := &f.Insts[v], b
 			if in.Op == ir.Phi {
 				break

@@ -20,7 +20,7 @@ func (p *Preparer) isNarrow(part ir.Part) bool {
 
 func (p *Preparer) adaptCalls(g *ir.Graph) error {
 	f := p.f
-	plain := func(s ir.Signature) bool {
+	plain := func(s *ir.Signature) bool {
 		return p.needs.FitsResults(s.Results) && !slices.ContainsFunc(s.Params, p.isNarrow)
 	}
 	results, resultAddress := f.Signature.Results, ir.Value(0)
@@ -28,8 +28,16 @@ func (p *Preparer) adaptCalls(g *ir.Graph) error {
 		resultAddress = p.takeResultAddress()
 	}
 	adaptsReturns := resultAddress != 0 || slices.ContainsFunc(results, p.isNarrow)
+	mayChange := func(v ir.Value) bool {
+		in := &f.Insts[v]
+		return in.Op == ir.Call && (in.Flags&ir.MustTail != 0 || !plain(&f.Signatures[in.C])) ||
+			in.Op == ir.Return && adaptsReturns
+	}
 	for _, b := range g.Order {
 		insts := f.Blocks[b].Insts
+		if !slices.ContainsFunc(insts, mayChange) {
+			continue
+		}
 		tail := -1
 		if last := &f.Insts[insts[len(insts)-1]]; last.Op == ir.Return {
 			tail = f.TailCall(insts[:len(insts)-1], f.Args(last))
@@ -41,7 +49,7 @@ func (p *Preparer) adaptCalls(g *ir.Graph) error {
 				return &ir.Unsupported{Pos: in.Pos, Message: "this musttail call cannot be a tail call: its result or an argument needs the caller's frame"}
 			case in.Op == ir.Call && in.Flags&ir.MustTail != 0 && f.Signature.Variadic:
 				return &ir.Unsupported{Pos: in.Pos, Message: "a musttail call that forwards variadic arguments is not supported"}
-			case in.Op == ir.Call && !plain(f.Signatures[in.C]):
+			case in.Op == ir.Call && !plain(&f.Signatures[in.C]):
 				i += p.adaptCall(v, insts[i+1:])
 				continue
 			case in.Op == ir.Return && adaptsReturns && (tail < 0 || resultAddress != 0):
