@@ -20,7 +20,7 @@ var asmSyntax = &isel.AsmSyntax{
 	Immediate:     asmImmediate,
 	Print:         printOperand,
 	MemoryLetters: "Q",
-	Bases:         generalRegs,
+	Bases:         asmRegs,
 	Condition:     readCondition,
 	Set:           "mov ${%[2]d:w}, #%[1]d",
 	Jump:          "b %s",
@@ -43,7 +43,7 @@ func asmRegisters(letter byte, t ir.Type) isa.RegSet {
 	case t.Bits() > 64 && letter == 'r':
 		return 0
 	case letter == 'r':
-		return generalRegs
+		return asmRegs
 	case letter == 'w':
 		return floatRegs &^ calleeSaved
 	case letter == 'x', letter == 'y':

@@ -26,7 +26,9 @@ const (
 )
 
 var (
-	generalRegs = isa.RegRange(a64.X0, a64.X29) &^ isa.Regs(scratch, scratch2)
+	generalRegs = isa.RegRange(a64.X0, a64.LR) &^ isa.Regs(scratch, scratch2)
+	// An operand of inline assembly never gets the link register, which its text may change unsaid.
+	asmRegs     = generalRegs &^ a64.LR.Set()
 	floatRegs   = isa.RegRange(a64.V0, a64.V31)
 	calleeSaved = isa.RegRange(a64.X19, a64.X29) | isa.RegRange(a64.V8, a64.V15)
 	callerSaved = isa.RegRange(a64.X0, a64.V31) &^ calleeSaved
@@ -60,7 +62,7 @@ var machine = mach.Machine{
 	// Argument registers come late, so that they are free when a call wants them.
 	Order: slices.Concat(
 		mach.Span(a64.X8, a64.X15), []isa.Reg{a64.X18, a64.X7, a64.X6, a64.X5, a64.X4, a64.X3, a64.X2, a64.X1, a64.X0},
-		mach.Span(a64.X19, a64.X29), mach.Span(a64.V16, a64.V31), mach.Span(a64.V0, a64.V15),
+		mach.Span(a64.X19, a64.LR), mach.Span(a64.V16, a64.V31), mach.Span(a64.V0, a64.V15),
 	),
 	CallerSaved:   callerSaved,
 	ExceptionRegs: [2]isa.Reg{a64.X0, a64.X1},

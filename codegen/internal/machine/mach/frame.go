@@ -2,6 +2,7 @@ package mach
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
@@ -16,8 +17,10 @@ type Slot struct {
 	Offset   int64
 	Incoming bool
 	// Used says that the allocated code names the slot.
-	Used  bool
-	Layer ir.Layer
+	Used bool
+	// Mentions counts how often.
+	Mentions int32
+	Layer    ir.Layer
 	// placed says that LayOutFloor has set its Offset.
 	placed bool
 }
@@ -77,7 +80,7 @@ func (f *Func) LayOutFloor(start int64) int64 {
 }
 
 // LayOutSlots gives offsets from start upwards to the function's own slots, and
-// returns their end. In each layer small ones come first, where short offsets reach them.
+// returns their end. In each layer the small and the busy come first, where short offsets reach them.
 func (f *Func) LayOutSlots(start int64) int64 {
 	f.slotOrder = f.slotOrder[:0]
 	for i := range f.Slots {
@@ -87,7 +90,7 @@ func (f *Func) LayOutSlots(start int64) int64 {
 	}
 	slices.SortFunc(f.slotOrder, func(a, b int) int {
 		x, y := &f.Slots[a], &f.Slots[b]
-		return cmp.Or(int(x.Layer-y.Layer), cmp.Compare(x.Size, y.Size), a-b)
+		return cmp.Or(int(x.Layer-y.Layer), cmp.Compare(y.density(), x.density()), cmp.Compare(x.Size, y.Size), a-b)
 	})
 	for _, i := range f.slotOrder {
 		slot := &f.Slots[i]
@@ -96,6 +99,9 @@ func (f *Func) LayOutSlots(start int64) int64 {
 	}
 	return start
 }
+
+// density is coarse, so that slots of one size mostly stay together and need no padding.
+func (s *Slot) density() int { return bits.Len64(uint64(64 * int64(s.Mentions) / max(s.Size, 8))) }
 
 // NeedsFrame reports whether the allocated code uses the stack, or a register
 // that must be saved there.

@@ -66,7 +66,8 @@ func (a *Allocator) rank(v int32) uint64 {
 		length += s.end - s.start
 	}
 	// The padding keeps very short intervals from outweighing all others.
-	const padding = 50
+	const padding = 400
+
 	cost := it.cost
 	if it.maySave() && !it.saves {
 		// That is all that it stands to lose.
@@ -74,7 +75,7 @@ func (a *Allocator) rank(v int32) uint64 {
 	}
 	it.weight = max(cost, 0) / float32(length+padding)
 	if it.remake != 0 {
-		it.weight *= min(float32(it.remake)/4, 1)
+		it.weight *= min(float32(it.remake)/2, 2)
 	}
 	if it.level == single {
 		// Among these, the one with fewer registers to choose from wins.

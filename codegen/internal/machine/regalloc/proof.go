@@ -48,7 +48,13 @@ func newProof(a *Allocator) *proof {
 	return p
 }
 
-func home(origin int32) location { return location(virtual(origin)) }
+// home is the same for values that share a slot.
+func (p *proof) home(origin int32) location {
+	if it := &p.a.intervals[origin]; it.slot != 0 {
+		origin = it.owner
+	}
+	return location(virtual(origin))
+}
 
 func (p *proof) add(i int32, s step) {
 	b := p.a.code[i].block
@@ -60,7 +66,7 @@ func (p *proof) inPlace(i, origin int32) {
 }
 
 func (p *proof) spillCode(e edit) {
-	s := step{inst: -1, to: location(e.reg), from: home(e.origin)}
+	s := step{inst: -1, to: location(e.reg), from: p.home(e.origin)}
 	if e.stores() {
 		s.to, s.from = s.from, s.to
 	}
@@ -81,7 +87,7 @@ func (p *proof) original(i int32, in *isa.Inst) {
 		inSlot := slices.Contains(folded, origin)
 		switch {
 		case inSlot || in.Op == isa.Deleted && old.Op != isa.Copy:
-			s.operands[k] = home(origin)
+			s.operands[k] = p.home(origin)
 		case old.Op == isa.Copy && len(folded) > 0:
 			// The copy is now a load or a store, which has one allocated register.
 			s.operands[k] = location((isa.Regs(in.R[:]...) & p.a.available).First())
@@ -211,8 +217,8 @@ func (p *proof) checkOperand(s step, k int, r isa.Reg, role isa.Role) error {
 func (p *proof) define(r isa.Reg, at location, undefined bool) {
 	p.facts = slices.DeleteFunc(p.facts, func(f fact) bool { return f.holds == r || f.at == at && !undefined })
 	p.facts = append(p.facts, fact{at, r})
-	if undefined && r.IsVirtual() && at != home(p.a.leader(r)) {
-		p.facts = append(p.facts, fact{home(p.a.leader(r)), r})
+	if undefined && r.IsVirtual() && at != p.home(p.a.leader(r)) {
+		p.facts = append(p.facts, fact{p.home(p.a.leader(r)), r})
 	}
 }
 

@@ -54,6 +54,7 @@ type Allocator struct {
 	// conflicts holds the intervals that overlap the one being placed.
 	conflicts []int32
 
+	slots []sharedSlot
 	edits []edit
 	// assigned is indexed by any register, and out receives a block's new code.
 	assigned []isa.Reg
@@ -113,6 +114,8 @@ type interval struct {
 	leader, next, last int32
 	// origin is, for a piece, the interval that was spilled.
 	origin int32
+	// owner is, once spilled, the first interval that had its slot.
+	owner int32
 	// value is that of the last write; once spilled to be made again, the index in remakes.
 	value int32
 	seen  int32
@@ -159,6 +162,7 @@ func (a *Allocator) Run(f *mach.Func) error {
 func (a *Allocator) plan(f *mach.Func) error {
 	a.f, a.m, a.proof = f, f.Machine, nil
 	a.available = isa.Regs(a.m.Order...) &^ f.Reserved
+	a.slots = a.slots[:0]
 	a.number()
 	if a.Check {
 		a.proof = newProof(a)

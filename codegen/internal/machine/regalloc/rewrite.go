@@ -168,7 +168,9 @@ func (a *Allocator) rewriteInst(i int32) {
 // keep adds in to the block's new code, and returns its place there.
 func (a *Allocator) keep(in *isa.Inst) *isa.Inst {
 	if in.Target.Kind() == isa.SlotTarget {
-		a.f.Slots[in.Target.Index()].Used = true
+		slot := &a.f.Slots[in.Target.Index()]
+		slot.Used = true
+		slot.Mentions++
 	}
 	n := len(a.out)
 	a.out = a.out[:n+1]

@@ -23,7 +23,7 @@ const (
 // Limits on the instructions between two references of one piece.
 const (
 	maxRegionGap = 200
-	maxLocalGap  = 4
+	maxLocalGap  = 8
 )
 
 func (a *Allocator) spill(v int32) {
@@ -46,15 +46,14 @@ func (a *Allocator) spill(v int32) {
 func (a *Allocator) giveHome(v int32) {
 	it := &a.intervals[v]
 	if it.remake != 0 {
-		it.slot = a.f.VRegs[v].Home
+		it.slot, it.owner = a.f.VRegs[v].Home, v
 		def := a.code[it.refs[0].inst].inst
 		a.edits = append(a.edits, edit{at: it.refs[0].inst, kind: dropped, origin: v})
 		it.value = int32(len(a.remakes))
 		a.remakes = append(a.remakes, *def)
 		return
 	}
-	class := &a.m.Classes[it.class]
-	it.slot = a.f.NewSlot(mach.Slot{Size: class.Size, Align: class.Align})
+	it.slot, it.owner = a.findSlot(v)
 	total := 0
 	for member := v; member >= 0; member = a.intervals[member].next {
 		total += len(a.intervals[member].refs)
@@ -224,7 +223,20 @@ func (a *Allocator) addPiece(parent int32, refs []ref, lv level, reloadAt, end i
 			return
 		}
 	}
+	a.discount(&a.intervals[v])
 	a.queue.push(a.rank(v))
+}
+
+// discount takes off the cost of a piece what a register would not save: its load, and in part its stores.
+func (a *Allocator) discount(piece *interval) {
+	if piece.reloadAt >= 0 {
+		piece.cost -= a.blocks[a.code[piece.reloadAt].block].weight
+	}
+	for _, ref := range piece.refs {
+		if ref.role&isa.Def != 0 {
+			piece.cost -= a.blocks[a.code[ref.inst].block].weight / 2
+		}
+	}
 }
 
 // adopt makes instruction i name the piece v in place of its parent.
