@@ -110,6 +110,16 @@ func TestTwoSlashesStartAComment(t *testing.T) {
 	})
 }
 
+func TestANoBreakSpaceIsABlankOutsideStrings(t *testing.T) {
+	const plain = "~call~é°~# a~comment\n.long~1,~x\n.ascii \"\u00a0\""
+	want, err := assemble(t, strings.ReplaceAll(plain, "~", " "), optionsFor(t, judge.X86))
+	require.NoError(t, err)
+	got, err := assemble(t, strings.ReplaceAll(plain, "~", noBreakSpace), optionsFor(t, judge.X86))
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
+	assert.Contains(t, string(got), noBreakSpace)
+}
+
 func TestFaultsHaveTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"nop\n  movl $1, %eax, %ebx": "text.s:2:3: error: movl has no form",

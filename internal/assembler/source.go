@@ -79,6 +79,9 @@ const (
 	blank
 )
 
+// noBreakSpace comes with text that was copied from a page, and would else be part of a name.
+const noBreakSpace = "\u00a0"
+
 func (a *assembler) classifyCharacters() {
 	mark := func(characters string, c class) {
 		for _, b := range []byte(characters) {
@@ -87,7 +90,7 @@ func (a *assembler) classifyCharacters() {
 	}
 	mark(" \t\r\f", blank)
 	mark("\n;", endsStatement)
-	mark(`"'/`, needsLook)
+	mark(`"'/`+noBreakSpace[:1], needsLook)
 	mark("#"+a.conventions.LineComment, startsLineComment)
 	for _, b := range []byte(a.conventions.Comment) {
 		a.classes[b] = startsComment | startsLineComment
@@ -218,8 +221,13 @@ scan:
 			i = stringEnd(text, i)
 		case c == '\'':
 			i = characterEnd(text, i)
-		case strings.HasPrefix(text[i:], "/*"):
-			end := a.commentEnd(f, i)
+		case c == noBreakSpace[0] && !strings.HasPrefix(text[i:], noBreakSpace):
+			i++
+		case c == noBreakSpace[0], strings.HasPrefix(text[i:], "/*"):
+			end := i + len(noBreakSpace)
+			if c == '/' {
+				end = a.commentEnd(f, i)
+			}
 			copied = append(append(copied, text[start+len(copied):i]...), strings.Repeat(" ", end-i)...)
 			i = end
 		case c == '/' && !strings.HasPrefix(text[i:], "//"):
