@@ -99,7 +99,7 @@ func (b *Backend) addressing(in *ir.Inst, lone bool) (code isa.Inst) {
 	switch def := b.Inst(base); {
 	case def.Op == ir.Addr && def.Target().Kind() == isa.SlotTarget:
 		code.R[1], code.Target, code.Imm = mips.Zero, def.Target(), def.Int()+offset
-	case def.Op == ir.Addr && lone && b.isNear(def.Target(), def.Int()+offset):
+	case def.Op == ir.Addr && lone && !b.moves && b.isNear(def.Target(), def.Int()+offset):
 		code.R[1], code.Target, code.Imm = mips.Zero, def.Target(), def.Int()+offset
 	case def.Op == ir.Addr:
 		offset += def.Int()

@@ -11,7 +11,8 @@ import (
 )
 
 // The costs of an address. One that the linker may move into the window counts
-// as if it had, since that is where the hottest go.
+// as if it had, since that is where the hottest go. Position-independent code
+// cannot count on that: whether it has a window depends on the start-up code.
 const nearCost, farCost, movingCost = 1, 2, 4
 
 // isNear reports whether one instruction reaches an address, once the linker is done.
@@ -22,7 +23,7 @@ func (b *Backend) isNear(target isa.Target, offset int64) bool {
 func (b *Backend) addressOf(target isa.Target, offset int64) (isa.Inst, uint8) {
 	in := isa.Inst{Op: mach.Address, Target: target, Imm: offset}
 	switch {
-	case target.Kind() == isa.SlotTarget, b.isNear(target, offset):
+	case target.Kind() == isa.SlotTarget, !b.moves && b.isNear(target, offset):
 		return in, nearCost
 	case b.moves:
 		return in, movingCost
