@@ -79,9 +79,9 @@ func (b *Backend) improveBlock(insts []isa.Inst, hs *holdings) []isa.Inst {
 			b.reuse(hs, in)
 			in.Mark = mark
 			if set, ok := b.throughSpare(hs, in, live.regs); ok {
-				b.follow(hs, &set)
 				set.Mark = b.Out.Trail.Beside(mark)
 				done = append(done, set)
+				b.follow(hs, &done[len(done)-1])
 			}
 		}
 		if in.Op == isa.Deleted {
@@ -98,8 +98,10 @@ func (b *Backend) improveBlock(insts []isa.Inst, hs *holdings) []isa.Inst {
 			last.Mark = b.Out.Trail.Beside(mark)
 		}
 	}
-	b.kept = done
-	return append(slices.Clip(insts)[:0], done...)
+	if b.kept = done; len(done) > len(insts) {
+		insts = b.Out.Room(len(done))
+	}
+	return append(insts[:0], done...)
 }
 
 // join looks at the last of done and those ahead of it. It returns a register
