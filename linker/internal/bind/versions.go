@@ -120,7 +120,7 @@ func (s *patternSet) add(patterns []script.SymbolPattern, number uint16) {
 	for _, p := range patterns {
 		s.demangles = s.demangles || p.Demangled
 		if !p.IsLiteral() {
-			s.indexes[spelling(p)].Add(p.Glob, len(s.wild))
+			s.indexes[spelling(p)].Add(len(s.wild), p.Glob)
 			s.wild = append(s.wild, numberedPattern{p, number})
 			continue
 		}
@@ -153,7 +153,7 @@ func (s *patternSet) match(name string) (number uint16, ok bool) {
 	}
 	best := -1
 	for k, name := range names {
-		for candidates := range s.indexes[k].Candidates(name) {
+		for candidates := range s.indexes[k].Candidates(name, [2]string{}) {
 			for _, i := range candidates {
 				p := &s.wild[i]
 				if merit := p.rank()*len(s.wild) + int(i); merit > best && p.Match(name) {

@@ -5,6 +5,7 @@ package place
 import (
 	"debug/elf"
 	"slices"
+	"sync"
 
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -40,14 +41,18 @@ type matcher struct {
 func (pl *Plan) newMatcher() *matcher {
 	m := &matcher{patterns: pl.patterns}
 	for i, p := range pl.patterns {
-		m.index.Add(p.Name, i)
+		m.index.Add(i, p.Name, p.Rule.Files.File, p.Rule.Files.Archive)
 	}
 	return m
 }
 
 // find returns one more than the index of the first pattern that takes s under a name, or zero.
 func (m *matcher) find(s *obj.Section, name string) (first int32) {
-	for candidates := range m.index.Candidates(name) {
+	var files [2]string
+	if s.Object != nil {
+		files = [...]string{s.Object.Archive, s.Object.Member}
+	}
+	for candidates := range m.index.Candidates(name, files) {
 		for _, i := range candidates {
 			if first != 0 && i >= first {
 				break
@@ -92,12 +97,13 @@ func (pl *Plan) matchRules() {
 }
 
 func (pl *Plan) warnOfAbsentFiles() {
+	present := sync.OnceValue(pl.FileNames)
 	for i, p := range pl.patterns {
 		files := p.Rule.Files
 		if files.Name() == "" || i > 0 && pl.patterns[i-1].Rule == p.Rule {
 			continue
 		}
-		if !pl.HasFile(files) {
+		if !present()[files.Name()] {
 			pl.Warnf("%s: warning: this rule names %s, which is not in the link", p.Rule.Pos, files.Name())
 		}
 	}

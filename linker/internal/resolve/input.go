@@ -261,10 +261,14 @@ func (pr *Program) addNamedByRules(s *script.Script, mode ldflags.Mode) (err err
 		if !ok || rule.Files.Name() == "" || err != nil {
 			return
 		}
-		for path := range pr.sources {
-			if rule.Files.Match("", path) {
-				return
+		if pr.sourceNames == nil {
+			pr.sourceNames = script.FileNames{}
+			for path := range pr.sources {
+				pr.sourceNames.Add(path)
 			}
+		}
+		if pr.sourceNames[rule.Files.Name()] {
+			return
 		}
 		if path := pr.Locate(rule.Files.Name()); pr.loader.IsFile(path) {
 			err = pr.add(pr.sourceAt(path), mode)

@@ -67,6 +67,7 @@ type Program struct {
 type progress struct {
 	loader                         *load.Loader
 	sources                        map[string]*load.Source
+	sourceNames                    script.FileNames // of sources, once a rule has named a file
 	searchDirs                     []string
 	firstImplicit                  int // the index of the first script that posed as an input
 	librariesNamed, librariesTaken int

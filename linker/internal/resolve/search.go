@@ -70,6 +70,9 @@ func (pr *Program) suits(src *load.Source) bool {
 func (pr *Program) sourceAt(path string) *load.Source {
 	if pr.sources[path] == nil {
 		pr.sources[path] = pr.loader.SourceAt(path)
+		if pr.sourceNames != nil {
+			pr.sourceNames.Add(path)
+		}
 	}
 	return pr.sources[path]
 }
@@ -125,13 +128,19 @@ func (pr *Program) takeCPUFromArchives() error {
 	return nil
 }
 
-// HasFile reports whether a pattern of a script names anything in the link.
-func (pr *Program) HasFile(pattern script.FilePattern) bool {
-	return slices.ContainsFunc(pr.Objects, func(o *obj.Object) bool { return pattern.Match(o.Archive, o.Member) }) ||
-		slices.ContainsFunc(pr.lazy, func(file lazyFile) bool {
-			if file.library != nil {
-				return pattern.Match("", file.library.Object.Name)
-			}
-			return pattern.Match("", file.archive.Name)
-		})
+// FileNames returns those by which a script may mean a file of the link.
+func (pr *Program) FileNames() script.FileNames {
+	names := script.FileNames{}
+	for _, o := range pr.Objects {
+		names.Add(o.Archive)
+		names.Add(o.Member)
+	}
+	for _, file := range pr.lazy {
+		if file.library != nil {
+			names.Add(file.library.Object.Name)
+		} else {
+			names.Add(file.archive.Name)
+		}
+	}
+	return names
 }
