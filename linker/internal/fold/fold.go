@@ -22,9 +22,13 @@ type candidate struct {
 	*obj.Section
 	// refersTo has a candidate for each relocation that leads to one.
 	refersTo []*candidate
-	// leader is the first member of its class, and members their number if it is that one.
-	leader  *candidate
-	members int
+	// users are the references to it, and changed those of its own whose targets have a new class.
+	users   []reference
+	changed []int
+	// place is its index among the members of its class, and leader is the first of those in the link.
+	class  *class
+	place  int
+	leader *candidate
 }
 
 type folder struct {
@@ -51,11 +55,7 @@ func Code(plan *place.Plan) error {
 		all = append(all, f.byID[s.ID])
 	}
 	f.findExceptionTables()
-	all, _ = split(all, f.appendContents)
-	for again := true; again; {
-		all, again = split(all, appendClasses)
-	}
-	f.keepLeaders(all)
+	f.keepLeaders(classify(all, f.appendContents))
 	f.dropExceptionTables()
 	return nil
 }
@@ -70,38 +70,9 @@ func (f *folder) mayFold(s *obj.Section) bool {
 	return isText && !f.IsKept(s)
 }
 
-// split makes a class of the candidates that have one key. It returns those that
-// are not alone, and whether any has a new leader.
-func split(all []*candidate, appendKey func([]byte, *candidate) []byte) (rest []*candidate, changed bool) {
-	byKey, leaders := make(map[string]*candidate, len(all)), make([]*candidate, len(all))
-	var key []byte
-	for i, c := range all {
-		key = appendKey(key[:0], c)
-		if leaders[i] = byKey[string(key)]; leaders[i] == nil {
-			byKey[string(key)], leaders[i], c.members = c, c, 0
-		}
-		leaders[i].members++
-	}
-	for i, c := range all {
-		changed, c.leader = changed || c.leader != leaders[i], leaders[i]
-		if c.leader.members > 1 {
-			rest = append(rest, c)
-		}
-	}
-	return rest, changed
-}
-
 func appendNumbers(key []byte, numbers ...int64) []byte {
 	for _, n := range numbers {
 		key = binary.AppendVarint(key, n)
-	}
-	return key
-}
-
-func appendClasses(key []byte, c *candidate) []byte {
-	key = appendNumbers(key, int64(c.leader.ID))
-	for _, target := range c.refersTo {
-		key = appendNumbers(key, int64(target.leader.ID))
 	}
 	return key
 }
