@@ -207,3 +207,20 @@ func TestThreadLocalOrphansStayTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestLongChainsOfForwardReferencesSettle(t *testing.T) {
+	const symbols, sections = 5000, 60
+	var text strings.Builder
+	for i := range symbols {
+		fmt.Fprintf(&text, "s%d = s%d + 4;\n", i, i+1)
+	}
+	fmt.Fprintf(&text, "s%d = ADDR(.d0);\ntwice = 1; between = twice + s0; twice = 2;\nSECTIONS {\n", symbols)
+	for i := range sections {
+		fmt.Fprintf(&text, ".d%d ADDR(.d%d) - 4 : { LONG(0) }\n", i, i+1)
+	}
+	fmt.Fprintf(&text, ".d%d 0x1000 : { *(.text .data) } }", sections)
+	_, file := link(t, withScript(t, text.String()), assembled(t, judge.M68k, "a.o", smallProgram))
+	values := symbolsOf(t, file)
+	assert.EqualValues(t, 0x1000-4*sections+4*symbols, values["s0"].Value)
+	assert.Equal(t, values["s0"].Value+1, values["between"].Value)
+}

@@ -47,6 +47,7 @@ func (s scope) local(addr uint64) value {
 // nearDot is local for an address that moves with the location counter.
 func (s scope) nearDot(addr uint64) value {
 	v := s.local(addr)
+	s.readsCursor = true
 	switch next := s.sectionAhead(); {
 	case s.section != nil:
 	case next != nil:
@@ -107,6 +108,7 @@ func (s scope) operate(e *script.Expr) value {
 		}
 		return s.eval(e.Args[2])
 	case "DEFINED":
+		s.readsCursor = true
 		return truth(s.isDefinedHere(e.Name))
 	case "ADDR", "LOADADDR", "SIZEOF", "ALIGNOF":
 		return s.sectionProperty(e)
@@ -212,6 +214,7 @@ func (s scope) binary(e *script.Expr, a, b value) value {
 	case "DATA_SEGMENT_ALIGN":
 		return s.nearDot(s.startRelro(roundUp(s.counter, a.address()) + s.counter%max(a.address(), 1)))
 	case "DATA_SEGMENT_RELRO_END":
+		s.readsCursor = true
 		if end := s.endRelro(b.address(), a.address()); end != b.address() {
 			return s.nearDot(end)
 		}

@@ -63,6 +63,8 @@ type cursor struct {
 	// A pass is repeated if it both read and changed results of the one before.
 	lookedAhead, changed bool
 	relroStart, relroEnd uint64
+	formulas             []formula
+	readsCursor          bool // the present assignment does, and so is no formula
 
 	complaints []error  // faults that may go away in another layout
 	cautions   []string // warnings, if this layout is the last
@@ -78,18 +80,20 @@ func New(tb *tables.Tables, options ldflags.Layout, hooks Hooks) *Addresses {
 	return l
 }
 
-// maxPasses bounds a script whose expressions feed on each other.
-const maxPasses = 30
-
 // Update gives every section and symbol its address, from the present sizes.
 func (l *Addresses) Update() {
 	l.Resize()
 	l.runs = map[*place.Item]*run{}
 	defer l.moveRuns()
-	for range maxPasses {
-		l.layOutOnce()
-		if !l.changed || !l.lookedAhead {
+	var formulas []formula
+	maxPasses := l.passLimit()
+	for pass := range maxPasses {
+		l.applyFormulas(formulas)
+		if l.layOutOnce(); !l.changed || !l.lookedAhead {
 			return
+		}
+		if pass == patientPasses {
+			formulas = l.orderFormulas()
 		}
 	}
 	l.fail(obj.Errorf(nil,
@@ -122,7 +126,7 @@ func (l *Addresses) set(result *uint64, value uint64) {
 func (l *Addresses) layOutOnce() {
 	l.dot, l.nextStart, l.previous, l.threadEnd, l.relroStart, l.relroEnd = 0, 0, nil, 0, 0, 0
 	l.lookedAhead, l.changed, l.Err, l.complaints, l.cautions = false, false, nil, nil, nil
-	l.pass++
+	l.pass, l.formulas = l.pass+1, l.formulas[:0]
 	var firstTLS *place.Output
 	for _, o := range l.Outputs {
 		o.Placed = false

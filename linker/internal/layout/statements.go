@@ -74,7 +74,10 @@ func (l *Addresses) run(statement script.Statement) {
 		if s.Symbol == "." {
 			l.moveDot(s, here.assigned(s.Value).address())
 		} else if v := l.Applies[s]; v != nil {
-			l.assign(v, s, here.assigned(s.Value))
+			l.readsCursor = false
+			if l.assign(v, s, here.assigned(s.Value)); !l.readsCursor {
+				l.formulas = append(l.formulas, formula{s, l.current})
+			}
 		}
 	default:
 		return
