@@ -87,7 +87,7 @@ func attempt(ctx context.Context, config *ldflags.Config, opts Options) outcome 
 	loader := load.New(job, compiler(config, opts.Compile))
 	defer loader.Close()
 	found := private.Of(&opts).Survey
-	k := link{config: config, missing: askFor(opts.Missing), surveyed: found != nil}
+	k := link{config: config, missing: askFor(opts.Missing), surveyed: found != nil, room: private.Of(&opts).Room}
 	k.mayOrder = opts.OrderForReach || config.Runtime != ldflags.NoRuntime
 	err := obj.Protect(func() error { return k.run(loader) })
 	shrunk := k.sites != nil && k.sites.Shrunk

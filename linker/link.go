@@ -29,6 +29,7 @@ type link struct {
 	config   *ldflags.Config
 	missing  resolve.Supplier
 	surveyed bool
+	room     func(size int) []byte
 	// mayOrder says that sections are ordered for reach unless an option or a script objects.
 	mayOrder bool
 
@@ -170,7 +171,7 @@ func (k *link) settle() error {
 
 // write relocates the sections straight into the file.
 func (k *link) write() error {
-	file, err := output.Allocate(k.routes, k.config.Writing)
+	file, err := output.Allocate(k.routes, k.config.Writing, k.room)
 	if err != nil {
 		return err
 	}

@@ -93,5 +93,5 @@ func (j *job) link() error {
 		return err
 	}
 	asked.Output, result.Files = j.output, append(result.Files, j.files...)
-	return linkout.Write(&asked, result)
+	return (&linkout.Files{Config: &asked}).Write(result)
 }

@@ -44,6 +44,9 @@ func run(args []string) int {
 				NoStart: config.Runtime < ldflags.StartUp, NoLibc: config.Runtime < ldflags.CLibrary, Workers: config.Workers,
 			})
 		}
+		files := linkout.Files{Config: &config}
+		defer files.Close()
+		files.Offer(&opts)
 		result, err := linker.Link(ctx, nil, opts)
 		if err != nil {
 			if config.Runtime != ldflags.NoRuntime {
@@ -51,7 +54,7 @@ func run(args []string) int {
 			}
 			return err
 		}
-		return linkout.Write(&config, result)
+		return files.Write(result)
 	})
 }
 

@@ -173,3 +173,25 @@ func TestInterruptLeavesNoTemporaryFile(t *testing.T) {
 	assert.EqualError(t, child.Run(), "exit status 143")
 	assertOnlyOutput(t, "old")
 }
+
+func TestDraftReplacesAFileOnlyWhenPublished(t *testing.T) {
+	folder := t.TempDir()
+	name := filepath.Join(folder, "out")
+	require.NoError(t, os.WriteFile(name, []byte("old"), 0o666))
+	for _, want := range []string{"old", "new\x00"} {
+		draft := NewDraft(name, DataFile, 4)
+		if draft == nil {
+			t.Skip("the system maps no new files")
+		}
+		if copy(draft.Bytes, "new"); want != "old" {
+			require.NoError(t, draft.Publish())
+		}
+		draft.Discard()
+		got, err := os.ReadFile(name)
+		require.NoError(t, err)
+		require.Equal(t, want, string(got))
+		files, err := os.ReadDir(folder)
+		require.NoError(t, err)
+		require.Len(t, files, 1)
+	}
+}

@@ -68,35 +68,52 @@ func CheckOutput(output string, inputs []string) error {
 // or an interrupt leaves an earlier file whole. Devices and pipes are written
 // directly. The writer is not buffered.
 func WriteOutput(name string, perm fs.FileMode, write func(io.Writer) error) error {
-	if name == "-" || name == "/dev/stdout" {
+	if isStandardOutput(name) {
 		return write(namedWriter{file: os.Stdout, name: "standard output"})
 	}
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+	if isStream(name) {
 		f, err := os.OpenFile(name, os.O_WRONLY, 0)
 		if err != nil {
 			return FileError("write", name, err)
 		}
 		return fill(namedWriter{file: f, name: name}, write)
 	}
-	target := name
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		target = resolved
-	}
-	temp := filepath.Join(filepath.Dir(target), fmt.Sprintf(".cmodel-%016x.tmp", rand.Uint64()))
-	var f *os.File
-	remove, err := Temporary(func() (_ string, err error) {
-		f, err = os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-		return temp, err
-	})
+	r, err := newReplacement(name, perm)
 	if err != nil {
 		return FileError("write", name, err)
 	}
-	defer remove()
-	if err := fill(namedWriter{file: f, name: name, isNew: true}, write); err != nil {
+	defer r.remove()
+	if err := fill(namedWriter{file: r.file, name: name, isNew: true}, write); err != nil {
 		return err
 	}
-	if err := os.Rename(temp, target); err != nil {
-		return FileError("write", name, err)
+	return r.publish()
+}
+
+func isStandardOutput(name string) bool { return name == "-" || name == "/dev/stdout" }
+
+// replacement is a temporary file beside the target that a name leads to.
+type replacement struct {
+	file         *os.File
+	name, target string
+	remove       func()
+}
+
+func newReplacement(name string, perm fs.FileMode) (r *replacement, err error) {
+	r = &replacement{name: name, target: name}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		r.target = resolved
+	}
+	temp := filepath.Join(filepath.Dir(r.target), fmt.Sprintf(".cmodel-%016x.tmp", rand.Uint64()))
+	r.remove, err = Temporary(func() (_ string, err error) {
+		r.file, err = os.OpenFile(temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
+		return temp, err
+	})
+	return r, err
+}
+
+func (r *replacement) publish() error {
+	if err := os.Rename(r.file.Name(), r.target); err != nil {
+		return FileError("write", r.name, err)
 	}
 	return nil
 }

@@ -4,4 +4,6 @@ package private
 type Link[S any] struct {
 	// Survey, if not nil, is filled.
 	Survey *S
+	// Room, if not nil, is asked for the zeros that become the output. It may return nil.
+	Room func(size int) []byte
 }

@@ -9,12 +9,44 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/private"
 	"github.com/cmodelgen/cmodel/linker"
 )
 
+// Files are those of one link.
+type Files struct {
+	Config *ldflags.Config
+	draft  *cli.Draft
+}
+
+func (f *Files) output() string { return cmp.Or(f.Config.Output, "a.out") }
+
+// Offer lets a link write straight into the file.
+func (f *Files) Offer(opts *linker.Options) {
+	// A small file does not repay mapping, and a huge one is mostly zeros that should take no disk.
+	const least, most = 1 << 20, 1 << 30
+	private.Of(opts).Room = func(size int) []byte {
+		if f.Close(); size < least || size > most {
+			return nil
+		}
+		if f.draft = cli.NewDraft(f.output(), cli.ProgramFile, size); f.draft == nil {
+			return nil
+		}
+		return f.draft.Bytes
+	}
+}
+
+// Close removes what a link that failed has written.
+func (f *Files) Close() {
+	if f.draft != nil {
+		f.draft.Discard()
+		f.draft = nil
+	}
+}
+
 // Write writes the output last, so that it exists only if all else went well.
-func Write(config *ldflags.Config, result *linker.Result) error {
-	output := cmp.Or(config.Output, "a.out")
+func (f *Files) Write(result *linker.Result) error {
+	config, output := f.Config, f.output()
 	mapFile := config.MapFile
 	if info, err := os.Stat(mapFile); err == nil && info.IsDir() {
 		mapFile = filepath.Join(mapFile, filepath.Base(output)+".map")
@@ -39,6 +71,9 @@ func Write(config *ldflags.Config, result *linker.Result) error {
 		if err := cli.WriteBytes("-", cli.DataFile, []byte(printed)); err != nil {
 			return err
 		}
+	}
+	if f.draft != nil {
+		return f.draft.Publish()
 	}
 	if config.Relocatable {
 		return cli.WriteBytes(output, cli.DataFile, result.Output)

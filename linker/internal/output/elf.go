@@ -36,11 +36,16 @@ type File struct {
 	named map[*obj.Symbol]uint32
 }
 
-// Allocate lays out the file for a final layout.
-func Allocate(routes *reach.Routes, options ldflags.Writing) (*File, error) {
+// Allocate lays out the file for a final layout. room, if not nil, may give the memory for what is the output itself.
+func Allocate(routes *reach.Routes, options ldflags.Writing, room func(size int) []byte) (*File, error) {
 	ef := &File{Routes: routes, Options: options}
 	size, err := ef.layOutFile()
-	ef.data = obj.Allocate[byte](int(size))
+	if room != nil && err == nil && !ef.IsImage() && options.CompressDebug == 0 {
+		ef.data = room(int(size))
+	}
+	if ef.data == nil {
+		ef.data = obj.Allocate[byte](int(size))
+	}
 	return ef, err
 }
 
