@@ -1,6 +1,6 @@
 package main
 
-// cmodelld beside GNU ld, lld and mold, on the command lines that gcc gives them.
+// cmodelld beside lld and mold, on the command lines that gcc gives them.
 
 import (
 	"fmt"
@@ -19,8 +19,7 @@ func (b *bench) link() {
 	if !chosen(b.cpus, judge.AArch64.Name) {
 		return
 	}
-	table("Links for AArch64, in milliseconds of wall time, and then of CPU time:",
-		"Program", "Link", "cmodelld", "One thread", "GNU ld", "lld", "mold", "To the faster", "CPU: cmodelld", "lld", "mold", "MiB: cmodelld", "lld", "mold")
+	linkTable("Links for AArch64")
 	for _, program := range []struct {
 		name    string
 		objects func() []string
@@ -35,28 +34,9 @@ func (b *bench) link() {
 		}
 		objects := program.objects()
 		for _, way := range []string{"-static", "-pie"} {
-			args := b.linkerArgs(way, objects)
-			commands := []judge.Command{b.tools.Ld(args), b.tools.Ld(args, "--threads=1"), judge.AArch64.Ld(args), judge.Cmd([]string{judge.LLD, args})}
-			// Unless told not to, mold forks and leaves its child to finish. Older ones lack the large model's relocations.
-			if mold := judge.Cmd([]string{"mold", "--no-fork", args}); must(mold.Run()).Status == 0 {
-				commands = append(commands, mold)
-			}
-			s := b.measure(commands...)
-			ours, lld := s[0], s[3]
-			faster, mold := lld.wall(), [3]string{"fails"}
-			if len(s) > 4 {
-				faster, mold = min(faster, s[4].wall()), [3]string{s[4].String(), ms(s[4].cpu()), mib(s[4])}
-			}
-			row(program.name, way, ours.String(), s[1].String(), s[2].String(), lld.String(), mold[0],
-				ratio(ours.wall(), faster), ms(ours.cpu()), ms(lld.cpu()), mold[1], mib(ours), mib(lld), mold[2])
+			isLarge := strings.HasSuffix(program.name, "-large") // mold lacks that model's relocations
+			b.linkRow(program.name, way, b.linkers(b.linkerArgs(way, objects), !isLarge))
 		}
-	}
-	if chosen(b.programs, "objects") {
-		table("Ten times the objects, in milliseconds and MiB:", "CPU", "More of", "Count", "Time", "Tenfold", "Ratio", "Memory", "Tenfold", "Ratio")
-		const few = generatedObjects / 10
-		once := b.tools.Ld(b.linkerArgs("-pie", b.generateObjects(few)))
-		s := b.measure(once, b.tools.Ld(b.linkerArgs("-pie", b.generateObjects(generatedObjects))))
-		growth(judge.AArch64, "objects", few, s[0], s[1])
 	}
 }
 

@@ -15,25 +15,16 @@ func (b *bench) llvm() {
 	if !chosen(b.cpus, judge.X86.Name) {
 		return
 	}
-	table("A C++ program with LLVM's static libraries, for x86-64, in milliseconds of wall time, and then of CPU time:",
-		"Link", "cmodelld", "One thread", "lld", "mold", "To the faster", "CPU: cmodelld", "lld", "mold",
-		"MiB: cmodelld", "lld", "mold")
+	linkTable("A C++ program with LLVM's static libraries, for x86-64")
 	inputs, program := must(corpus.LLVMCompilerInputs()), b.path("compiler")
 	for _, way := range []string{"-pie", "-Wl,--gc-sections"} {
 		args := b.responseFile("llvm", judge.Cmd([]string{"g++", way, "-o", program}, inputs))
-		commands := []judge.Command{
-			b.tools.Ld(args), b.tools.Ld(args, "--threads=1"),
-			judge.Cmd([]string{judge.LLD, args}), judge.Cmd([]string{"mold", "--no-fork", args}),
-		}
+		commands := b.linkers(args, true)
 		for _, link := range commands {
 			check(judge.Do(link))
 			must(corpus.RunLLVMCompiler(program))
 		}
-		s := b.measure(commands...)
-		ours, lld, mold := s[0], s[2], s[3]
-		row(strings.TrimPrefix(way, "-Wl,"), ours.String(), s[1].String(), lld.String(), mold.String(),
-			ratio(ours.wall(), min(lld.wall(), mold.wall())), ms(ours.cpu()), ms(lld.cpu()), ms(mold.cpu()),
-			mib(ours), mib(lld), mib(mold))
+		b.linkRow("llvm", strings.TrimPrefix(way, "-Wl,"), commands)
 	}
 }
 

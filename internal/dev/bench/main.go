@@ -39,6 +39,7 @@ var sections = []section{
 	{"link", (*bench).link},
 	{"llvm", (*bench).llvm},
 	{"scale", (*bench).scale},
+	{"linkscale", (*bench).linkGrowth},
 }
 
 // bench is one run of the benchmark.

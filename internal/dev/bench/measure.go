@@ -20,12 +20,15 @@ type sample struct {
 
 // measure runs the commands in turn, over and over, so that a change in the
 // machine's speed meets them all alike.
-func (b *bench) measure(commands ...judge.Command) []samples {
+func (b *bench) measure(commands ...judge.Command) []samples { return b.measureEnding(0, commands...) }
+
+// measureEnding is measure for commands that end with some status.
+func (b *bench) measureEnding(status int, commands ...judge.Command) []samples {
 	all := make([]samples, len(commands))
 	for range b.runs {
 		for i, command := range commands {
 			result := must(command.Run())
-			if result.Status != 0 {
+			if result.Status != status {
 				check(&judge.ExitError{Command: command, Result: result})
 			}
 			all[i] = append(all[i], sample{result, command})
