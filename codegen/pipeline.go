@@ -83,7 +83,7 @@ var pipeline = []pass{
 	{"legalize", (*worker).legalize, generating, ssaForm},
 	{"renumber", optional((*opt.Optimizer).Renumber), generating, ssaForm},
 	{"invariants", optional((*opt.Optimizer).HoistInvariants), generating, ssaForm},
-	{"sink", optional((*opt.Optimizer).SinkComparisons), generating, ssaForm},
+	{"sink", optional((*opt.Optimizer).Sink), generating, ssaForm},
 	{"prepare", (*worker).prepare, generating, ssaForm},
 	{"select", (*worker).selectInsts, generating, machineForm},
 	{"allocate", (*worker).allocate, generating, machineForm},

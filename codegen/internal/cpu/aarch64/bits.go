@@ -326,6 +326,8 @@ func (b *Backend) computedBits(v ir.Value, in *ir.Inst, written, depth int) int 
 	case fills(in.Type):
 		return bits.Len64(b.F.PossibleBits(v))
 	case depth <= 0:
+	case in.Op == ir.ByteSwap && b.usedBits(in.A, depth) <= in.Type.Bits():
+		return in.Type.Bits()
 	case in.Op == ir.And:
 		return min(b.usedBits(in.A, depth), b.usedBits(in.B, depth), written)
 	case in.Op == ir.Or:

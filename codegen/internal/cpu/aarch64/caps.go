@@ -24,14 +24,16 @@ var caps = ir.Caps{
 }
 
 var needs = prepare.Needs{
-	StackAlign:     stackAlign,
-	MaxFrame:       1 << 40,
-	ByValAsPointer: true,
-	ExtendTo:       ir.I32,
-	FitsResults:    fitsResults,
-	Guard:          ir.RegisterGuard,
-	ProbesFrame:    true,
-	Selects:        func(f *ir.Func, in *ir.Inst) bool { return in.Type.Bits() <= 64 || worksOnLanes(f, in) },
+	StackAlign:       stackAlign,
+	MaxFrame:         1 << 40,
+	ByValAsPointer:   true,
+	ExtendTo:         ir.I32,
+	FitsResults:      fitsResults,
+	Guard:            ir.RegisterGuard,
+	JoinedStoreAlign: 1,
+	JoinsBytes:       true,
+	ProbesFrame:      true,
+	Selects:          func(f *ir.Func, in *ir.Inst) bool { return in.Type.Bits() <= 64 || worksOnLanes(f, in) },
 }
 
 func computes(t ir.Type) bool { return t == ir.F32 || t == ir.F64 }

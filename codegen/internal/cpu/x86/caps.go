@@ -30,12 +30,14 @@ var generalCaps = func() ir.Caps {
 }()
 
 var needs = prepare.Needs{
-	StackAlign:  stackAlign,
-	MaxFrame:    maxFrame,
-	ExtendTo:    ir.I32,
-	FitsResults: fitsResults,
-	Guard:       ir.ThreadGuard,
-	ProbesFrame: true,
+	StackAlign:       stackAlign,
+	MaxFrame:         maxFrame,
+	ExtendTo:         ir.I32,
+	FitsResults:      fitsResults,
+	Guard:            ir.ThreadGuard,
+	JoinedStoreAlign: 1,
+	JoinsBytes:       true,
+	ProbesFrame:      true,
 	Selects: func(f *ir.Func, in *ir.Inst) bool {
 		return in.Type.IsInt() || f.Insts[in.A].Type != ir.I1 || choosesByMask(f, in)
 	},

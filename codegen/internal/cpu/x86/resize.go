@@ -55,9 +55,11 @@ func (b *Backend) isCleanWithin(v ir.Value, depth int) bool {
 		return true
 	case ir.ZExt:
 		return in.Type != ir.I8
-	case ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.SExt, ir.Select, ir.ByteSwap,
+	case ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.SExt, ir.Select,
 		ir.SDiv, ir.UDiv, ir.SRem, ir.URem, ir.Abs, ir.PopCount, ir.LeadingZeros, ir.TrailingZeros:
 		return in.Type == ir.I32
+	case ir.ByteSwap:
+		return in.Type == ir.I32 || depth > 0 && b.isCleanWithin(in.A, depth-1)
 	case ir.Phi:
 		edges := b.F.Edges(in)
 		return depth > 0 && len(edges) <= maxInputs &&

@@ -189,7 +189,7 @@ func (b *bench) check(trials int, name ...any) {
 		if stage == 1 {
 			b.optimizer.Renumber()
 			b.optimizer.HoistInvariants()
-			b.optimizer.SinkComparisons()
+			b.optimizer.Sink()
 		}
 		for _, err := range []error{ir.Verify(&b.f, &b.g), irtest.CheckLegal(&b.f, &b.g, &b.Caps)} {
 			if err != nil {

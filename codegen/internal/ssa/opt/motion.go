@@ -26,7 +26,7 @@ const manyReaders = -1
 const longBlock = 40
 
 // Sink relies on the last sweep.
-func (o *Optimizer) SinkComparisons() {
+func (o *Optimizer) Sink() {
 	o.sinkComparisons()
 	if o.caps.Registers == 0 {
 		return

@@ -50,7 +50,7 @@ func (s *subject) finish() {
 	s.optimizer.Begin(&s.f, &s.g, &s.Caps)
 	s.optimizer.Renumber()
 	s.optimizer.HoistInvariants()
-	s.optimizer.SinkComparisons()
+	s.optimizer.Sink()
 }
 
 // outline lists the operations of each block.

@@ -28,6 +28,8 @@ type Needs struct {
 	// JoinedStoreAlign, if not zero, lets one store take the place of two of constants. It is the
 	// alignment that is enough for the widest.
 	JoinedStoreAlign int64
+	// JoinsBytes says that the CPU is little-endian, accesses any address, and takes ByteSwap.
+	JoinsBytes bool
 	// Guard is the place, if any, for which the selector takes a StackGuard. If
 	// that is the thread, Linux keeps the guard there.
 	Guard ir.GuardPlace
@@ -84,7 +86,10 @@ func (p *Preparer) Late(f *ir.Func, g *ir.Graph, needs *Needs, optimize bool) er
 	if optimize {
 		p.sinkSteps(g)
 	}
-	if optimize && needs.JoinedStoreAlign != 0 {
+	if optimize && f.Attrs&ir.StrictAlign == 0 && needs.JoinsBytes {
+		p.joinBytes(g)
+	}
+	if optimize && needs.JoinedStoreAlign != 0 && (f.Attrs&ir.StrictAlign == 0 || !needs.JoinsBytes) {
 		p.joinStores(g)
 	}
 	changed := p.duplicateReturns(g, optimize && f.Attrs&ir.OptimizeSize == 0)
