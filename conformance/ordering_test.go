@@ -198,3 +198,29 @@ func TestOrderingLeavesWhatIsPrescribed(t *testing.T) {
 	require.NoError(t, err)
 	assert.NotContains(t, string(code), "0042\x00", "a string has become executable")
 }
+
+func TestFarCallsShareStubs(t *testing.T) {
+	for _, c := range []struct {
+		cpu    *judge.CPU
+		flags  string
+		filler int
+	}{{judge.M68k, "-fno-pic", 1400}, {judge.M68k, "-fPIE", 1400}, {judge.H8300H, "", 8}} {
+		t.Run(c.cpu.Name+c.flags, func(t *testing.T) {
+			b := newWorkbench(t, c.cpu)
+			args := []string{"--runtime", "--order-for-reach"}
+			if c.cpu == judge.H8300H { // The default script has vectors, which are cheaper still.
+				args = append(args, "-T", b.write("layout.ld", `SECTIONS { . = 0x100; .text : { *(.init) *(.text .text.*) }
+					.rodata : { *(.rodata*) } .data : { *(.data*) } .bss : { *(.bss*) } }`))
+			}
+			quick, status := b.scatteredObject(1, c.filler, c.flags)
+			b.quietlyExits(status, append(args, quick)...)
+			assert.NotContains(t, string(b.programBytes()), "__stub_to_", "only code for size takes the detour")
+			unshared := b.loadedBytes()
+
+			small, _ := b.scatteredObject(1, c.filler, c.flags+" -Os")
+			b.quietlyExits(status, append(args, small)...)
+			assert.Positive(t, b.symbol("__stub_to_"+map[*judge.CPU]string{judge.H8300H: "_"}[c.cpu]+"shared").Size)
+			assert.Less(t, b.loadedBytes()+100, unshared)
+		})
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,8 +58,11 @@ func newStrewer(b workbench, sp space, objects []string) strewer {
 	return s
 }
 
+var fileAndBrackets = regexp.MustCompile(`\*part.\.o\(|\)`)
+
 // outputs deals the objects' sections out among a few of each kind. The C library's keep the usual names.
-func (s *strewer) outputs(random *rand.Rand) []string {
+// With oneRule, the linker is free to order each heap.
+func (s *strewer) outputs(random *rand.Rand, oneRule bool) []string {
 	outputs := []string{
 		".init_array : { KEEP(*(SORT(.init_array.*) .init_array)) }",
 		".fini_array : { KEEP(*(SORT(.fini_array.*) .fini_array)) }",
@@ -79,7 +83,11 @@ func (s *strewer) outputs(random *rand.Rand) []string {
 			heaps[k] = append(heaps[k], pattern)
 		}
 		for k, heap := range heaps {
-			outputs = append(outputs, fmt.Sprintf("%s%d : { %s }", stem, k, strings.Join(heap, " ")))
+			rules := strings.Join(heap, " ")
+			if oneRule && len(heap) > 0 {
+				rules = "*part?.o(" + fileAndBrackets.ReplaceAllString(rules, "") + ")"
+			}
+			outputs = append(outputs, fmt.Sprintf("%s%d : { %s }", stem, k, rules))
 		}
 	}
 	for _, name := range tables {
@@ -92,11 +100,11 @@ func (s *strewer) outputs(random *rand.Rand) []string {
 }
 
 // script starts each section about one reach behind an earlier one, or just ahead of a multiple of one.
-func (s *strewer) script(random *rand.Rand) string {
+func (s *strewer) script(random *rand.Rand, oneRule bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "SECTIONS {\n. = %#x + SIZEOF_HEADERS;\n.first : { LONG(0) }\n", s.start)
 	left := s.size
-	for i, output := range s.outputs(random) {
+	for i, output := range s.outputs(random, oneRule) {
 		reach, slack := s.reaches[random.IntN(len(s.reaches))], 4*random.IntN(1<<random.IntN(9))
 		slack = min(slack, int(min(reach, 1<<10)))
 		switch kind := random.IntN(8); {

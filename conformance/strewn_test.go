@@ -34,7 +34,7 @@ type way struct {
 }
 
 var (
-	fixedWays   = []way{{position: "-fno-pic", flags: "-G0"}, {position: "-fno-pic", flags: "-G auto"}}
+	fixedWays   = []way{{position: "-fno-pic", flags: "-G0 -Os"}, {position: "-fno-pic", flags: "-G auto"}}
 	runtimeWays = append([]way{{position: "-fPIE"}, {position: "-fPIE", flags: "-G auto"}}, fixedWays...)
 	glibcWays   = slices.Concat(runtimeWays, []way{
 		{position: "-fPIC", output: "-shared"},
@@ -71,7 +71,8 @@ func TestStrewn(t *testing.T) {
 			}
 			var jobs []job
 			for seed := 1; seed <= number(t, "CMODEL_SEEDS", seeds); seed++ {
-				run := func(dir string) (outcome, error) { return programs[seed%len(programs)].try(dir, seed) }
+				ordered := seed/len(programs)%2 == 1
+				run := func(dir string) (outcome, error) { return programs[seed%len(programs)].try(dir, seed, ordered) }
 				jobs = append(jobs, job{strconv.Itoa(seed), run})
 			}
 			sweep(t, choose(t, jobs, len(jobs), 0))
@@ -133,16 +134,19 @@ func newStrewnProgram(b workbench, sp space, w way) strewnProgram {
 	return p
 }
 
-func (p *strewnProgram) try(dir string, seed int) (outcome, error) {
+func (p *strewnProgram) try(dir string, seed int, ordered bool) (outcome, error) {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	script, program := filepath.Join(dir, "strewn.ld"), filepath.Join(dir, programName)
-	text := p.script(random)
+	text := p.script(random, ordered)
 	if err := os.WriteFile(script, []byte(text), 0o644); err != nil {
 		return outcome{}, err
 	}
 	options := []string{"-T", script, p.prefix + "--verify", "-o", program}
 	if random.IntN(5) == 0 {
 		options = append(options, p.prefix+"--no-relax")
+	}
+	if ordered {
+		options = append(options, p.prefix+"--order-for-reach")
 	}
 	plan := []judge.Command{judge.Cmd(p.linker, options, p.objects)}
 	if p.output == "-shared" {

@@ -58,6 +58,9 @@ type Site struct {
 	Address, SymbolAddress uint64
 }
 
+// StubsObject is the name of the object that holds the stubs which far calls share.
+const StubsObject = "<stubs>"
+
 // Piece is a section of an object, within a section of the output.
 type Piece struct {
 	Object, Name, Output string

@@ -44,8 +44,8 @@ var stages = [][]string{
 		"linker/internal/obj", "linker/internal/load", "linker/internal/resolve", "linker/internal/bind",
 		"linker/internal/place", "linker/internal/fold",
 		"linker/internal/tables", "linker/internal/layout", "linker/internal/reach",
-		"linker/internal/relax", "linker/internal/order", "linker/internal/image", "linker/internal/output",
-		"linker/internal/partial", "linker/internal/cpu",
+		"linker/internal/refit", "linker/internal/relax", "linker/internal/order", "linker/internal/image",
+		"linker/internal/output", "linker/internal/partial", "linker/internal/cpu",
 	},
 }
 

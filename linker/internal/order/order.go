@@ -3,7 +3,8 @@
 // The sites are first settled in the given order, which shows the size of everything and what
 // each distance is worth. The code of each rule is then a line, whose nodes are glued into
 // chains for the shortest reaches and spread out for the longer ones. The sites are settled
-// again, and the new order stays only if the program has in fact shrunk.
+// again, and the new order stays only if the program has in fact shrunk. Stubs for the calls
+// that are still far are then tried in the same way.
 package order
 
 import (
@@ -24,7 +25,11 @@ func ForReach(sites *relax.Engine) (changed bool) {
 	if len(lines) == 0 {
 		return false
 	}
-	return try(sites, func() (undo func()) { return rearrange(sites, lines) })
+	changed = try(sites, func() (undo func()) { return rearrange(sites, lines) })
+	if calls := sites.FarCalls(); len(calls) > 0 {
+		changed = try(sites, func() (undo func()) { return addStubs(sites, calls) }) || changed
+	}
+	return changed
 }
 
 func allMet(sites *relax.Engine) bool {

@@ -293,5 +293,5 @@ func (rt *Routes) ThunkSymbols() (symbols []*obj.Symbol) {
 				Kind: obj.Defined, Type: elf.STT_FUNC})
 		}
 	}
-	return symbols
+	return append(symbols, rt.Stubs...)
 }

@@ -35,7 +35,7 @@ func (e *Engine) Resettle() {
 	e.rounds = 0
 	obj.All(e.Job, e.sections, func(s *section) {
 		for i := range s.sites {
-			s.sites[i].rung = 0
+			s.sites[i].rung, s.sites[i].sure = 0, 0
 			s.sites[i].skipUnsuited()
 		}
 		s.layOut()

@@ -18,6 +18,8 @@ type Hooks struct {
 	// Windows returns those that the linker may fill with data, best first. It is called
 	// once, when dead sections are gone, none is placed yet and references are as compiled.
 	Windows func(*layout.Addresses) []window.Window
+	// SharesStubs says that a tail call has the rungs of a call, and can stand between one and its callee.
+	SharesStubs bool
 }
 
 // Discovery is what [Hooks.Discover] finds.

@@ -23,6 +23,7 @@ type section struct {
 	distances []distance
 	tables    []table
 	stored    []stored
+	callers   []caller // of a stub
 	// parts has the offsets of those of each site in turn.
 	parts []uint32
 	// cuts and growths are in order of offset.

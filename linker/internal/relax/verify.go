@@ -67,7 +67,7 @@ func (e *Engine) verify(written Written, s *section) error {
 			return s.input.Errorf(c.newAt+c.newSize, "the code has lost its alignment of %d", 1<<c.alignLog2)
 		}
 	}
-	return nil
+	return s.verifyStub()
 }
 
 // aligns reports whether padding does its job, in a section at the given address.

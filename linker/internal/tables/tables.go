@@ -59,6 +59,13 @@ type Tables struct {
 	unresolved []resolve.UndefinedUse
 }
 
+// AddScanned gives an ID to a section with relocations that is made late.
+func (tb *Tables) AddScanned(s *obj.Section) {
+	tb.Number(s)
+	more := int(s.ID) + 1 - len(tb.listed)
+	tb.OddCalls, tb.listed = append(tb.OddCalls, make([]bool, more)...), append(tb.listed, make([]int32, more)...)
+}
+
 // New adds the tables to a plan that is not arranged yet. They are empty until relocations are scanned.
 func New(plan *place.Plan, options ldflags.Tables, hooks Hooks) (*Tables, error) {
 	tb := &Tables{Plan: plan, Options: options, hooks: hooks, OddCalls: make([]bool, plan.SectionCount)}

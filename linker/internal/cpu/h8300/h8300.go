@@ -86,7 +86,7 @@ func (m mode) target() *cpu.Target {
 		Tables:  tables.Hooks{AddSections: k.addVectors, RewriteRelocs: k.classify},
 		Layout:  layout.Hooks{Landmarks: k.landmarks()},
 		Reach:   reach.Hooks{CustomValue: k.value},
-		Relax:   relax.Hooks{Discover: k.discover, Windows: k.windows},
+		Relax:   relax.Hooks{Discover: k.discover, Windows: k.windows, SharesStubs: true},
 		Image:   image.Hooks{Advice: k.advice, Check: k.checkAddresses},
 	}
 }

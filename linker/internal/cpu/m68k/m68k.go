@@ -33,7 +33,7 @@ func Target() *cpu.Target {
 		},
 		Resolve: resolve.Hooks{MergeABIs: checkCPUs},
 		Tables:  tables.Hooks{RewriteRelocs: separateBiases},
-		Relax:   relax.Hooks{Examine: examine},
+		Relax:   relax.Hooks{Examine: examine, SharesStubs: true},
 		Image:   image.Hooks{PatchCode: checkFields},
 	}
 }
