@@ -106,14 +106,11 @@ func (b *build) linkInputs(inputs []linker.Input) (err error) {
 }
 
 func (b *build) run() {
+	if b.program.Run == nil {
+		return
+	}
 	var err error
-	switch {
-	case b.program.Run == nil:
-	case len(b.Imports) > 0:
-		b.NotRun = "it has imports"
-	default:
-		if b.Execution, err = b.program.Run(b.ctx, b.result.Output); err != nil {
-			b.NotRun = err.Error()
-		}
+	if b.Execution, err = b.program.Run(b.ctx, Executable{b.result.Output, b.Imports}); err != nil {
+		b.NotRun = err.Error()
 	}
 }

@@ -38,6 +38,7 @@ func (b *build) measureLinked() {
 	for _, s := range b.result.Sections {
 		b.addSection(s, holdsText[s.Name])
 	}
+	byObject := map[string]uint64{}
 	for _, piece := range layout.Pieces {
 		switch {
 		case !holdsText[piece.Output]:
@@ -48,8 +49,11 @@ func (b *build) measureLinked() {
 		case runtime.Supplied(piece.Object):
 			b.RuntimeText += piece.Size
 		default:
-			b.ProgramText += piece.Size
+			b.ProgramText, byObject[piece.Object] = b.ProgramText+piece.Size, byObject[piece.Object]+piece.Size
 		}
+	}
+	for _, u := range b.units {
+		b.ModuleText = append(b.ModuleText, byObject[u.Name])
 	}
 	b.GOT, b.PLT, b.Thunks, b.DynamicRelocs = layout.GOT, layout.PLT, layout.Thunks, layout.LoaderRelocs
 	for _, w := range layout.Windows {

@@ -28,8 +28,15 @@ type Program struct {
 	// Libc and Sysroot are as in [cmodel.Options].
 	Libc    cmodel.Libc
 	Sysroot string
-	// Run, if set, runs each build that has no imports. Calls may overlap.
-	Run func(ctx context.Context, program []byte) (Execution, error)
+	// Run, if set, runs each build. Calls may overlap.
+	Run func(context.Context, Executable) (Execution, error)
+}
+
+// Executable is a build of a program.
+type Executable struct {
+	Program []byte
+	// Imports are as in [Row].
+	Imports []string
 }
 
 // Execution is a run of a program.
@@ -99,6 +106,8 @@ type Row struct {
 	ProgramText uint64 `json:"program_text"`
 	RuntimeText uint64 `json:"runtime_text"`
 	ImportText  uint64 `json:"import_text"`
+	// ModuleText has each module's share of ProgramText, if the program links.
+	ModuleText []uint64 `json:"module_text,omitempty"`
 
 	GOT    uint64 `json:"got"`
 	PLT    uint64 `json:"plt"`

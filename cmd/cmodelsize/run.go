@@ -89,7 +89,10 @@ func (c *counter) buildPlugin() ([]byte, error) {
 	return library.Output, nil
 }
 
-func (c *counter) run(ctx context.Context, program []byte) (sizes.Execution, error) {
+func (c *counter) run(ctx context.Context, build sizes.Executable) (sizes.Execution, error) {
+	if len(build.Imports) > 0 {
+		return sizes.Execution{}, errors.New("it has imports, which do nothing")
+	}
 	plugin, err := c.plugin()
 	if err != nil {
 		return sizes.Execution{}, err
@@ -105,7 +108,7 @@ func (c *counter) run(ctx context.Context, program []byte) (sizes.Execution, err
 		return sizes.Execution{}, err
 	}
 	defer counts.Close()
-	if err := errors.Join(os.WriteFile(pluginPath, plugin, 0o755), os.WriteFile(programPath, program, 0o755)); err != nil {
+	if err := errors.Join(os.WriteFile(pluginPath, plugin, 0o755), os.WriteFile(programPath, build.Program, 0o755)); err != nil {
 		return sizes.Execution{}, err
 	}
 	// A fixed name and seed give each run the same stack. A comma would end the plug-in's name.

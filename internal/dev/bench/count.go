@@ -3,51 +3,18 @@ package main
 // Counting instructions, which shows differences that timing cannot.
 
 import (
-	_ "embed"
 	"fmt"
-	"os"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/dev/corpus"
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 	"github.com/cmodelgen/cmodel/internal/dev/toolchain"
 )
 
-//go:embed plugin/count.c
-var countingPlugin string
-
-// simulated finds the count in what GDB's simulator says of a run.
-var simulated = regexp.MustCompile(`\n*#instructions executed +(\d+)`)
-
 // count runs a build of a workload in the emulator, and returns its instructions and what it prints.
 func (b *bench) count(cpu *judge.CPU, w corpus.Workload, name string) (instructions uint64, output string) {
-	if !strings.HasPrefix(cpu.Emulator[0], "qemu-") {
-		printed := must(judge.Cmd(cpu.Emulator, []string{"-v", b.path(name)}).Output())
-		at := simulated.FindStringSubmatchIndex(printed)
-		if at == nil {
-			check(fmt.Errorf("%s gives no count of instructions", cpu.Emulator[0]))
-		}
-		// Its first line names the program.
-		_, output, _ = strings.Cut(printed[:at[0]], "\n")
-		return must(strconv.ParseUint(printed[at[2]:at[3]], 10, 64)), output
-	}
-	plugin := b.path("count.so")
-	if _, err := os.Stat(plugin); err != nil {
-		compile := judge.Cmd([]string{"gcc", "-O2", "-shared", "-fPIC", "-x", "c", "-", "-o", plugin})
-		compile.Stdin = countingPlugin
-		check(judge.Do(compile))
-	}
-	// The C library's start-up code reads the environment.
-	emulator := []string{"env", "-i", must(judge.Find(cpu.Emulator[0])), "-plugin", plugin}
-	command := judge.Cmd(emulator, cpu.Emulator[1:], []string{b.path(name)}, w.Args)
-	command.Stdin = w.Stdin
-	result := must(command.Run())
-	if result.Status != 0 {
-		check(&judge.ExitError{Command: command, Result: result})
-	}
-	return must(strconv.ParseUint(result.Stderr[strings.LastIndexByte(result.Stderr, '\n')+1:], 10, 64)), result.Stdout
+	instructions, output, err := w.Count(cpu, b.path(name))
+	check(err)
+	return instructions, output
 }
 
 // countBoth returns the instructions of "ours" over those of "peer".
@@ -87,14 +54,11 @@ func (b *bench) large() {
 	}
 }
 
-// fixedSeed keeps the clock out of Lua's hashes, which would move its count by half a percent.
-const fixedSeed = "-Dluai_makeseed(L)=0"
-
 // buildIn gives clang's IR to cmodel and to llc, and the source to gcc.
 func (b *bench) buildIn(cpu *judge.CPU, w corpus.Workload, compiler, model, name string) {
 	flags := []string{"-fPIE", "-mcmodel=" + model}
 	recipe := toolchain.Recipe{CPU: cpu, Flags: flags, Linker: toolchain.GNU}
-	inputs := must(w.IR(corpus.Options{CPU: cpu, Flags: []string{fixedSeed}}))
+	inputs := must(w.IR(corpus.Options{CPU: cpu, Flags: []string{corpus.FixedLuaSeed}}))
 	for i, unit := range w.Units {
 		switch compiler {
 		case "cmodel":
@@ -104,7 +68,7 @@ func (b *bench) buildIn(cpu *judge.CPU, w corpus.Workload, compiler, model, name
 			check(judge.Do(cpu.LLC("-O2", "-code-model="+model, "-o", object, inputs[i])))
 			inputs[i] = object
 		default:
-			inputs[i] = must(unit.GCCObject(corpus.Options{CPU: cpu, Flags: append(flags, fixedSeed)}))
+			inputs[i] = must(unit.GCCObject(corpus.Options{CPU: cpu, Flags: append(flags, corpus.FixedLuaSeed)}))
 		}
 	}
 	check(judge.Do(must(b.tools.Plan(recipe, b.path(name), inputs...))...))

@@ -47,7 +47,7 @@ func (b *bench) eachWorkload(cpu *judge.CPU, rounds int, visit func(w corpus.Wor
 			continue
 		}
 		if w.Name == "lua" {
-			options.Flags = []string{fixedSeed}
+			options.Flags = []string{corpus.FixedLuaSeed}
 		}
 		irs, err := w.IR(options)
 		if _, rejected := errors.AsType[*corpus.RejectedError](err); !rejected {

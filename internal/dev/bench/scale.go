@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"slices"
 
@@ -30,6 +31,13 @@ func (b *bench) scale() {
 			const length = 20_000
 			s := b.measure(b.linkChain(cpu, "once", length), b.linkChain(cpu, "tenfold", 10*length))
 			growth(cpu, "chain", length, s[0], s[1])
+		}
+	}
+	for _, cpu := range b.among(judge.M68k) {
+		if chosen(b.programs, "ordering") {
+			const count = 5_000
+			s := b.measure(b.linkOrdered(cpu, "once", count), b.linkOrdered(cpu, "tenfold", 10*count))
+			growth(cpu, "ordering", count, s[0], s[1])
 		}
 	}
 }
@@ -67,4 +75,27 @@ func chainOfSites(out io.Writer, n int) {
 		fmt.Fprintf(out, "define hidden ptr @f%d() {\n  ret ptr getelementptr (i8, ptr @f%d, i64 %d)\n}\n", i, i+1, offset)
 	}
 	fmt.Fprintf(out, "define hidden void @f%d() {\n  ret void\n}\n", n)
+}
+
+// linkOrdered returns the command that orders a web of functions for reach.
+func (b *bench) linkOrdered(cpu *judge.CPU, name string, count int) judge.Command {
+	check(judge.Do(b.gen(cpu, b.write(name+".ll", webOfCalls, count), name+".o", "-Os", "-ffunction-sections")))
+	return b.tools.Ld("--order-for-reach", "-e", "f0", "-o", b.path(name), b.path(name+".o"))
+}
+
+// webOfCalls has functions that each pass a string to a few hubs, to their family, which
+// is strewn over the module, and to one stranger.
+func webOfCalls(out io.Writer, n int) {
+	const hubs, familySize = 8, 50
+	random := rand.New(rand.NewPCG(1, 0))
+	families := n / familySize
+	for i := range n {
+		fmt.Fprintf(out, "@s%[1]d = private unnamed_addr constant [8 x i8] c\"%07[1]d\\00\"\n", i)
+		fmt.Fprintf(out, "define hidden void @f%d(ptr %%text) noinline {\n", i)
+		kin := func() int { return i%families + families*random.IntN(familySize) }
+		for _, callee := range []int{random.IntN(hubs), kin(), kin(), random.IntN(n)} {
+			fmt.Fprintf(out, "  call void @f%d(ptr @s%d)\n", callee, i)
+		}
+		io.WriteString(out, "  store volatile i8 0, ptr %text\n  ret void\n}\n")
+	}
 }

@@ -33,6 +33,8 @@ type Program struct {
 	// FullLibc says that the program needs more than cmodel's runtime. Where
 	// there is no glibc it gets newlib's headers: it compiles, but does not link.
 	FullLibc bool
+	// CrossHeaders says that it takes the headers of Debian's cross compiler there instead.
+	CrossHeaders bool
 	// BareFlags follow Flags where there is no glibc.
 	BareFlags []string
 }
@@ -134,7 +136,7 @@ func (p Program) inputs(cpu *judge.CPU, flags []string) (key, includes []string,
 	}
 	source := string(data)
 	key = append(slices.Clone(flags), source)
-	if cpu.Glibc || slices.Contains(flags, freestanding) || !strings.Contains(source, "include") {
+	if cpu.Glibc || p.CrossHeaders || slices.Contains(flags, freestanding) || !strings.Contains(source, "include") {
 		return key, nil, nil
 	}
 	if _, err := os.Stat(Newlib); err != nil {

@@ -4,6 +4,7 @@ package corpus
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,6 +61,30 @@ func SQLiteQueries(rounds int) (Workload, error) {
 		Name: "sqlite", Units: []Program{library, shell},
 		Args: []string{"-bail", "-init", os.DevNull}, Stdin: workloadText("queries.sql", rounds),
 	}, err
+}
+
+// SQLiteInMemory is [SQLiteQueries] without the shell, and so for any CPU.
+func SQLiteInMemory(rounds int) (Workload, error) {
+	library, err := SQLite()
+	if err != nil {
+		return Workload{}, err
+	}
+	driver, err := FromText("sqlite-in-memory", workloadText("inmemory.c", 0), "-I"+filepath.Dir(library.Path))
+	driver.BareFlags = library.BareFlags
+	return Workload{Name: "sqlite", Units: []Program{library, driver}, Stdin: workloadText("queries.sql", rounds)}, err
+}
+
+// LogAnalysis returns [LibraryUser], reading a log that it writes under a folder.
+func LogAnalysis(folder string) (Workload, error) {
+	const lines = 1000
+	var log strings.Builder
+	for i := range lines {
+		fmt.Fprintf(&log, "user=u%d took=%d.%d tags=a%d,b%d size=%d\n", i%37, i%11, i%7, i%3, i%5, i*i)
+	}
+	p, err := LibraryUser()
+	folder, p.CrossHeaders = filepath.Join(folder, "logs"), true
+	err = errors.Join(err, os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, "day.log"), []byte(log.String()), 0o644))
+	return Workload{Name: p.Name, Units: []Program{p}, Args: []string{folder}}, err
 }
 
 // Stream returns the four loops of the STREAM benchmark.

@@ -3,28 +3,28 @@
 package main
 
 import (
-	"context"
+	"flag"
 	"fmt"
 	"log"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/cmodelgen/cmodel/codegen"
-	"github.com/cmodelgen/cmodel/internal/dev/corpus"
-	"github.com/cmodelgen/cmodel/internal/dev/judge"
-	"github.com/cmodelgen/cmodel/sizes"
 )
 
 // A line is one program in one model.
 type line struct {
 	group
-	model string
-	// plain and relaxed are zero if the program does not link.
-	plain, relaxed uint64
-	llc, gcc       string
+	model          string
+	plain, relaxed figure
+	// unordered is relaxed in the given order. Only the large model has it, and only where calls have short forms.
+	unordered figure
+	llc, gcc  string
 }
+
+// A figure is of one build. It has no bytes if that does not link, and no instructions if it has not run.
+type figure struct{ bytes, instructions uint64 }
 
 // A table has the lines of one program.
 type table struct {
@@ -34,28 +34,50 @@ type table struct {
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("usage: study FOLDER")
+	again := flag.Bool("peers", false, "measure llc and gcc again, which takes ten times as long as the rest")
+	if flag.Parse(); flag.NArg() != 1 {
+		log.Fatal("usage: study [-peers] FOLDER")
 	}
-	if err := run(os.Args[1]); err != nil {
+	if err := run(flag.Arg(0), *again); err != nil {
 		log.Fatal("study: ", err)
 	}
 }
 
-func run(folder string) error {
-	programs := []func() (corpus.Program, error){corpus.Zlib, corpus.Lua, corpus.SQLite}
-	tables := make([]table, len(programs))
+func run(folder string, measurePeers bool) error {
+	scratch, err := os.MkdirTemp("", "study")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	subjects, err := loadSubjects(scratch)
+	if err != nil {
+		return err
+	}
+	record, err := readRecord(measurePeers)
+	if err != nil {
+		return err
+	}
+	lines := make([][]line, len(subjects)*len(groups))
 	var all errgroup.Group
-	for i, load := range programs {
-		all.Go(func() error {
-			p, err := load()
-			if err == nil {
-				tables[i], err = measure(p)
+	all.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range lines {
+		all.Go(func() (err error) {
+			s, g := subjects[i/len(groups)], groups[i%len(groups)]
+			if lines[i], err = s.measure(g, record); err != nil {
+				return fmt.Errorf("%s for %s: %w", s.Name, g, err)
 			}
-			return err
+			return nil
 		})
 	}
 	if err := all.Wait(); err != nil {
+		return err
+	}
+	tables := make([]table, len(subjects))
+	for i, found := range lines {
+		t := &tables[i/len(groups)]
+		t.program, t.lines = subjects[i/len(groups)].Name, append(t.lines, found...)
+	}
+	if err := record.write(); err != nil {
 		return err
 	}
 	const lua = 1
@@ -63,64 +85,4 @@ func run(folder string) error {
 		return err
 	}
 	return os.WriteFile(filepath.Join(folder, "study.md"), []byte(page(tables)), 0o644)
-}
-
-func measure(p corpus.Program) (table, error) {
-	t := table{program: p.Name}
-	for _, g := range groups {
-		rows, err := sweep(p, g)
-		if err != nil {
-			return t, fmt.Errorf("%s for %s: %w", p.Name, g, err)
-		}
-		for i := 0; i < len(rows); i += 2 {
-			l := line{group: g, model: rows[i].Model, plain: codeOf(rows[i]), relaxed: codeOf(rows[i+1])}
-			if l.llc, l.gcc, err = g.peers[l.model].measure(p, g.cpu); err != nil {
-				return t, err
-			}
-			t.lines = append(t.lines, l)
-		}
-	}
-	return t, nil
-}
-
-// sweep returns each model's row without relaxation, and then with it.
-func sweep(p corpus.Program, g group) ([]sizes.Row, error) {
-	path, err := p.IR(corpus.Options{CPU: g.cpu})
-	if err != nil {
-		return nil, err
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	module, err := codegen.Parse(path, text, g.cpu.Name)
-	if err != nil {
-		return nil, err
-	}
-	report, err := sizes.Sweep(context.Background(), []sizes.Program{{Modules: []*codegen.Module{module}}}, sizes.Options{PIC: []bool{g.pic}})
-	if err != nil {
-		return nil, err
-	}
-	return report.Rows, nil
-}
-
-func codeOf(row sizes.Row) uint64 {
-	if !row.OK {
-		return 0
-	}
-	return row.ProgramText
-}
-
-// A group is a CPU with or without PIC, and the peers of its models.
-type group struct {
-	cpu   *judge.CPU
-	pic   bool
-	peers map[string]peer
-}
-
-func (g group) String() string {
-	if g.pic {
-		return g.cpu.Name + ", PIC"
-	}
-	return g.cpu.Name
 }

@@ -4,7 +4,6 @@ package main
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/dev/corpus"
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
@@ -16,7 +15,31 @@ type peer struct{ llc, gcc string }
 
 const static, pic = "-relocation-model=static", "-relocation-model=pic"
 
+// A group is a CPU with or without PIC, and the peers of its models.
+type group struct {
+	cpu   *judge.CPU
+	pic   bool
+	peers map[string]peer
+}
+
+func (g group) String() string {
+	if g.pic {
+		return g.cpu.Name + ", PIC"
+	}
+	return g.cpu.Name
+}
+
+// hasShortCalls reports whether the order of these programs' functions matters.
+func (g group) hasShortCalls() bool {
+	return g.cpu == judge.M68k || g.cpu == judge.H8300H || g.cpu == judge.MIPS && g.pic
+}
+
 var groups = []group{
+	{judge.X86, false, nil},
+	{judge.X86, true, map[string]peer{
+		"small": {pic, "-fPIE"},
+		"large": {pic + " -code-model=large", "-fPIE -mcmodel=large"},
+	}},
 	{judge.AArch64, false, map[string]peer{
 		"small": {static, "-fno-pic"},
 		"large": {static + " -code-model=large", "-fno-pic -mcmodel=large"},
@@ -41,16 +64,8 @@ var groups = []group{
 	{judge.H8300H, false, map[string]peer{"large": {"", "-std=gnu99 -fomit-frame-pointer"}}},
 }
 
-func (p peer) measure(program corpus.Program, cpu *judge.CPU) (llc, gcc string, err error) {
-	if p.llc != "" {
-		if llc, err = sizeOf(withLLC(program, cpu, strings.Fields(p.llc))); err != nil {
-			return "", "", err
-		}
-	}
-	if p.gcc != "" {
-		gcc, err = sizeOf(program.GCCObject(corpus.Options{CPU: cpu, Flags: strings.Fields(p.gcc)}))
-	}
-	return llc, gcc, err
+func withGCC(p corpus.Program, cpu *judge.CPU, flags []string) (string, error) {
+	return p.GCCObject(corpus.Options{CPU: cpu, Flags: flags})
 }
 
 func withLLC(p corpus.Program, cpu *judge.CPU, flags []string) (string, error) {
