@@ -163,6 +163,7 @@ func (e *Encoder) Encode(f *isa.Func) (*Fragment, error) {
 	}
 	e.f, e.err, e.rungs, e.named = f, nil, e.rungs[:0], private.Of(e).Named
 	e.runs, e.shortest = e.runs[:0], e.shortest[:0]
+	e.reserve()
 	for round := 0; ; round++ {
 		if e.layOut(); e.err != nil || !e.resolve(round) {
 			break
@@ -179,6 +180,13 @@ func (e *Encoder) Encode(f *isa.Func) (*Fragment, error) {
 		return nil, fmt.Errorf("in %s: %w", sym.Name, e.err)
 	}
 	return fragment, nil
+}
+
+// reserve sizes the longest lists at once, since growing by append touches five times their memory.
+func (e *Encoder) reserve() {
+	if n := 2 * len(e.f.Blocks); cap(e.fixups) < n {
+		e.fixups, e.runs, e.labels = make([]fixup, 0, 2*n), make([]run, 0, 2*n), make([]label, 0, n)
+	}
 }
 
 func (e *Encoder) fail(err error) {

@@ -50,6 +50,8 @@ type compilation struct {
 	warnings  [][]Warning
 	described []*dwarf.Function
 	assembly  assemblyPositions
+	// idle are the workers of the stage that has ended.
+	idle []*worker
 	// These sum up what each worker has.
 	times []time.Duration
 	calls calltab.Table
@@ -117,6 +119,7 @@ func (m *Module) generate(ctx context.Context, opts *Options) (*compilation, err
 	if err := c.each(ctx, c.largestFirst(), (*worker).generate); err != nil {
 		return nil, err
 	}
+	c.idle = nil
 	c.recordCalls()
 	if c.debug != nil {
 		err = c.writeDebugInfo()

@@ -45,15 +45,20 @@ func (c *compilation) each(ctx context.Context, order []int, job func(*worker) e
 		workers = 1
 	}
 	var (
-		next   atomic.Int64
-		group  sync.WaitGroup
-		mutex  sync.Mutex
-		failed = len(c.ir.Funcs)
-		first  error
+		next     atomic.Int64
+		group    sync.WaitGroup
+		mutex    sync.Mutex
+		failed   = len(c.ir.Funcs)
+		first    error
+		finished []*worker
 	)
-	for range workers {
+	for i := range workers {
+		var idle *worker
+		if i < len(c.idle) {
+			idle = c.idle[i]
+		}
 		group.Go(func() {
-			w := newWorker(c)
+			w := c.startWorker(idle)
 			for turn := int(next.Add(1) - 1); turn < len(order); turn = int(next.Add(1) - 1) {
 				mutex.Lock()
 				w.index, w.skips = order[turn], order[turn] > failed || ctx.Err() != nil
@@ -64,11 +69,12 @@ func (c *compilation) each(ctx context.Context, order []int, job func(*worker) e
 						failed, first = w.index, err
 					}
 					mutex.Unlock()
-					w = newWorker(c)
+					w = c.startWorker(nil)
 				}
 			}
 			mutex.Lock()
 			defer mutex.Unlock()
+			finished = append(finished, w)
 			for i, spent := range w.times {
 				c.times[i] += spent
 			}
@@ -77,8 +83,21 @@ func (c *compilation) each(ctx context.Context, order []int, job func(*worker) e
 			}
 		})
 	}
+	c.idle = nil
 	group.Wait()
+	c.idle = finished
 	return cmp.Or(ctx.Err(), first)
+}
+
+// startWorker takes over the largest workspaces from a worker of the last stage, unless that is nil.
+func (c *compilation) startWorker(idle *worker) *worker {
+	w := newWorker(c)
+	if idle != nil {
+		w.f, w.graph, w.optimizer, w.copier = idle.f, idle.graph, idle.optimizer, idle.copier
+		*idle = worker{}
+	}
+	w.optimizer.Optimized = c.ir.Optimized && c.ir.FromClang
+	return w
 }
 
 func (w *worker) read() error { return w.run(reading, w.keep) }

@@ -94,10 +94,14 @@ func (s *Scheduler) reorder(f *isa.Func) {
 	}
 	s.f = f
 	for i := range f.Blocks {
-		if s.insts, s.nodes = f.Blocks[i].Insts, s.nodes[:0]; len(s.insts) < minRegion {
-			continue
-		}
+		s.insts, s.nodes = f.Blocks[i].Insts, s.nodes[:0]
 		for at := 0; at < len(s.insts); {
+			if len(s.nodes) == 0 {
+				if n := s.shortRegion(at); n > 0 {
+					at += n
+					continue
+				}
+			}
 			s.nodes = append(s.nodes, node{})
 			n := &s.nodes[len(s.nodes)-1]
 			s.describe(n, at)
@@ -109,8 +113,28 @@ func (s *Scheduler) reorder(f *isa.Func) {
 	}
 }
 
+// shortRegion returns the length of the region that starts at an instruction if that is
+// plainly below minRegion, as most are, or else zero.
+func (s *Scheduler) shortRegion(at int) int {
+	insts := s.insts[at:]
+	if len(insts) < minRegion {
+		return len(insts)
+	}
+	for i := range minRegion - 1 {
+		switch in := &insts[i]; {
+		case in.Flags&isa.Glued != 0:
+			return 0
+		case in.Op.IsUnwind() || s.cpu.Ops[in.Op].Traits&fences != 0:
+			return i + 1
+		}
+	}
+	return 0
+}
+
+const fences = isa.Ordered | isa.Calls | isa.Branches | isa.Delayed
+
 func (n *node) isFence() bool {
-	return n.traits&(isa.Ordered|isa.Calls|isa.Branches|isa.Delayed) != 0 || n.flags&isa.InDelaySlot != 0
+	return n.traits&fences != 0 || n.flags&isa.InDelaySlot != 0
 }
 
 // describe makes n of the instructions from at to the end of their run.
@@ -125,6 +149,9 @@ func (s *Scheduler) describe(n *node, at int) {
 			uses, defs = effects.Uses, effects.Defs
 		}
 		for k, role := range &b.Roles {
+			if role == 0 {
+				continue
+			}
 			set := in.R[k].Set()
 			uses |= set & -isa.RegSet(role/isa.Use&1)
 			defs |= set & -isa.RegSet(role/isa.Def&1)

@@ -37,7 +37,7 @@ type entity struct {
 	typeCheck int
 }
 
-func (o *outline) add(e entity) { o.globals = append(ir.Reserved(o.globals, len(o.globals)+1), e) }
+func (o *outline) add(e entity) { o.globals = ir.Push(o.globals, e) }
 
 func (p *parser) outline() *outline {
 	p.types, p.comdats = map[name]*namedType{}, map[name]string{}

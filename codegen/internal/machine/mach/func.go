@@ -53,6 +53,7 @@ type Func struct {
 	// arena holds the instructions of all blocks.
 	arena     []isa.Inst
 	slotOrder []int
+	links     []int32
 }
 
 // Flow is a block's place in the control flow. Blocks are named by their index,
@@ -93,6 +94,7 @@ func (f *Func) Reset(m *Machine) {
 	*f = Func{
 		Func: f.Func, Machine: m, Flow: f.Flow[:0], VRegs: f.VRegs[:0], Slots: f.Slots[:0],
 		Emitted: f.Emitted[:0], spare: f.spare, arena: f.arena[:0], slotOrder: f.slotOrder, rows: f.rows,
+		links: f.links,
 	}
 }
 
@@ -106,8 +108,22 @@ func (f *Func) NewLabel() isa.Target {
 func (f *Func) NewBlock(frequency float32) int32 {
 	f.Blocks = append(f.Blocks, isa.Block{Label: f.NewLabel()})
 	flow := extend(&f.Flow)
+	if cap(flow.Succs) == 0 {
+		flow.Succs, flow.Preds = f.fewLinks(), f.fewLinks()
+	}
 	*flow = Flow{Succs: flow.Succs[:0], Preds: flow.Preds[:0], Frequency: frequency, Loop: -1, Outer: -1}
 	return int32(len(f.Blocks) - 1)
+}
+
+// fewLinks returns a list with room for the edges of most blocks, which spares each an allocation.
+func (f *Func) fewLinks() []int32 {
+	const few = 2
+	if len(f.links) == 0 {
+		f.links = make([]int32, 128*few)
+	}
+	list := f.links[:0:few]
+	f.links = f.links[few:]
+	return list
 }
 
 // Room returns an empty list for n instructions, which lasts until Reset.

@@ -61,6 +61,9 @@ func (f *Func) Writes(in *isa.Inst) isa.RegSet { return f.WritesAs(in, f.Roles(i
 
 // WritesAs is Writes for an instruction whose roles are known.
 func (f *Func) WritesAs(in *isa.Inst, roles *[4]isa.Role) isa.RegSet {
+	if in.Effects|uint32((roles[1]|roles[2]|roles[3])&isa.Def) == 0 {
+		return setIf(roles[0]/isa.Def, in.R[0])
+	}
 	return f.EffectsOf(in).Defs | setIf(roles[0]/isa.Def, in.R[0]) | setIf(roles[1]/isa.Def, in.R[1]) |
 		setIf(roles[2]/isa.Def, in.R[2]) | setIf(roles[3]/isa.Def, in.R[3])
 }

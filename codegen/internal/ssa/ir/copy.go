@@ -51,7 +51,8 @@ func (f *Func) Restore(kept *Func) {
 	clear(f.Blocks)
 	old := *f
 	*f = *kept
-	f.Insts, f.Blocks = append(old.Insts[:0], kept.Insts...), append(old.Blocks[:0], kept.Blocks...)
+	f.Insts = append(Emptied(old.Insts, len(kept.Insts)), kept.Insts...)
+	f.Blocks = append(Emptied(old.Blocks, len(kept.Blocks)), kept.Blocks...)
 	f.lists, f.edges = append(old.lists[:0], kept.lists...), append(old.edges[:0], kept.edges...)
 	f.Signatures, f.parts = append(old.Signatures[:0], kept.Signatures...), old.parts[:0]
 	f.constants.buckets = old.constants.buckets
@@ -70,6 +71,7 @@ func (c *Copier) Copy(to, from *Func, blocks []BlockID, args []Value) BlockID {
 		source := &from.Blocks[b]
 		size, links = size+len(source.Insts), links+len(source.Succs)+len(source.Preds)
 	}
+	to.Insts = Reserved(to.Insts, len(to.Insts)+size)
 	values, neighbours := make([]Value, size), make([]BlockID, links)
 	for _, b := range blocks {
 		c.blocks[b] = to.NewBlock()

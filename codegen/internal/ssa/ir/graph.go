@@ -101,8 +101,8 @@ func (g *Graph) InLoop(header, b BlockID) bool {
 
 // findOrder takes successors last to first, so that the first comes first.
 func (g *Graph) findOrder(f *Func) {
-	g.Order = g.Order[:0]
-	g.stack = append(g.stack[:0], visit{0, len(f.Blocks[0].Succs)})
+	g.Order = Emptied(g.Order, len(f.Blocks))
+	g.stack = append(Emptied(g.stack, len(f.Blocks)), visit{0, len(f.Blocks[0].Succs)})
 	g.Nodes[0].Index = 0
 	for len(g.stack) > 0 {
 		top := &g.stack[len(g.stack)-1]

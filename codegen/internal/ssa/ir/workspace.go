@@ -28,3 +28,6 @@ func Reserved[T any](s []T, n int) []T {
 	}
 	return s
 }
+
+// Push is append for a list that may grow very long. It doubles, where append adds a quarter.
+func Push[T any](s []T, item T) []T { return append(Reserved(s, len(s)+1), item) }

@@ -19,7 +19,7 @@ func (l *Legalizer) openPhi(v ir.Value) {
 		phi.value = l.newPhi(phi.given.Type)
 		l.replace(v, phi.value)
 	}
-	l.phis = append(l.phis, phi)
+	l.phis = ir.Push(l.phis, phi)
 }
 
 func (l *Legalizer) newPhi(t ir.Type) ir.Value {

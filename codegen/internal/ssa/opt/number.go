@@ -52,6 +52,20 @@ func (o *Optimizer) number() {
 	}
 }
 
+// foldJunctions turns the selects that LLVM writes for && and || into And and Or, which the legaliser looks for.
+func (o *Optimizer) foldJunctions() {
+	for _, b := range o.g.Order {
+		for _, v := range o.f.Blocks[b].Insts {
+			if in := o.inst(v); in.Op == ir.Select && in.Type == ir.I1 {
+				o.f.ResolveOperands(in)
+				if same := o.fold(v); same != 0 {
+					o.replace(v, same)
+				}
+			}
+		}
+	}
+}
+
 func (o *Optimizer) numberLoad(v ir.Value, now memory) ir.Value {
 	load, store := o.inst(v), o.inst(now.store)
 	if store.Op == ir.Store && store.A == load.A && store.Flags&(ir.Volatile|ir.Atomic) == 0 && o.inst(store.B).Type == load.Type {

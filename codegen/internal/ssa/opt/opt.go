@@ -12,6 +12,8 @@ import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 // next. The zero value is ready; it serves one goroutine.
 type Optimizer struct {
 	Globals *Globals
+	// Optimized says that LLVM has been over the code, and leaves Simplify little that cannot wait for Renumber.
+	Optimized bool
 	// HasSelects says that the CPU chooses between two values without a branch.
 	HasSelects bool
 
@@ -67,8 +69,13 @@ func (o *Optimizer) Resume() { o.sweep() }
 
 // Simplify improves the function as it was read.
 func (o *Optimizer) Simplify() {
-	o.promoteSlots()
-	o.Renumber()
+	if promoted := o.promoteSlots(); o.Optimized && !promoted {
+		o.foldJunctions()
+		o.tidyBlocks()
+		o.sweep()
+	} else {
+		o.Renumber()
+	}
 	if o.threadBranches() {
 		o.tidyBlocks()
 		o.sweep()
