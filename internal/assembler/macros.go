@@ -15,6 +15,8 @@ type macro struct {
 	parameters []parameter
 	body       string
 	origin     position
+	// uses counts its expansions, for \+.
+	uses int
 }
 
 type parameter struct {
@@ -224,13 +226,16 @@ func (a *assembler) arguments(m *macro, s *scanner) []string {
 func (a *assembler) expand(m *macro, s *scanner) {
 	text := a.substitute(m, a.arguments(m, s))
 	a.uses++
+	m.uses++
 	id := a.addSource(source{text: text, origin: m.origin, caller: a.position(), macro: m.name})
 	a.push(frame{source: id, text: text, isMacro: true})
 }
 
+// sourceCharge is what an expansion costs beside its text.
+const sourceCharge = 64
+
 // substitute returns the body of a macro with its arguments in it.
 func (a *assembler) substitute(m *macro, given []string) string {
-	const sourceCharge = 64
 	a.charge(len(m.body)+sourceCharge, 1)
 	if a.alternate {
 		m, given = a.withLocals(m, given)
@@ -246,6 +251,10 @@ func (a *assembler) substitute(m *macro, given []string) string {
 		case c == '\\' && strings.HasPrefix(rest, "@"):
 			s.At++
 			out.WriteString(strconv.Itoa(a.uses))
+			continue
+		case c == '\\' && strings.HasPrefix(rest, "+"):
+			s.At++
+			out.WriteString(strconv.Itoa(m.uses))
 			continue
 		case c == '\\' && strings.HasPrefix(rest, "()"):
 			s.At += 2
@@ -313,11 +322,29 @@ func (a *assembler) repeatBody(s *scanner) {
 	if s.End(); count < 0 {
 		syntax.Fail("cannot repeat %d times", count)
 	}
-	if f := a.repeatedBody(".rept"); count > 0 {
-		a.charge(len(f.text)-f.start, count)
+	f := a.repeatedBody(".rept")
+	if count == 0 {
+		return
+	}
+	a.charge(len(f.text)-f.start, count)
+	if !strings.Contains(f.text[f.start:], `\+`) {
 		f.repeats = count - 1
 		a.push(f)
+		return
 	}
+	m := new(macro)
+	m.setBody(f)
+	a.charge(sourceCharge, count)
+	a.pushRounds(m, ".rept", int(count), func(i int) string { return strings.ReplaceAll(m.body, `\+`, strconv.Itoa(i)) })
+}
+
+// pushRounds goes on with a text for each round of a loop whose body is that of m.
+func (a *assembler) pushRounds(m *macro, directive string, count int, text func(round int) string) {
+	rounds := make([]int32, count)
+	for m.uses = 0; m.uses < count; m.uses++ {
+		rounds[m.uses] = a.addSource(source{text: text(m.uses), origin: m.origin, caller: a.position(), macro: directive})
+	}
+	a.push(frame{source: rounds[0], text: a.sources[rounds[0]].text, rounds: rounds[1:]})
 }
 
 // repeatFor reads .irp, or with characters .irpc.
@@ -336,11 +363,6 @@ func repeatFor(directive string, characters bool) handler {
 			items = []string{""}
 		}
 		m.setBody(a.repeatedBody(directive))
-		rounds := make([]int32, len(items))
-		for i := range items {
-			text := a.substitute(m, items[i:i+1])
-			rounds[i] = a.addSource(source{text: text, origin: m.origin, caller: a.position(), macro: directive})
-		}
-		a.push(frame{source: rounds[0], text: a.sources[rounds[0]].text, rounds: rounds[1:]})
+		a.pushRounds(m, directive, len(items), func(i int) string { return a.substitute(m, items[i:i+1]) })
 	}
 }
