@@ -58,7 +58,7 @@ const (
 var pipeline = []pass{
 	{"load", (*worker).load, reading, ssaForm},
 	{"convention", (*worker).followConvention, reading, ssaForm},
-	{"hooks", hooks(func(e *ir.Entry) ir.Hooks { return e.Early }), reading, ssaForm},
+	{"hooks", (*worker).callHooks, reading, ssaForm},
 	{"simplify", optional((*opt.Optimizer).Simplify), reading, ssaForm},
 
 	{"inline", (*worker).inline, thorough, ssaForm},
@@ -75,7 +75,7 @@ var pipeline = []pass{
 	{"tails", optional((*opt.Optimizer).MarkTailCalls), thorough, ssaForm},
 
 	{"last-bounds", func(w *worker) error { return w.findBounds(true) }, generating, ssaForm},
-	{"last-hooks", hooks(func(e *ir.Entry) ir.Hooks { return e.Late }), generating, ssaForm},
+	{"last-hooks", (*worker).callLastHooks, generating, ssaForm},
 	{"printf", (*worker).fitPrintf, generating, ssaForm},
 	{"pointers", optional((*opt.Optimizer).StepPointers), generating, ssaForm},
 	{"handlers", (*worker).listHandlers, generating, ssaForm},
@@ -100,16 +100,6 @@ func optional(improve func(*opt.Optimizer)) func(*worker) error {
 	return func(w *worker) error {
 		if w.optimizing {
 			improve(&w.optimizer)
-		}
-		return nil
-	}
-}
-
-// hooks makes a pass that calls a profiler's functions.
-func hooks(chosen func(*ir.Entry) ir.Hooks) func(*worker) error {
-	return func(w *worker) error {
-		if w.f.Entry != nil && w.f.Attrs&ir.Naked == 0 {
-			w.preparer.CallHooks(&w.f, &w.graph, chosen(w.f.Entry))
 		}
 		return nil
 	}
@@ -254,6 +244,25 @@ func (w *worker) begin() (err error) {
 	w.setup, err = w.backend.Begin()
 	w.optimizer.Begin(&w.f, &w.graph, w.setup.Caps)
 	return err
+}
+
+func (w *worker) isHooked() bool { return w.f.Entry != nil && w.f.Attrs&ir.Naked == 0 }
+
+func (w *worker) callHooks() error {
+	if w.isHooked() {
+		w.preparer.CallHooks(&w.f, &w.graph, w.f.Entry.Early)
+	}
+	return nil
+}
+
+func (w *worker) callLastHooks() error {
+	if w.isHooked() {
+		w.preparer.CallHooks(&w.f, &w.graph, w.f.Entry.Late)
+	}
+	if name := w.setup.CallsFirst; name != "" {
+		w.preparer.CallHooks(&w.f, &w.graph, ir.Hooks{Enter: ir.Hook{Name: name}})
+	}
+	return nil
 }
 
 func (w *worker) inline() error {

@@ -77,13 +77,14 @@ type RelocOrigin uint8
 
 // The origins of relocations.
 const (
-	FromZero    RelocOrigin = iota // absolute
-	FromPlace                      // the address of the field
-	FromPage                       // the field's 4 KiB page, after the target is rounded down to its own
-	FromRegion                     // the start of the aligned region, as large as the field's reach, that holds the next word
-	FromGOT                        // the GOT pointer
-	FromGOTPage                    // the 4 KiB page of the GOT pointer
-	FromBase                       // the small-data base register
+	FromZero       RelocOrigin = iota // absolute
+	FromPlace                         // the address of the field
+	FromPage                          // the field's 4 KiB page, after the target is rounded down to its own
+	FromRegion                        // the start of the aligned region, as large as the field's reach, that holds the next word
+	FromGOT                           // the GOT pointer
+	FromGOTPage                       // the 4 KiB page of the GOT pointer
+	FromBase                          // the small-data base register
+	FromSecondBase                    // the base register of a second area, for constants
 )
 
 // RelocCheck says which values a field accepts.

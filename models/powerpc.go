@@ -29,9 +29,15 @@ var powerpcTarget = &Target{
 
 // ppcSection puts all of a small model's own variables in reach of r13. Its
 // constants stay out, since glibc and other objects share the 64 KiB.
+//
+// The EABI has small constants around r2. Only the linker turns references to
+// that, since it alone knows whether any code sets the register.
 func ppcSection(m *Model, sym *isa.Symbol, usual string) (string, bool) {
 	if o := &m.Options; o.Size == Small && o.Position == Fixed && usual != ".rodata" && sym.Binding != isa.Weak {
 		return ".s" + usual[1:], false
+	}
+	if o := &m.Options; o.EABI && usual == ".rodata" && !o.NoSmallDataAccess && m.isSmall(sym) {
+		return ".sdata2", false
 	}
 	return smallDataSection(m, sym, usual)
 }
@@ -54,14 +60,14 @@ func ppcChoose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bo
 		site.Rung = ppcLadders[site.Ladder].rungOf(either(o.Size == Small, &ppcNearGOT, &ppcFarGOT))
 		return site, kind == Address && ref.Imm == 0
 	default:
-		if site.Ladder = ppcAddress; kind == Access {
-			site.Ladder, site.Reference = ppcAccess, ref
+		if site.Ladder = either[uint8](o.EABI, ppcEmbeddedAddress, ppcAddress); kind == Access {
+			site.Ladder, site.Reference = either[uint8](o.EABI, ppcEmbeddedAccess, ppcAccess), ref
 			if site.Reference.R[1] = ppc.R11; ppc.IsIntegerLoad(ref.Op) && ref.R[0] != ppc.R0 {
 				site.Reference.R[1] = ref.R[0]
 			}
 		}
 		if !m.isSmall(sym) || o.NoSmallDataAccess || !isWithin(sym, ref.Imm) {
-			site.Rung = 1
+			site.Rung = ppcLadders[site.Ladder].rungOf(&ppcAnywhere)
 		}
 		return site, kind == Address || ppc.IsAccess(ref.Op)
 	}

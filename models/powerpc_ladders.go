@@ -22,6 +22,8 @@ const (
 	ppcGeneralDynamic
 	ppcAddressWithoutGOT
 	ppcMovingSmallAddress
+	ppcEmbeddedAddress
+	ppcEmbeddedAccess
 )
 
 // The parts of a site.
@@ -41,16 +43,18 @@ var (
 	ppcFarGOT     = Form{Name: "far slot", Via: Slot, NeedsBase: true, build: ppcFarSlot, Flag: "-mcmodel=medium"}
 )
 
-const ppcFarData = "-mcmodel=medium -G0"
+var (
+	ppcSmallData     = Form{Name: "small data", Via: Window, build: ppcFromSmallData, Flag: "-G"}
+	ppcSmallConstant = Form{Name: "small constant", Via: Window, build: ppcFromSmallConstants}
+	ppcAnywhere      = Form{Name: "absolute", Via: Absolute, build: ppcAbsolute, Flag: "-mcmodel=medium -G0"}
+)
 
 var ppcLadders = []*Ladder{
 	ppcAddress: {Name: "address", Example: ppcAddressExample, Forms: []Form{
-		{Name: "small data", Via: Window, build: ppcFromSmallData, Flag: "-G"},
-		{Name: "absolute", Via: Absolute, build: ppcAbsolute, Flag: ppcFarData},
+		ppcSmallData, ppcAnywhere,
 	}},
 	ppcAccess: {Name: "load or store", Example: ppcInst(ppc.LWZ, ppc.R3, ppc.R3), Forms: []Form{
-		{Name: "small data", Via: Window, build: ppcFromSmallData, Flag: "-G"},
-		{Name: "absolute", Via: Absolute, build: ppcAbsolute, Flag: ppcFarData},
+		ppcSmallData, ppcAnywhere,
 	}},
 	ppcAddressByGOT: {Name: "address by GOT", Example: ppcAddressExample, Forms: []Form{ppcNearGOT, ppcFarGOT}},
 	ppcCall: {Name: "call", Example: ppcCallExample, Forms: []Form{
@@ -89,6 +93,12 @@ var ppcLadders = []*Ladder{
 	ppcMovingSmallAddress: {Name: "address by GOT, -G auto", Example: ppcAddressExample, Forms: []Form{
 		{Name: "small data", Via: Window, build: ppcInPlaceOfSlot}, ppcNearGOT, ppcFarGOT,
 	}},
+	ppcEmbeddedAddress: {Name: "address, EABI", Example: ppcAddressExample, Forms: []Form{
+		ppcSmallData, ppcSmallConstant, ppcAnywhere,
+	}},
+	ppcEmbeddedAccess: {Name: "load or store, EABI", Example: ppcInst(ppc.LWZ, ppc.R3, ppc.R3), Forms: []Form{
+		ppcSmallData, ppcSmallConstant, ppcAnywhere,
+	}},
 }
 
 func ppcInst(op isa.Op, regs ...isa.Reg) isa.Inst {
@@ -107,6 +117,10 @@ func ppcCompleted(ref isa.Inst, base isa.Reg, reloc isa.Reloc) isa.Inst {
 
 func ppcFromSmallData(dst []isa.Inst, ref isa.Inst) []isa.Inst {
 	return append(dst, ppcCompleted(ref, ppc.SmallData, ppc.RelSmallData))
+}
+
+func ppcFromSmallConstants(dst []isa.Inst, ref isa.Inst) []isa.Inst {
+	return append(dst, ppcCompleted(ref, ppc.R2, ppc.RelSmallConstant))
 }
 
 // ppcInPlaceOfSlot has the one part that both forms through the GOT have.

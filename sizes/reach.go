@@ -75,7 +75,7 @@ func (r reach) String() string {
 		return "anywhere"
 	case r.from == isa.FromRegion:
 		return "the same " + whole
-	case r.from == isa.FromBase:
+	case r.from == isa.FromBase, r.from == isa.FromSecondBase:
 		return "base ±" + size
 	case r.from == isa.FromGOT || r.from == isa.FromGOTPage:
 		return "GOT ±" + size

@@ -195,7 +195,7 @@ func (r reach) ranges(here, base, top float64) [][2]float64 {
 		return [][2]float64{{0, top}}
 	case r.from == isa.FromZero:
 		origin = 0
-	case r.from == isa.FromBase:
+	case r.from == isa.FromBase, r.from == isa.FromSecondBase:
 		origin = base
 	case r.from == isa.FromRegion:
 		origin -= math.Mod(here, 2*float64(r.half()))

@@ -8,6 +8,7 @@ import (
 	"debug/elf"
 	"embed"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/asmout"
@@ -43,7 +44,7 @@ func (r *routines) read(file string) error {
 			r.macros += text[start:at]
 		}
 		for _, name := range names {
-			r.bodies[name] = text[start:at]
+			r.add(name, text[start:at])
 		}
 	}
 	for line := range strings.Lines(text) {
@@ -61,6 +62,19 @@ func (r *routines) read(file string) error {
 	return nil
 }
 
+// add takes a name with _N to stand for a routine for each register that a PowerPC preserves, whose number is .Ln.
+func (r *routines) add(name, body string) {
+	const first, last = 14, 31
+	before, after, isFamily := strings.Cut(name, "_N")
+	if !isFamily {
+		r.bodies[name] = body
+	}
+	for n := first; isFamily && n <= last; n++ {
+		number := strconv.Itoa(n)
+		r.bodies[before+"_"+number+after] = ".Ln = " + number + "\n" + body
+	}
+}
+
 func isName(text string) bool { return (&syntax.Scanner{Text: text}).Word() == text }
 
 // conditions returns the symbols by which routines ask about the link.
@@ -76,6 +90,7 @@ func (s *supplier) conditions() (text string) {
 		{"soft_float", s.options.SoftFloat},
 		{"glibc", s.Glibc},
 		{"constants_area", s.constantsArea},
+		{"eabi_loads", s.eabiLoads},
 	} {
 		if c.holds {
 			text += ".L" + c.name + " = 1\n"

@@ -46,8 +46,7 @@ type supplier struct {
 	library    *library
 	routines   routines
 	protection isa.Protection
-	// constantsArea says that the program has PowerPC's .sdata2.
-	constantsArea bool
+	eabi
 }
 
 // Missing returns the [linker.Options.Missing] for one link.
@@ -94,11 +93,11 @@ func (s *supplier) open(wanted *linker.Wanted) (err error) {
 	if err = s.suitFormat(wanted.Format); err != nil {
 		return err
 	}
-	s.constantsArea = program.constantsArea
-	if s.constantsArea && program.threadLocal && !s.NoStart {
-		return errors.New("r2 cannot point both at .sdata2 and at thread-local data: compile without -msdata=eabi")
+	forEABI, err := s.suitEABI(wanted, &program)
+	if err != nil {
+		return err
 	}
-	s.library, err = openLibrary(s.platform, wanted, s.preparation(wanted, &program))
+	s.library, err = openLibrary(s.platform, wanted, s.preparation(wanted, &program)+forEABI)
 	return err
 }
 
@@ -139,7 +138,8 @@ func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects [
 // isHelper reports whether code can need a function that its source does not name.
 func isHelper(name string) bool {
 	const others = "memcpy memmove memset memcmp bcmp _mask_interrupts _restore_interrupts"
-	return strings.HasPrefix(name, "__") || slices.Contains(strings.Fields(others), name)
+	movesRegisters := strings.HasPrefix(name, "_save") || strings.HasPrefix(name, "_rest") // as _restgpr_30_x does
+	return strings.HasPrefix(name, "__") || movesRegisters || slices.Contains(strings.Fields(others), name)
 }
 
 // parts returns the modules that define those of the names that the runtime has in IR.

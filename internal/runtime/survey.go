@@ -22,8 +22,10 @@ type survey struct {
 	foreign     []*elf.File
 	first       *elf.File
 	threadLocal bool
-	// constantsArea says that one has the small constants of PowerPC's embedded ABI.
-	constantsArea bool
+	// smallData says that one has a section for it. constantsArea says so of the small constants
+	// of PowerPC's embedded ABI, and foreignConstants that another compiler's code may count on r2 for them.
+	smallData, constantsArea, foreignConstants bool
+	files                                      []*elf.File
 	// unknown says that some input is no object.
 	unknown bool
 }
@@ -35,17 +37,21 @@ func surveyOf(objects []linker.Input) (s survey) {
 			s.unknown = true
 			continue
 		}
-		s.first = cmp.Or(s.first, f)
+		s.first, s.files = cmp.Or(s.first, f), append(s.files, f)
 		var records []byte
+		hasConstants := false
 		for _, section := range f.Sections {
 			s.threadLocal = s.threadLocal || section.Flags&elf.SHF_TLS != 0
-			s.constantsArea = s.constantsArea || strings.HasPrefix(section.Name, ".sdata2") && section.Size > 0
+			if section.Size > 0 && (strings.HasPrefix(section.Name, ".sdata") || strings.HasPrefix(section.Name, ".sbss")) {
+				s.smallData, hasConstants = true, hasConstants || strings.HasPrefix(section.Name, ".sdata2")
+			}
 			if section.Name == ".cmodel.options" {
 				records, _ = section.Data()
 			}
 		}
+		s.constantsArea = s.constantsArea || hasConstants
 		if len(records) == 0 {
-			s.foreign = append(s.foreign, f)
+			s.foreign, s.foreignConstants = append(s.foreign, f), s.foreignConstants || hasConstants
 		}
 		for record := range strings.FieldsFuncSeq(string(records), func(c rune) bool { return c == 0 }) {
 			_, options := sitetab.ParseOptions(record)

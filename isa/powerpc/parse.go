@@ -277,6 +277,7 @@ func (p *parser) relocate(o *written, arg *word.Operand, hinted bool) (flips uin
 		p.host.Fix(syntax.Field{Reloc: RelTLS}, o.value)
 		*o = written{value: syntax.Value{N: int64(TP - R0)}}
 		return 0
+	case arg == &pairOffset && o.suffix == "@sdarel": // The linker keeps the flags that share the field.
 	case !arg.TakesTarget && (o.suffix != "@l" || arg != &pairOffset || !o.value.IsConstant()):
 		syntax.Fail("%s has no meaning here", o.suffix)
 	case arg.Shift == 0:

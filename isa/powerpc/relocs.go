@@ -16,6 +16,7 @@ const (
 	RelPrelLo        isa.Reloc = 250 // R_PPC_REL16_LO
 	RelPrelHa        isa.Reloc = 252 // R_PPC_REL16_HA
 	RelSmallData     isa.Reloc = 32  // R_PPC_SDAREL16
+	RelSmallConstant isa.Reloc = 108 // R_PPC_EMB_SDA2REL
 	RelAnyArea       isa.Reloc = 109 // R_PPC_EMB_SDA21
 	RelBranch24      isa.Reloc = 10  // R_PPC_REL24
 	RelPLTBranch24   isa.Reloc = 18  // R_PPC_PLTREL24
@@ -55,6 +56,9 @@ var Relocs = isa.RelocTable{
 	251:          {Name: "R_PPC_REL16_HI", Syntax: "%s-.-2@h", To: isa.ToSymbol, From: isa.FromPlace, Field: high16},
 	RelPrelHa:    {Name: "R_PPC_REL16_HA", Syntax: "%s-.-2@ha", To: isa.ToSymbol, From: isa.FromPlace, Field: adjusted16},
 	RelSmallData: {Name: "R_PPC_SDAREL16", Syntax: "%s@sdarel", To: isa.ToSymbol, From: isa.FromBase, Field: signed16},
+	RelSmallConstant: {
+		Name: "R_PPC_EMB_SDA2REL", Syntax: "%s@sda2rel", To: isa.ToSymbol, From: isa.FromSecondBase, Field: signed16,
+	},
 	RelAnyArea: {
 		Name: "R_PPC_EMB_SDA21", Syntax: "%s@sda21", To: isa.ToSymbol, From: isa.FromBase,
 		Field: isa.RelocField{Size: 4, Bits: 16, Check: isa.CheckSigned},

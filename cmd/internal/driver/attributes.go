@@ -6,6 +6,7 @@ package driver
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"regexp"
 	"strings"
 
@@ -47,9 +48,9 @@ var preprocessed = map[string]string{
 	"c": "cpp-output", "cpp-output": "cpp-output", "c++": "c++-cpp-output", "c++-cpp-output": "c++-cpp-output",
 }
 
-// token matches what matters in C: a line marker or pragma, a comment, a literal, a word, or a bracket or comma.
+// token matches what matters in C: a line marker or pragma, a comment, a literal, a word, or a bracket, brace or comma.
 var token = regexp.MustCompile(`(?m)^#.*|//.*|/\*(?s:.*?)\*/|` +
-	`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w$]+|::|[()\[\],]`)
+	`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w$]+|::|[()\[\]{},]`)
 
 // tokens returns those of text and their places, behind an empty one.
 func tokens(text []byte) (words []string, spans [][]int) {
@@ -97,6 +98,45 @@ func respell(text []byte, spellings map[string]string) (out []byte) {
 		return nil
 	}
 	return append(out, text[copied:]...)
+}
+
+// neverThrows matches a declaration of the plain operator new that says so.
+var neverThrows = regexp.MustCompile(`^operator\s+new\s*(?:\[\s*\]\s*)?\([^(),]*\)\s*` +
+	`(noexcept\b(?:\s*\(\s*true\s*\))?|throw\s*\(\s*\))`)
+
+// allowThrow blanks the noexcept of the global operator new, which gcc takes and clang refuses.
+// It returns nil if there is none.
+func allowThrow(text []byte) (out []byte) {
+	if !bytes.Contains(text, []byte("operator new")) {
+		return nil
+	}
+	for at := range atFileScope(text, "operator") {
+		if match := neverThrows.FindSubmatchIndex(text[at:]); match != nil {
+			if out == nil {
+				out = bytes.Clone(text)
+			}
+			copy(out[at+match[2]:], bytes.Repeat([]byte(" "), match[3]-match[2]))
+		}
+	}
+	return out
+}
+
+// atFileScope yields the places of a word that stands behind no ::, and in no braces but those of a linkage.
+func atFileScope(text []byte, wanted string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		words, spans := tokens(text)
+		depth := 0
+		for i, word := range words {
+			switch {
+			case word == "{" && (depth > 0 || !strings.HasPrefix(words[i-1], `"C`)):
+				depth++
+			case word == "}":
+				depth = max(depth-1, 0)
+			case word == wanted && depth == 0 && words[i-1] != "::" && !yield(spans[i][0]):
+				return
+			}
+		}
+	}
 }
 
 // respellRegisters turns names such as "$t0", among the operands and clobbers of MIPS assembly, into

@@ -39,7 +39,7 @@ func (j *job) compileSource(s source, format asmout.Format, product string) ([]b
 // translateToBitcode says nothing if the front end finds an error. To write bitcode, that also
 // parses the file's top-level assembly, of which it knows less than cmodel and GNU as do.
 func (j *job) translateToBitcode(s source, product string) (bitcode []byte, ok bool) {
-	if j.mendsSource() || !s.canBeReadTwice() {
+	if j.mendsSource() || j.reserved != "" || !s.canBeReadTwice() {
 		return nil, false
 	}
 	var messages bytes.Buffer

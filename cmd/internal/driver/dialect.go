@@ -215,7 +215,14 @@ func (j *job) speakGCC() error {
 	}
 	j.frontEnd = nil
 	for i, option := range given {
+		register, isFixed := strings.CutPrefix(option, "-ffixed-")
 		switch row := findGCCOption(j.target, option); {
+		case isFixed && gccOptions[j.target.Name] != nil && !hasPrefixIn(register, "form line-length point"):
+			reserving, ok := j.reserve(register)
+			if !ok {
+				return cli.Usagef("%s is not supported for %s: the register cannot be spared", option, j.target.Name)
+			}
+			*j = *reserving
 		case row == nil, i > 0 && hasPrefixIn(given[i-1], "-X -mllvm"):
 			j.frontEnd = append(j.frontEnd, option)
 		case row.refusal != "":

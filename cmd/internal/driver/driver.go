@@ -61,6 +61,8 @@ type job struct {
 	// isLaterM68k says that assembly and other compilers' objects may use more than the 68000 has.
 	isLaterM68k bool
 	sources     []source
+	// reserved has the IR's features for the registers that clang cannot set aside, each with its comma.
+	reserved string
 	// language is that of the latest -x.
 	language string
 

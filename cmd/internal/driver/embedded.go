@@ -24,6 +24,10 @@ func (j *job) linkerArgs() ([]string, error) {
 	if j.isLaterM68k {
 		args = append(args, "--no-warn-mismatch")
 	}
+	if j.isBare() {
+		// Nothing heeds that header here, and SDKs' converters take it for a segment at address zero.
+		args = append(args, "-z", "nognustack")
+	}
 	standard, parts := !slices.Contains(j.linking, "-nostdlib"), map[string]bool{}
 	for _, arg := range j.linking {
 		words := []string{arg}

@@ -89,7 +89,8 @@ func hasOwnKindOfMain(text []byte) bool {
 func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	abi, language := gccABIs[j.target.Name], preprocessed[s.kind()]
 	if !j.mendsSource() || language == "" {
-		return j.emitIR(s, product, "-S", "-emit-llvm")
+		ir, err = j.emitIR(s, product, "-S", "-emit-llvm")
+		return j.withReserved(ir), err
 	}
 	text, err := j.preprocess(s, product, "-w")
 	if err != nil {
@@ -101,6 +102,7 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 		lenient.frontEnd = append([]string{"-ffreestanding"}, j.frontEnd...)
 		j = &lenient
 	}
+	j = j.reserveForVariables(text)
 	respelled := respell(text, gccAttributes[j.target.Name])
 	changed := respelled != nil
 	if changed {
@@ -108,6 +110,12 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	}
 	if renamed := respellRegisters(text, j.target); renamed != nil {
 		text, changed = renamed, true
+	}
+	if throwing := allowThrow(text); throwing != nil {
+		// The file's own calls must still expect a null pointer.
+		checking := *j
+		checking.frontEnd = append([]string{"-fcheck-new", "-Wno-new-returns-null"}, j.frontEnd...)
+		j, text, changed = &checking, throwing, true
 	}
 	var unit *gcctypes.Unit
 	whole := func() string { return string(text) }
@@ -129,7 +137,7 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 		ir, err = mended("", macroWarnings...)
 	}
 	if err != nil || !abi.hiddenTypes {
-		return ir, err
+		return j.withReserved(ir), err
 	}
 	if questions := unit.Questions(ir); questions != "" {
 		answers, err := mended("\n"+questions, "-w", "-O0")

@@ -50,6 +50,23 @@
 .endr
 .endm
 
+# This stores or loads the floating-point registers from .Ln up, which lie just below r11.
+.macro move_floats op
+.irp n, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+.if \n >= .Ln
+	\op	%f\n, 8*(\n-32)(%r11)
+.endif
+.endr
+.endm
+
+# This takes down a frame whose top is at r11, and returns to its function's caller.
+.macro leave_frame
+	lwz	%r0, 4(%r11)
+	mr	%r1, %r11
+	mtlr	%r0
+	blr
+.endm
+
 _start:
 .ifdef .Lglibc
 	open_stack %r8			# The loader leaves five more arguments in registers.
@@ -104,3 +121,38 @@ _longjmp:
 	bnelr
 	li	%r3, 1
 	blr
+
+# Under the EABI, main calls this first.
+__eabi:
+.ifdef .Leabi_loads
+	load_base %r13, _SDA_BASE_
+.ifdef .Lconstants_area
+	load_base %r2, _SDA2_BASE_
+.endif
+.endif
+	b	__init
+
+# Small code, gcc's too, leaves its saved registers to these.
+_savegpr_N:
+	stmw	.Ln, 4*(.Ln-32)(%r11)
+	blr
+
+_restgpr_N:
+	lmw	.Ln, 4*(.Ln-32)(%r11)
+	blr
+
+_restgpr_N_x:
+	lmw	.Ln, 4*(.Ln-32)(%r11)
+	leave_frame
+
+_savefpr_N:
+	move_floats stfd
+	blr
+
+_restfpr_N:
+	move_floats lfd
+	blr
+
+_restfpr_N_x:
+	move_floats lfd
+	leave_frame

@@ -87,6 +87,18 @@ static NOINLINE void construct(constructor *const *next, constructor *const *end
 		(*next)(argc, argv, __cmodel_environment);
 }
 
+/* For start-up code of the program's own that leaves this to main, which may be called again. */
+void __cmodel_construct_once(void)
+{
+	/* Such code need not clear .bss. */
+	static volatile char is_first = 1;
+	if (!is_first)
+		return;
+	is_first = 0;
+	construct(__preinit_array_start, __preinit_array_end, 0, NULL);
+	construct(__init_array_start, __init_array_end, 0, NULL);
+}
+
 /* The stack holds argc, the arguments and the environment, as Linux leaves them. */
 NORETURN void __cmodel_start(char **stack)
 {

@@ -28,6 +28,7 @@ type Bindings struct {
 	Landmarks  []Landmark
 	Versions   []*script.Version // the named ones that the output defines
 	BaseSymbol *obj.Symbol       // the CPU's, if it has one
+	secondBase *obj.Symbol       // likewise, if anything names it
 	// BaseFollows says that the start-up code finds BaseSymbol wherever the program has moved to.
 	BaseFollows bool
 	// Headers anchors symbols to where the file header is, or would be, in memory.
@@ -43,6 +44,9 @@ func Symbols(program *resolve.Program, options ldflags.Binding, ofCPU []string) 
 	bd.defineVariables()
 	bd.defineLandmarks(ofCPU)
 	bd.BaseFollows = bd.entryFindsBase()
+	if name := bd.CPU.SecondBaseSymbol; name != "" {
+		bd.secondBase = bd.Lookup(name)
+	}
 	return bd, errors.Join(bd.readRetained(), cmp.Or(bd.bindSymbols(), bd.checkRivals()))
 }
 
@@ -138,14 +142,19 @@ func (bd *Bindings) Roots() []*obj.Symbol {
 
 // LoadsBase reports whether anything takes the address of the CPU's base symbol.
 // It must be asked before relaxation.
-func (bd *Bindings) LoadsBase() bool {
+func (bd *Bindings) LoadsBase() bool { return bd.loads(bd.BaseSymbol) }
+
+// LoadsSecondBase is [Bindings.LoadsBase] for the second area.
+func (bd *Bindings) LoadsSecondBase() bool { return bd.loads(bd.secondBase) }
+
+func (bd *Bindings) loads(base *obj.Symbol) bool {
 	for _, o := range bd.Objects {
-		if bd.BaseSymbol == nil || !slices.Contains(o.Symbols, bd.BaseSymbol) {
+		if base == nil || !slices.Contains(o.Symbols, base) {
 			continue
 		}
 		for _, s := range o.Sections {
 			if s.Live && slices.ContainsFunc(s.Relocs, func(r obj.Reloc) bool {
-				return s.Target(&r) == bd.BaseSymbol && bd.Rows[r.Type].From != isa.FromBase
+				return s.Target(&r) == base && bd.Rows[r.Type].From != isa.FromBase
 			}) {
 				return true
 			}
@@ -175,4 +184,12 @@ func (bd *Bindings) Base() uint64 {
 		return 0
 	}
 	return bd.BaseSymbol.Address(0)
+}
+
+// SecondBase returns the value of the second base symbol, or zero if nothing names that.
+func (bd *Bindings) SecondBase() uint64 {
+	if bd.secondBase == nil {
+		return 0
+	}
+	return bd.secondBase.Address(0)
 }

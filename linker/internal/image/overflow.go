@@ -105,7 +105,7 @@ func distance(row *obj.RelocRow, value int64) string {
 		return fmt.Sprintf("the value is %#x, and the reach is %s", value, reach)
 	}
 	from := map[isa.RelocOrigin]string{isa.FromGOT: " from the GOT", isa.FromGOTPage: " from the GOT",
-		isa.FromBase: " from the small-data base"}[row.From]
+		isa.FromBase: " from the small-data base", isa.FromSecondBase: " from the base of small constants"}[row.From]
 	return fmt.Sprintf("the distance%s is %d bytes (%s), and the reach is %s", from, value,
 		obj.ByteSize(uint64(max(value, -value))), reach)
 }
@@ -120,6 +120,8 @@ func (im *Image) between(s *obj.Section, r *obj.Reloc) string {
 		from = im.GOTPointer()
 	case isa.FromBase:
 		from = im.Base()
+	case isa.FromSecondBase:
+		from = im.SecondBase()
 	}
 	var inside []*obj.Section
 	for _, o := range im.Outputs {

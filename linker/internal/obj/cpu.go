@@ -35,6 +35,8 @@ type CPU struct {
 	SignedAddresses bool
 	// BaseSymbol is what isa.FromBase subtracts, such as "_gp".
 	BaseSymbol string
+	// SecondBaseSymbol is likewise for isa.FromSecondBase.
+	SecondBaseSymbol string
 	// SmallCommonIndex is the section index that marks a small common, if there is one.
 	SmallCommonIndex elf.SectionIndex
 	// Segments gives sections of these types a program header of their own.

@@ -68,6 +68,8 @@ func (rt *Routes) ValueAt(row *obj.RelocRow, destination, place uint64) int64 {
 		destination -= rt.GOTPointer() &^ pageMask
 	case isa.FromBase:
 		destination -= rt.Base()
+	case isa.FromSecondBase:
+		destination -= rt.SecondBase()
 	}
 	value := row.Value(destination, place)
 	switch {
@@ -100,7 +102,7 @@ func (rt *Routes) Slack(
 	}
 	// As a program grows, a distance grows either way, and an address or an offset upwards.
 	switch value := rt.Value(s, r) << unused >> unused; {
-	case value >= 0 || row.From == isa.FromBase:
+	case value >= 0 || row.From == isa.FromBase || row.From == isa.FromSecondBase:
 		return uint64(max(hi-value, 0)), true
 	case row.From == isa.FromZero:
 		return uint64(^value), true

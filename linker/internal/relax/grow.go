@@ -100,6 +100,8 @@ func (e *Engine) allows(s *section, site *site, t *template) bool {
 		return !moving || !sym.Moves()
 	case sym.IsUndefined():
 		return false
+	case t.Via == models.Window && t.fields[0].From == isa.FromSecondBase:
+		return flags&sitetab.SmallData != 0 && e.secondLoaded && !moving
 	case t.Via == models.Window:
 		movesAlong := e.BaseFollows && e.BaseSymbol.Moves() && sym.Moves()
 		return flags&sitetab.SmallData != 0 && e.baseLoaded && (!moving || movesAlong)

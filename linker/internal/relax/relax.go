@@ -37,9 +37,10 @@ type Engine struct {
 	// span is a little more than that of the program, and hasSpread says that the current layout has changed it.
 	span      uint64
 	hasSpread bool
-	// baseLoaded says that the link has code that sets the small-data base register.
-	baseLoaded bool
-	windows    []*window.Choice
+	// baseLoaded says that the link has code that sets the small-data base register, and
+	// secondLoaded the one of a second area.
+	baseLoaded, secondLoaded bool
+	windows                  []*window.Choice
 
 	readers  sync.Pool
 	siteSlab obj.Slab[site]

@@ -13,6 +13,7 @@ func (e *Engine) fillWindows() {
 	if e.hooks.Windows == nil {
 		return
 	}
+	e.secondLoaded = e.LoadsSecondBase()
 	for _, w := range e.hooks.Windows(e.Addresses) {
 		w.Closed = w.Closed || e.frozen
 		e.baseLoaded = e.baseLoaded || !w.Closed

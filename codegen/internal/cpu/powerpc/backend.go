@@ -64,7 +64,11 @@ func (b *Backend) Begin() (backend.Setup, error) {
 		}
 	}
 	b.frame, b.handler, b.unnamed, b.transfer = frame{}, handlerFrame{}, 0, 0
-	return backend.Setup{Caps: &b.caps, Needs: &b.needs, Machine: &machine}, nil
+	setup := backend.Setup{Caps: &b.caps, Needs: &b.needs, Machine: &machine}
+	if b.Model.Options.EABI && b.Module.Symbols[b.F.Symbol.Index()].Name == "main" && b.F.Attrs&ir.Naked == 0 {
+		setup.CallsFirst = "__eabi"
+	}
+	return setup, nil
 }
 
 var caps = ir.Caps{

@@ -87,6 +87,10 @@ func (b *Backend) CallThrough(kind models.Kind, in *isa.Inst) {
 
 // Exit has a tail call find its target first, while r30 still points to the GOT.
 func (b *Backend) Exit(in *isa.Inst) {
+	if in.Op == mach.Return && b.frame.byHelper {
+		b.returnByHelper(in)
+		return
+	}
 	f := b.Out
 	leave := isa.Inst{Op: ppc.BLR, Effects: in.Effects}
 	if in.Op == mach.TailCall {

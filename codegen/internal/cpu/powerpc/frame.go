@@ -2,9 +2,12 @@ package powerpc
 
 // This file builds the stack frame. From high addresses to low it holds the
 // slots, the saved registers, what alloca takes, the arguments of calls and the
-// link to the caller's frame, where the return address goes.
+// link to the caller's frame, where the return address goes. A frame that a
+// helper takes down has the saved registers at the top.
 
 import (
+	"fmt"
+
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"
@@ -17,6 +20,8 @@ type frame struct {
 	saved              isa.RegSet
 	savesAt, total     int64
 	savesLink, usesGOT bool
+	// byHelper says that the function returns through one of libgcc's routines.
+	byHelper bool
 }
 
 const (
@@ -99,8 +104,15 @@ func (b *Backend) layOutFrame() {
 		return
 	}
 	fr.saved, fr.savesLink = f.Written&calleeSaved, f.HasCalls || fr.usesGOT
-	if b.savesAtOnce() {
+	fr.byHelper = b.suitsHelper()
+	if fr.byHelper || b.savesAtOnce() {
 		fr.saved |= fr.savedRange()
+	}
+	if fr.byHelper {
+		size := int64(wordSize * fr.saved.Len())
+		fr.total = ir.AlignUp(f.LayOutSlots(linkage+f.Outgoing)+size, stackAlign)
+		fr.savesAt = fr.total - size
+		return
 	}
 	if fr.savesAt = ir.AlignUp(linkage+f.Outgoing, 8); b.Out.Frame.Dynamic {
 		f.Frame.AllocaAt = ir.AlignUp(fr.savesAt, stackAlign)
@@ -117,6 +129,24 @@ func (b *Backend) savesAtOnce() bool {
 
 // savedRange returns the general registers from the first that is saved.
 func (fr *frame) savedRange() isa.RegSet { return isa.RegRange(fr.saved.First(), ppc.R31) }
+
+// suitsHelper reports whether to end as gcc's small code does under the EABI, whose programs all have libgcc.
+func (b *Backend) suitsHelper() bool {
+	f, fr := b.Out, &b.frame
+	return f.ForSize && b.Model.Options.EABI && !b.moves && !f.Frame.Dynamic && b.handler.size == 0 &&
+		fr.savesLink && fr.saved != 0 && fr.saved&floatRegs == 0 && fr.savedRange()&b.F.Reserved == 0
+}
+
+// returnByHelper emits the two instructions that stand for an epilogue and the Return in.
+func (b *Backend) returnByHelper(in *isa.Inst) {
+	f, fr := b.Out, &b.frame
+	effects := f.EffectsOf(in)
+	effects.Uses |= scratchBase.Set()
+	b.AddOffset(scratchBase, ppc.SP, fr.total)
+	helper := f.Extern(fmt.Sprintf("_restgpr_%d_x", fr.saved.First()-ppc.R0))
+	// The model's long forms would change r11, as the linker's thunks do not.
+	f.Emit(isa.Inst{Op: ppc.B, Target: helper, Effects: f.AddEffects(effects)})
+}
 
 // saveOffset returns where r is saved; floats come first, to stay aligned.
 func (fr *frame) saveOffset(r isa.Reg) int64 {

@@ -47,7 +47,7 @@ func aarch64Features() table {
 }
 
 func powerpcFeatures() table {
-	return newTable("",
+	t := newTable("",
 		enabled(powerpcExtensions),
 		honoured("-hard-float", Row{Body: ir.SoftFloat}),
 		honoured("+altivec", Row{Body: ir.VectorArguments}),
@@ -58,6 +58,8 @@ func powerpcFeatures() table {
 		harmless("+msync +64bit"),
 		refused("+aix", ""),
 	)
+	t.reserve("powerpc", "r", 14, 29)
+	return t
 }
 
 func m68kFeatures() table {
@@ -72,7 +74,7 @@ func m68kFeatures() table {
 }
 
 func mipsFeatures() table {
-	return newTable("",
+	t := newTable("",
 		enabled(mipsExtensions),
 		honoured("+soft-float", Row{Body: ir.SoftFloat}),
 		honoured("+long-calls", Row{Body: ir.LongCalls}),
@@ -83,6 +85,8 @@ func mipsFeatures() table {
 		refused("+use-indirect-jump-hazard", "without -mindirect-jump"),
 		refused("+ptr64", "with -mabi=32"),
 	)
+	t.reserve("mips", "s", 0, 7)
+	return t
 }
 
 func x86Features() table {
@@ -120,7 +124,7 @@ func numbered(stem string, first, last int) (names string) {
 func (t table) reserve(target, bank string, first, last int) {
 	model, _ := models.Lookup(target) // The tests would show a wrong name.
 	for register := range strings.FieldsSeq(numbered(bank, first, last)) {
-		named := func(r isa.RegInfo) bool { return strings.TrimPrefix(r.Name, "%") == register }
+		named := func(r isa.RegInfo) bool { return strings.TrimLeft(r.Name, "%$") == register }
 		name := "+reserve-" + register
 		t[name] = &Row{Name: name, Class: Honoured, Reserves: isa.Reg(slices.IndexFunc(model.CPU.Regs, named))}
 	}

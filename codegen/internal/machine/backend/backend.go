@@ -45,6 +45,8 @@ type Setup struct {
 	Caps    *ir.Caps
 	Needs   *prepare.Needs
 	Machine *mach.Machine
+	// CallsFirst, if set, names a routine that the ABI has the function call before all else.
+	CallsFirst string
 }
 
 // Improver is a Backend with work to do just after allocation, while the

@@ -53,15 +53,19 @@ func (p *link) constantsBase(l *layout.Addresses) obj.Place {
 	return obj.Place{Section: lowest, Offset: shortReach}
 }
 
-// noteArea refuses a reference whose register no code can have loaded.
 func noteArea(tb *tables.Tables, s *obj.Section, r *obj.Reloc) error {
 	// Some assemblers name the low half of the instruction.
 	r.Offset, r.Custom = r.Offset&^(instSize-1), true
+	return checkArea(tb, s, r, areaOf(s.Target(r).Section))
+}
+
+// checkArea refuses a reference whose register no code can have loaded.
+func checkArea(tb *tables.Tables, s *obj.Section, r *obj.Reloc, in area) error {
 	sym := s.Target(r)
 	switch base := tb.Lookup(constantsSymbol); {
 	case tb.PIC():
 		return s.Errorf(r.Offset, "position-independent output cannot reach %s as small data; %s", sym, s.Object.Cure("-fPIC"))
-	case areaOf(sym.Section) == constants && (base == nil || !base.Has(obj.Mentioned)):
+	case in == constants && (base == nil || !base.Has(obj.Mentioned)):
 		return s.Errorf(r.Offset, "%s is reached from r2, but no start-up code loads that with %s", sym, constantsSymbol)
 	}
 	return nil
@@ -73,19 +77,44 @@ func areaOffset(rt *reach.Routes, s *obj.Section, r *obj.Reloc) int64 {
 	case variables:
 		offset -= rt.Base()
 	case constants:
-		offset -= rt.Lookup(constantsSymbol).Address(0)
+		offset -= rt.SecondBase()
 	}
 	return int64(int32(offset))
 }
 
-// nameAreas puts the register in each instruction.
-func nameAreas(_ *image.Image, s *obj.Section, out []byte) error {
+// finishSmallData puts the register in each instruction that has left it open.
+func finishSmallData(im *image.Image, s *obj.Section, out []byte) error {
 	const position, field = 16, 31
 	for i := range s.Relocs {
-		if r := &s.Relocs[i]; r.Type == ppc.RelAnyArea {
-			word := binary.BigEndian.Uint32(out[r.Offset:]) &^ (field << position)
-			binary.BigEndian.PutUint32(out[r.Offset:], word|uint32(areaOf(s.Target(r).Section))<<position)
+		r := &s.Relocs[i]
+		if r.Type != ppc.RelAnyArea && r.Type != ppc.RelSmallData && r.Type != ppc.RelSmallConstant {
+			continue
 		}
+		at := r.Offset &^ (instSize - 1)
+		if len(s.Data) < int(at)+instSize {
+			continue
+		}
+		word, before := binary.BigEndian.Uint32(out[at:]), binary.BigEndian.Uint32(s.Data[at:])
+		if r.Type == ppc.RelAnyArea {
+			word = word&^(field<<position) | uint32(areaOf(s.Target(r).Section))<<position
+		}
+		if movesPair(before) {
+			if offset := int16(word); offset < -pairReach || offset >= pairReach {
+				return s.Errorf(r.Offset, "%s is %d bytes from its base register, but a paired single's offset has "+
+					"12 bits; take its address first", im.TargetName(s, r), offset)
+			}
+			word = word&^pairFlags | before&pairFlags
+		}
+		binary.BigEndian.PutUint32(out[at:], word)
 	}
 	return nil
+}
+
+// The Gekko's loads and stores of paired singles keep flags in the upper bits of the usual offset.
+const pairReach, pairFlags = 1 << 11, 0xf000
+
+func movesPair(word uint32) bool {
+	const load, loadUpdating, store, storeUpdating = 56, 57, 60, 61
+	opcode := word >> 26
+	return opcode == load || opcode == loadUpdating || opcode == store || opcode == storeUpdating
 }

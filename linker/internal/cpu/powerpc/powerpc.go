@@ -48,6 +48,8 @@ func Target() *cpu.Target {
 			SmallData:  smallDataScript,
 			BaseSymbol: baseSymbol,
 
+			SecondBaseSymbol: constantsSymbol,
+
 			GOT: obj.GOT{Reserved: 3, Reach: shortReach},
 			PLT: &obj.PLT{
 				CodeName: ".glink", SlotsName: ".plt", OnlyLazy: true, NeedsStubs: true,
@@ -77,7 +79,7 @@ func Target() *cpu.Target {
 		},
 		Partial: partial.Hooks{AddSections: addAttributes, Adjust: p.adjustPointer},
 		Relax:   relax.Hooks{Windows: p.windows},
-		Image:   image.Hooks{WritePLT: p.writeGlink, PatchCode: nameAreas},
+		Image:   image.Hooks{WritePLT: p.writeGlink, PatchCode: finishSmallData},
 	}
 }
 
@@ -97,6 +99,8 @@ func (p *link) rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 			err = rewriteCall(tb, s, r, h)
 		case r.Type == ppc.RelAnyArea:
 			err = noteArea(tb, s, r)
+		case r.Type == ppc.RelSmallConstant:
+			err = checkArea(tb, s, r, constants)
 		case isInline(r):
 			err = rewriteInline(tb, s, r, h)
 		case s == h.got2 && s.Target(r).Section != nil && s.Target(r).Section.Discarded:
