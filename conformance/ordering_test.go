@@ -199,6 +199,25 @@ func TestOrderingLeavesWhatIsPrescribed(t *testing.T) {
 	assert.NotContains(t, string(code), "0042\x00", "a string has become executable")
 }
 
+func TestOrderingMovesOtherCompilersFunctions(t *testing.T) {
+	b := newWorkbench(t, judge.M68k)
+	caller := b.ours("caller", "int far(int); int main(void) { return far(far(far(far(0)))) + 1; }", "")
+	filler := b.as("filler", ".text\n.space 40000")
+	callee := b.gcc("callee", "int far(int n) { return n + 2; }", "")
+	b.quietlyExits(9, "--runtime", caller, filler, callee)
+	assert.InDelta(t, b.address("main"), b.address("far"), 128)
+}
+
+// Disassemblers, maps and kept relocations all meet the strings that have moved.
+func TestConstantsAmongCodeAreMarked(t *testing.T) {
+	b := newWorkbench(t, judge.M68k)
+	object, status := b.scatteredObject(1, 700, "-fno-pic -Os")
+	b.quietlyExits(status, "--runtime", "--emit-relocs", "--cref", "-Map", b.path("map"), object)
+	listing := judge.Run(t, b.cpu.Prefix+"objdump", "-d", "-m", "m68k:68000", b.program())
+	b.says(listing, "<__constants>:")
+	assert.NotContains(t, listing, ".short")
+}
+
 func TestFarCallsShareStubs(t *testing.T) {
 	for _, c := range []struct {
 		cpu    *judge.CPU

@@ -23,7 +23,8 @@ func Link(ctx context.Context, inputs []Input, opts Options) (*Result, error) {
 		return nil, err
 	}
 	first := attempt(ctx, config, opts)
-	if first.err != nil && first.ordered { // A script or a field in data may have needed the given order.
+	// A script or a field in data may have needed the given order.
+	if cause, ok := errors.AsType[*Error](first.err); ok && first.ordered && cause.Kind != Undefined {
 		config.OrderForReach = ldflags.Forbid
 		first = attempt(ctx, config, opts)
 	}

@@ -29,6 +29,9 @@ func ForReach(sites *relax.Engine) (changed bool) {
 	if calls := sites.FarCalls(); len(calls) > 0 {
 		changed = try(sites, func() (undo func()) { return addStubs(sites, calls) }) || changed
 	}
+	if changed && !sites.HasOwnScript {
+		markConstants(sites.Routes, lines)
+	}
 	return changed
 }
 
@@ -100,6 +103,7 @@ func findLines(pl *place.Plan) (lines []*line) {
 	if pl.Options.SortSections != "" {
 		return nil
 	}
+	free := freedom{pl, map[*obj.Object]bool{}, map[*obj.Section]bool{}}
 	for o := range pl.Occupied {
 		// A ROM or a script may start the program at whatever comes first.
 		_, isPlaced := pl.Memory.SectionStarts[o.Name]
@@ -108,7 +112,7 @@ func findLines(pl *place.Plan) (lines []*line) {
 			l := &line{output: o, item: it}
 			for _, s := range it.Sections {
 				switch {
-				case isFreeRule(it) && isFreeCode(pl, s) && !keepsFirst:
+				case isFreeRule(it) && free.isCode(s) && !keepsFirst:
 					l.free = append(l.free, s)
 				case l.free == nil:
 					l.ahead = append(l.ahead, s)
@@ -132,12 +136,36 @@ func isFreeRule(it *place.Item) bool {
 		!slices.ContainsFunc(rule.Sections, func(p script.SectionPattern) bool { return p.Sort[0] != script.Unsorted })
 }
 
-// isFreeCode leaves out what assembly or another compiler may have written to run into its neighbour, or to mark a place.
-func isFreeCode(pl *place.Plan, s *obj.Section) bool {
-	return s.Executable() && (obj.IsNamed(s.Name, ".text") || obj.IsNamed(s.Name, ".ltext")) && isFree(pl, s)
+// freedom finds the sections that may move.
+type freedom struct {
+	*place.Plan
+	// closed has those of the objects seen that end with a function.
+	seen   map[*obj.Object]bool
+	closed map[*obj.Section]bool
 }
 
-func isFree(pl *place.Plan, s *obj.Section) bool {
-	return s.Object != nil && (s.Object.Recorded != nil || s.Relaxed) && s.Size > 0 && s.Dependents == nil &&
-		!pl.IsListed(s)
+// isCode leaves out assembly that may run into its neighbour, or mark a place.
+func (f freedom) isCode(s *obj.Section) bool {
+	isText := s.Executable() && (obj.IsNamed(s.Name, ".text") || obj.IsNamed(s.Name, ".ltext"))
+	return isText && isLoose(f.Plan, s) && (s.Object.Recorded != nil || f.endsWithFunction(s))
+}
+
+func (f freedom) endsWithFunction(s *obj.Section) bool {
+	if o := s.Object; !f.seen[o] {
+		f.seen[o] = true
+		for _, sym := range o.Symbols {
+			if in := sym.Section; in != nil && in.Object == o && sym.IsFunction() && sym.Size > 0 &&
+				sym.Value+sym.Size+in.Align > uint64(len(in.Data)) {
+				f.closed[in] = true
+			}
+		}
+	}
+	return f.closed[s]
+}
+
+// isFree is for constants, and takes only cmodel's own.
+func isFree(pl *place.Plan, s *obj.Section) bool { return isLoose(pl, s) && s.Object.Recorded != nil }
+
+func isLoose(pl *place.Plan, s *obj.Section) bool {
+	return s.Object != nil && s.Size > 0 && s.Dependents == nil && !pl.IsListed(s)
 }

@@ -23,8 +23,8 @@ type Routes struct {
 	*layout.Addresses
 	Hooks   Hooks
 	Islands []*island
-	// Stubs name those that far calls share.
-	Stubs []*obj.Symbol
+	// Stubs name those that far calls share, and Marks the constants that lie among the code.
+	Stubs, Marks []*obj.Symbol
 	// PatchRooms and DetourRooms are the spare bytes of the sections that have any.
 	PatchRooms, DetourRooms map[obj.SectionID]*Thunk
 

@@ -293,5 +293,5 @@ func (rt *Routes) ThunkSymbols() (symbols []*obj.Symbol) {
 				Kind: obj.Defined, Type: elf.STT_FUNC})
 		}
 	}
-	return append(symbols, rt.Stubs...)
+	return slices.Concat(symbols, rt.Stubs, rt.Marks)
 }
