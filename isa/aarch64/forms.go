@@ -302,7 +302,7 @@ func (x formIndex) inHalves(list string, choices []sizeChoice, operands ...opera
 
 func (x formIndex) changingWidths() {
 	long := sizings[sizeLong]
-	narrow, bare := sizings[sizeNarrow], []sizeChoice{{V8B, V8H, 0}, {V4H, V4S, 0}, {V2S, V2D, 0}}
+	narrow, bare := sizings[sizeNarrow], sizings[sizeNarrowShift]
 	x.inHalves(`?abal 0e205000 ?abdl 0e207000 ?mlsl 0e20a000`, long, vd, vnSource, vmSource)
 	x.inHalves(`?mlal 0f002000 ?mlsl 0f006000 ?mull 0f00a000`, long[1:], vd, vnSource, element2)
 	x.inHalves(`pmull 0e20e000`, []sizeChoice{long[0], {v1Q, v1D, 3 << 22}}, vd, vnSource, vmSource)

@@ -246,6 +246,7 @@ const (
 	sizeLong
 	sizeLongUpper
 	sizeNarrow
+	sizeNarrowShift
 	sizeWidenFloats
 	sizeNarrowFloats
 
@@ -323,6 +324,7 @@ var sizings = [sizingCount][]sizeChoice{
 	sizeLong:         {{V8H, V8B, 0}, {V4S, V4H, 1 << 22}, {V2D, V2S, 2 << 22}},
 	sizeLongUpper:    {{V8H, V16B, 0}, {V4S, V8H, 1 << 22}, {V2D, V4S, 2 << 22}},
 	sizeNarrow:       {{V8B, V8H, 0}, {V4H, V4S, 1 << 22}, {V2S, V2D, 2 << 22}},
+	sizeNarrowShift:  {{V8B, V8H, 0}, {V4H, V4S, 0}, {V2S, V2D, 0}},
 	sizeWidenFloats:  {{V2D, V2S, 0}},
 	sizeNarrowFloats: {{V2S, V2D, 0}},
 }

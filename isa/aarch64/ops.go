@@ -325,6 +325,7 @@ const (
 	EXT  // the bytes of R2:R1 from Imm on
 	TBL  // the bytes of R1 that those of R2 name, or zero
 	TBX  // likewise, but R0 keeps a byte that names none
+	SHRN // the lanes of R1, of size Mode[1], shifted right by Imm and narrowed
 	FMLS // R0 -= R1*R2
 	MLA  // R0 += R1*R2
 

@@ -377,6 +377,7 @@ var table = [opCount]row{
 	USHR: {name: "ushr", bits: 0x2f000400, size: sizeShift, args: args{vd, vn, rightShift}, unit: unit.Float},
 	EXT:  {name: "ext", bits: 0x2e000000, size: sizeBytes, args: args{vd, vn, vm, byteIndex}, unit: unit.Float},
 	TBL:  {name: "tbl", bits: 0x0e000000, size: sizeBytes, args: args{vd, vnTable, vm}, unit: unit.Float},
+	SHRN: {name: "shrn", bits: 0x0f008400, size: sizeNarrowShift, args: args{vd, vnSource, rightShift}, unit: unit.Float},
 	TBX:  {name: "tbx", bits: 0x0e001000, size: sizeBytes, args: args{vdKept, vnTable, vm}, unit: unit.Float},
 	FMLS: {name: "fmls", bits: 0x0ea0cc00, size: sizeFloats, args: args{vdKept, vn, vm}, unit: unit.Float},
 	MLA:  {name: "mla", bits: 0x0e209400, size: sizeVector32, args: args{vdKept, vn, vm}, unit: unit.Float},

@@ -24,6 +24,8 @@ static uint32_t rotate(uint32_t x, int n) { return x << n | x >> (32 - n); }
   X(overlaps, V uint32_t a = w[0]; w[x % 3] = y; V uint32_t b = w[1], c = w[4]; w[5] = a; w[6] = b; \
     sum = c * 3 + w[3] * a + w[5] * b) \
   X(halves, V uint64_t z = (uint64_t)x << 32 | w[0]; z ^= z << 9; z = (z & 0xffffffff) * (z >> 32) + y; sum = z ^ z >> 32) \
+  X(extends, V int64_t z = (uint64_t)x << 32 | y; V int64_t a = (int32_t)z, b = (int8_t)(z + x); \
+    V int32_t c = (int16_t)(x + y); sum = (a * (uint64_t)z >> 32) + (b * (uint64_t)z >> 32) + c * x) \
   X(hidden, uint32_t z = x; __asm__("" : "+r"(z)); uint8_t k = 200; __asm__("" : "+r"(k)); sum = z * k + x) \
   X(crowded, V int64_t TERM(0), TERM(1), TERM(2), TERM(3), TERM(4), TERM(5), TERM(6), TERM(7), TERM(8), TERM(9), \
     TERM(10), TERM(11), TERM(12), TERM(13), TERM(14); V uint32_t old = w[20]; w[20 + x % 2] = y; \

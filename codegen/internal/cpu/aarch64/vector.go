@@ -136,7 +136,14 @@ func (b *Backend) resizeLanes(v ir.Value, in *ir.Inst) {
 		b.emitWidening(a64.SXTL, in.Type, []isa.Reg{b.Def(v)}, b.narrowOf(in.A, in.Op == ir.ZExt))
 		return
 	}
-	b.Emit(converting(resizes[in.Op], arrangement(in.Type), arrangement(b.Type(in.A)), b.Def(v), b.vector(in.A)))
+	code, x := converting(resizes[in.Op], arrangement(in.Type), arrangement(b.Type(in.A)), b.Def(v), 0), in.A
+	if shift := b.Inst(x); in.Op == ir.Trunc && (shift.Op == ir.LShr || shift.Op == ir.AShr) && b.Free(x, shift.Op) != nil {
+		if n, ok := b.F.IntValue(b.Splatted(shift.B)); ok && n > 0 && n <= int64(in.Type.Elem().Bits()) {
+			code.Op, code.Imm, x = a64.SHRN, n, shift.A
+		}
+	}
+	code.R[1] = b.vector(x)
+	b.Emit(code)
 }
 
 func (b *Backend) shiftLanes(v ir.Value, in *ir.Inst) {

@@ -205,6 +205,7 @@ func (b *Backend) shift(v ir.Value, in *ir.Inst) {
 		b.MoveTo(b.Def(v), in.A)
 		b.op(inPlace[in.Op], size, b.count(in.B, size), b.def(v))
 	case in.Op == ir.Shl && b.moveField(v, in.A, n):
+	case in.Op == ir.AShr && b.extendInPlace(v, in, n):
 	case n == 0:
 		// It must still clear the upper half.
 		b.op(x86.MOV, sizeOf(in.Type), b.reg(in.A), b.def(v))
@@ -215,6 +216,17 @@ func (b *Backend) shift(v ir.Value, in *ir.Inst) {
 		b.MoveTo(b.Def(v), in.A)
 		b.shiftBy(inPlace[in.Op], size, b.Def(v), n)
 	}
+}
+
+// extendInPlace tries to emit v = x << n >> n as a sign extension.
+func (b *Backend) extendInPlace(v ir.Value, in *ir.Inst, n int64) bool {
+	x, up, ok := b.ConstantShift(in.A, ir.Shl)
+	kept := in.Type.Bits() - up
+	if !ok || int64(up) != n || n == 0 || !fills(in.Type) || kept != 8 && kept != 16 && kept != 32 {
+		return false
+	}
+	b.op(signExtensions[exactSize(ir.Int(kept))], sizeOf(in.Type), b.reg(x), b.def(v))
+	return true
 }
 
 // moveField tries to emit v = (word >> down & mask) << up with one shift.

@@ -5,8 +5,6 @@ package x86
 
 import (
 	"math"
-	"math/bits"
-	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"
@@ -212,77 +210,6 @@ func fourLanes(a, b, c, d int8) int64 {
 // longs returns a new register with the given 32-bit lanes of x.
 func (b *Backend) longs(x isa.Reg, first, second, third, fourth int8) isa.Reg {
 	return b.derived(x86.PSHUFD, 0, x86.Imm(fourLanes(first, second, third, fourth)), x86.Reg(x))
-}
-
-// multiplyLongs shifts for a factor beside a power of two, and else multiplies the
-// even lanes and the odd ones apart.
-func (b *Backend) multiplyLongs(first, second ir.Value) isa.Reg {
-	x, factor := b.vector(first), b.Splatted(second)
-	if n, isConst := b.F.IntValue(factor); isConst && n > 2 {
-		for near, op := range [...]isa.Op{x86.PADDD, x86.PSUBD} {
-			if power := uint64(n - 1 + 2*int64(near)); bits.OnesCount64(power) == 1 {
-				return b.lanes(op, b.shifted(x86.PSLLD, x, int64(bits.TrailingZeros64(power))), x)
-			}
-		}
-	}
-	y := b.vector(second)
-	oddFactors := y
-	if factor == 0 || slices.ContainsFunc(b.F.Args(b.Inst(second)), func(v ir.Value) bool { return v != factor }) {
-		oddFactors = b.longs(y, 1, 1, 3, 3)
-	}
-	odd := b.lanes(x86.PMULUDQ, b.longs(x, 1, 1, 3, 3), oddFactors)
-	even := b.lanes(x86.PMULUDQ, x, y)
-	return b.lanes(x86.PUNPCKLDQ, b.longs(even, 0, 2, 0, 0), b.longs(odd, 0, 2, 0, 0))
-}
-
-// multiplyWords gives four whole products of 16-bit lanes.
-func (b *Backend) multiplyWords(in *ir.Inst) isa.Reg {
-	first, second, unpack := in.A, in.B, x86.PUNPCKLWD
-	if x, y := b.upperHalfOf(first), b.upperHalfOf(second); x != 0 && y != 0 {
-		first, second, unpack = x, y, x86.PUNPCKHWD
-	}
-	x, y := b.vector(first), b.vector(second)
-	high := b.lanes(pick(in.Op == ir.SMulWide, x86.PMULHW, x86.PMULHUW), x, y)
-	return b.lanes(unpack, b.lanes(x86.PMULLW, x, y), high)
-}
-
-// multiplyQuads sums the products of the halves of 64-bit lanes, but for upper halves that are zero.
-func (b *Backend) multiplyQuads(first, second ir.Value) isa.Reg {
-	x, wholeX := b.lowerHalves(first)
-	y, wholeY := b.lowerHalves(second)
-	var cross isa.Reg
-	if wholeX {
-		cross = b.lanes(x86.PMULUDQ, b.longs(x, 1, 1, 3, 3), y)
-	}
-	if wholeY {
-		other := b.lanes(x86.PMULUDQ, b.longs(y, 1, 1, 3, 3), x)
-		if wholeX {
-			other = b.lanes(x86.PADDQ, other, cross)
-		}
-		cross = other
-	}
-	low := b.lanes(x86.PMULUDQ, x, y)
-	if cross == 0 {
-		return low
-	}
-	return b.lanes(x86.PADDQ, low, b.shifted(x86.PSLLQ, cross, 32))
-}
-
-// lowerHalves returns a register with the lower halves of the 64-bit lanes of v, and whether the upper ones count too.
-func (b *Backend) lowerHalves(v ir.Value) (r isa.Reg, whole bool) {
-	in := b.Inst(v)
-	isSmall := func(v ir.Value) bool {
-		lane := b.Splatted(v)
-		return lane != 0 && b.Inst(lane).Op == ir.Const && b.Inst(lane).Uint() <= math.MaxUint32
-	}
-	switch {
-	case in.Op == ir.And && b.IsInt(b.Splatted(in.B), math.MaxUint32):
-		return b.vector(in.A), false
-	case in.Op == ir.LShr:
-		count, known := b.F.IntValue(b.Splatted(in.B))
-		return b.vector(v), !known || count < 32
-	}
-	return b.vector(v), in.Op != ir.ZExt && !isSmall(v) && (in.Op != ir.And || !isSmall(in.B))
 }
 
 func (b *Backend) intMask(cond ir.Cond, lane ir.Type, x, y isa.Reg) isa.Reg {

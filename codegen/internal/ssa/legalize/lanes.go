@@ -47,6 +47,16 @@ func (l *Legalizer) locate(v ir.Value, i int) (ir.Value, int) {
 	}
 }
 
+// registerOf is locate for a vector that lies in registers, and goes no further than those.
+func (l *Legalizer) registerOf(v ir.Value, i int) (ir.Value, int) {
+	if l.isLegal(l.typeOf(v)) {
+		return v, i
+	}
+	pieces := l.split(v)
+	each := l.typeOf(pieces[0]).Lanes()
+	return pieces[i/each], i % each
+}
+
 // lane returns lane i of v.
 func (l *Legalizer) lane(v ir.Value, i int) ir.Value {
 	v, i = l.locate(v, i)
@@ -105,6 +115,7 @@ func (l *Legalizer) permute(t ir.Type, a, b ir.Value, picks func(i int) int) ir.
 	}
 	n := l.typeOf(a).Lanes()
 	sources, indexes := l.temp(t.Lanes()), l.temp(t.Lanes())
+	var scalars, vectors bool
 	for i := range sources {
 		sources[i], indexes[i] = l.f.Undef(t.Elem()), 0
 		if at := picks(i); at >= 0 && at < 2*n {
@@ -112,6 +123,15 @@ func (l *Legalizer) permute(t ir.Type, a, b ir.Value, picks func(i int) int) ir.
 			if in := &l.f.Insts[v]; in.Op == ir.ExtractLane {
 				v, index = in.A, int(l.f.Insts[in.B].Int())
 			}
+			sources[i], indexes[i] = v, ir.Value(index)
+			vectors = vectors || l.typeOf(v).IsVector()
+			scalars = scalars || !l.typeOf(v).IsVector() && l.f.Insts[v].Op != ir.Undef
+		}
+	}
+	// Beside a register, scalars are better left in theirs than joined to its lanes one by one.
+	for i := 0; scalars && vectors && l.inRegisters(t) && l.inRegisters(l.typeOf(a)) && i < len(sources); i++ {
+		if at := picks(i); l.f.Insts[sources[i]].Op != ir.Undef {
+			v, index := l.registerOf(pick(at < n, a, b), at%n)
 			sources[i], indexes[i] = v, ir.Value(index)
 		}
 	}
