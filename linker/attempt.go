@@ -24,13 +24,12 @@ func Link(ctx context.Context, inputs []Input, opts Options) (*Result, error) {
 	}
 	first := attempt(ctx, config, opts)
 	// A script or a field in data may have needed the given order.
-	if cause, ok := errors.AsType[*Error](first.err); ok && first.ordered && cause.Kind != Undefined {
+	if first.ordered && faultOfLayout(first.err) != nil {
 		config.OrderForReach = ldflags.Forbid
 		first = attempt(ctx, config, opts)
 	}
 	// Deleting bytes can lengthen a distance, or break what a script relies on.
-	if cause, ok := errors.AsType[*Error](first.err); ok && first.shrunk && config.Relax != ldflags.Forbid &&
-		(cause.Kind == OutOfReach || cause.Kind == NoRoom) {
+	if cause := faultOfLayout(first.err); cause != nil && first.shrunk && config.Relax != ldflags.Forbid {
 		config.Relax = ldflags.Forbid
 		if second := attempt(ctx, config, opts); second.err == nil {
 			reason, _, _ := strings.Cut(cause.Message, "\n")
@@ -47,6 +46,14 @@ func Link(ctx context.Context, inputs []Input, opts Options) (*Result, error) {
 		return nil, &Error{Message: "--fatal-warnings makes this warning an error: " + first.warnings[0]}
 	}
 	return first.result, first.err
+}
+
+// faultOfLayout returns the cause of a failure if another layout may cure it. No other is hidden by trying again.
+func faultOfLayout(err error) *Error {
+	if cause, ok := errors.AsType[*Error](err); ok && (cause.Kind == OutOfReach || cause.Kind == NoRoom) {
+		return cause
+	}
+	return nil
 }
 
 func configure(inputs []Input, opts Options) (*ldflags.Config, error) {
