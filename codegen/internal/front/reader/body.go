@@ -30,21 +30,13 @@ type localTable struct {
 	numbered []build.Local
 	// limit keeps the array in proportion to the body; greater numbers count as names.
 	limit uint64
-	// named is made when it is first needed, for the expected number of names.
-	named    map[name]build.Local
-	expected int
+	named nameTable
 	// next is the number of the next value or block that has no name.
 	next uint64
 }
 
 func (t *localTable) reset(fn *body) {
-	// Clearing a map takes as long as the most that it ever held.
-	const large = 1024
-	if max(len(t.named), t.expected, fn.instructions()) > large {
-		t.named = nil
-	}
-	t.expected = fn.instructions()
-	clear(t.named)
+	t.named.reset(fn.instructions())
 	t.numbered, t.limit, t.next = t.numbered[:0], uint64(fn.end-fn.start+len(fn.params)), 0
 }
 
@@ -70,15 +62,11 @@ func (p *parser) newNumberedLocal(n uint64, pos ir.Pos) build.Local {
 }
 
 func (p *parser) namedLocal(n name, pos ir.Pos) build.Local {
-	l := p.locals.named[n]
-	if l == 0 {
-		if p.locals.named == nil {
-			p.locals.named = make(map[name]build.Local, p.locals.expected)
-		}
-		l = p.b.NewLocal(pos)
-		p.locals.named[n] = l
+	l := p.locals.named.find(n)
+	if *l == 0 {
+		*l = p.b.NewLocal(pos)
 	}
-	return l
+	return *l
 }
 
 // local reads %name.
@@ -123,9 +111,9 @@ func (p *parser) spell(l build.Local) string {
 			return "%" + strconv.Itoa(n)
 		}
 	}
-	for n, named := range p.locals.named {
-		if named == l {
-			return build.SpellLocal(string(n))
+	for _, named := range p.locals.named.entries {
+		if named.local == l {
+			return build.SpellLocal(string(named.name))
 		}
 	}
 	return "a value"

@@ -47,7 +47,8 @@ func (s *Selector) shortenNames() {
 func (s *Selector) assemble() {
 	s.shortenNames()
 	s.regs = ir.Zeroed(s.regs, len(s.Out.VRegs))
-	s.shared = ir.Zeroed(s.shared, 1<<bits.Len(uint(len(s.Out.VRegs)/4)))
+	const maxShared = 1 << 13 // stays in the cache
+	s.shared = ir.Zeroed(s.shared, min(1<<bits.Len(uint(len(s.Out.VRegs)/4)), maxShared))
 	s.calls = 0
 	code, names := s.code, s.names
 	for b := range s.nodes {

@@ -169,6 +169,7 @@ func (f *Func) Rewrite(expand func(index int, insts []isa.Inst)) {
 	f.Blocks, f.spare = ir.Emptied(f.spare, len(old)), old
 	for i := range old {
 		f.startBlock(old[i])
+		f.Emitted = ir.Reserved(f.Emitted, len(old[i].Insts))
 		expand(i, old[i].Insts)
 	}
 	f.endBlock()

@@ -111,7 +111,7 @@ func (a *Allocator) freeRegister(it *interval, candidates isa.RegSet) isa.Reg {
 			hint = partner.hint
 		}
 	}
-	if (candidates & a.opened).Has(hint) && a.busy.isClear(a.busy.taken, hint, a.own) {
+	if (candidates & a.opened).Has(hint) && a.busy.isClear(hint, a.own) {
 		return hint
 	}
 	if margin := 2 * a.m.Spacing; margin > 0 && len(it.segments) == 1 {
@@ -137,7 +137,7 @@ func (a *Allocator) firstClear(wanted isa.RegSet, f footprint) isa.Reg {
 		if wanted&set == 0 {
 			continue
 		}
-		if a.busy.isClear(a.busy.taken, r, f) {
+		if a.busy.isClear(r, f) {
 			return r
 		}
 		if wanted &^= set; wanted == 0 {
@@ -149,11 +149,7 @@ func (a *Allocator) firstClear(wanted isa.RegSet, f footprint) isa.Reg {
 
 // evictFor frees the register whose tenants weigh least, if each is lighter than it.
 func (a *Allocator) evictFor(it *interval, candidates isa.RegSet) isa.Reg {
-	for r := range candidates.All {
-		if !a.busy.isClear(a.busy.fixed, r, a.own) {
-			candidates &^= r.Set()
-		}
-	}
+	candidates = a.busy.withoutFixed(candidates, a.own)
 	var loss [65]float32
 	candidates = a.findConflicts(it, candidates, &loss)
 	var best isa.Reg

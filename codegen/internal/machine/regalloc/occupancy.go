@@ -14,7 +14,9 @@ type occupancy struct {
 	// Fixed has the part of taken that no eviction can free.
 	taken, fixed []uint64
 	stride       int
-	calls        []uint64
+	// anyFixed has, for each word, the registers that have bits in fixed.
+	anyFixed []isa.RegSet
+	calls    []uint64
 	// heads starts, for each word, a list of the intervals placed in it. An
 	// entry may be stale.
 	heads   []int32
@@ -36,7 +38,7 @@ func (o *occupancy) reset(positions int, regs isa.RegSet) {
 	o.stride = bits.Len64(uint64(regs)) + 1
 	o.taken = ir.Zeroed(o.taken, words*o.stride)
 	o.fixed = ir.Zeroed(o.fixed, words*o.stride)
-	o.calls = ir.Zeroed(o.calls, words)
+	o.calls, o.anyFixed = ir.Zeroed(o.calls, words), ir.Zeroed(o.anyFixed, words)
 	o.heads = ir.Zeroed(o.heads, words)
 	o.tenants = append(o.tenants[:0], tenant{})
 }
@@ -77,6 +79,7 @@ func (o *occupancy) fix(r isa.Reg, start, end int32) {
 	for word, mask := range (segment{start: start, end: end}).words {
 		o.taken[word*o.stride+int(r)] |= mask
 		o.fixed[word*o.stride+int(r)] |= mask
+		o.anyFixed[word] |= r.Set()
 	}
 }
 
@@ -98,14 +101,26 @@ func (o *occupancy) meetsCall(f footprint) bool {
 	return false
 }
 
-// isClear reports whether r has no bit of the map within the footprint.
-func (o *occupancy) isClear(bitmap []uint64, r isa.Reg, f footprint) bool {
+// isClear reports whether r is free within the footprint.
+func (o *occupancy) isClear(r isa.Reg, f footprint) bool {
 	for _, w := range f {
-		if bitmap[w.word*o.stride+int(r)]&w.mask != 0 {
+		if o.taken[w.word*o.stride+int(r)]&w.mask != 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// withoutFixed returns those of regs that the code itself does not occupy within the footprint.
+func (o *occupancy) withoutFixed(regs isa.RegSet, f footprint) isa.RegSet {
+	for _, w := range f {
+		for r := range (regs & o.anyFixed[w.word]).All {
+			if o.fixed[w.word*o.stride+int(r)]&w.mask != 0 {
+				regs &^= r.Set()
+			}
+		}
+	}
+	return regs
 }
 
 func (o *occupancy) take(r isa.Reg, interval int32, f footprint) {

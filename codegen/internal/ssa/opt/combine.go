@@ -15,7 +15,7 @@ func (o *Optimizer) Combine() {
 	o.findEscapes()
 	o.summarizeLoops()
 	c.atEnd, c.pool = ir.Zeroed(c.atEnd, len(f.Blocks)), c.pool[:0]
-	o.table = ir.Zeroed(o.table, 2<<bits.Len(uint(len(f.Insts))))
+	o.table = ir.Zeroed(o.table, min(2<<bits.Len(uint(len(f.Insts))), maxTable))
 	for i := range o.values {
 		o.values[i].mark = 0
 	}

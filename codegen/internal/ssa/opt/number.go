@@ -16,11 +16,14 @@ type memory struct {
 	store ir.Value
 }
 
+// maxTable keeps the table, and what it names, in the cache. Only generated code has more values.
+const maxTable = 1 << 16
+
 // number folds each instruction, and replaces it with an equal one that dominates it.
 func (o *Optimizer) number() {
 	f := o.f
 	o.values = ir.Zeroed(o.values, len(f.Insts))
-	o.table = ir.Zeroed(o.table, 1<<bits.Len(uint(len(f.Insts))))
+	o.table = ir.Zeroed(o.table, min(1<<bits.Len(uint(len(f.Insts))), maxTable))
 	var now memory
 	for i, b := range o.g.Order {
 		if preds := f.Blocks[b].Preds; len(preds) != 1 || preds[0] != o.g.Order[i-1] {
