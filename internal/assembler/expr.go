@@ -83,8 +83,26 @@ func peekOperator(s *scanner) (op operator, length int) {
 // Suffixed implements [syntax.Host].
 func (a *assembler) Suffixed(s *scanner) (value, string) {
 	a.suffix = ""
+	if n, ok := plainNumber(s); ok {
+		return value{N: n}, ""
+	}
 	v := a.binary(s, 0)
 	return v, a.suffix
+}
+
+// plainNumber reads a short decimal that is a whole operand, as most expressions are.
+func plainNumber(s *scanner) (n int64, ok bool) {
+	const longest = 18
+	first := s.Peek()
+	text, i := s.Text[s.At:], 0
+	for ; i < len(text) && i < longest && syntax.IsDigit(text[i]); i++ {
+		n = 10*n + int64(text[i]-'0')
+	}
+	if i == 0 || first == '0' && i > 1 || i < len(text) && text[i] != ',' && text[i] != '(' && text[i] != ')' {
+		return 0, false
+	}
+	s.At += i
+	return n, true
 }
 
 // Expr implements [syntax.Host].

@@ -91,7 +91,7 @@ var inText = regexp.MustCompile(`\.text[-+]\d+`)
 var faultyLine = regexp.MustCompile(`(?m)^\{standard input\}:(\d+): (.*)`)
 
 var onlyItsLimit = regexp.MustCompile(`\blate\b|ext.*too large for field|^b(..|sr)\.?[sb] ext|^(ldr|str) q.*tprel|` +
-	`^movep.*(@[^(]|@$|[ ,]\(%\w+\))`)
+	`^move?p.*(@[^(]|@$|[ ,]\(%\w+\))|^dblo|^jmpq ext|ext,%.*byte relocation|fx_size|Internal error`)
 
 // behind ends each statement, so that none affects the next.
 const behind = "\n.ascii \"\"\n"

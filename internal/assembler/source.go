@@ -213,10 +213,8 @@ func (a *assembler) cut(f *frame, start int) string {
 	text, i := f.text, start
 	var copied []byte
 scan:
-	for i < len(text) {
+	for i = a.plainEnd(text, i); i < len(text); i = a.plainEnd(text, i) {
 		switch c := text[i]; {
-		case a.classes[c]&(endsStatement|startsComment|needsLook) == 0:
-			i++
 		case c == '"':
 			i = stringEnd(text, i)
 		case c == '\'':
@@ -243,6 +241,17 @@ scan:
 		return string(append(copied, text[start+len(copied):i]...))
 	}
 	return text[start:i]
+}
+
+// plainEnd passes over the characters that can neither end a statement nor hide its end.
+func (a *assembler) plainEnd(text string, start int) int {
+	classes := &a.classes
+	for i, c := range []byte(text[start:]) {
+		if classes[c]&(endsStatement|startsComment|needsLook) != 0 {
+			return start + i
+		}
+	}
+	return len(text)
 }
 
 func (a *assembler) skipLine() {

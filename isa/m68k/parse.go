@@ -240,6 +240,9 @@ func (sp *spelling) accepts(o *written, i int) bool {
 		o.Mode, o.width = List, 'm'
 		return o.Value == int32(uint16(o.Value))
 	}
+	if sp.op == LINK && o.Mode == Immediate && !o.isSymbolic() && o.Value != int32(int16(o.Value)) {
+		return false
+	}
 	if o.Mode == Immediate && i == 0 && sp.isBitOperation() {
 		size = B
 	}

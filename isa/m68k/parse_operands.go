@@ -58,8 +58,19 @@ func (p *parser) Register(name string) (isa.Reg, bool) {
 
 // takeRegister reads a register, if one stands next.
 func (p *parser) takeRegister(s *syntax.Scanner) isa.Reg {
+	if c := s.Peek(); c == '%' && s.Ahead(2)-'0' < 8 && !syntax.InName(s.Ahead(3)) {
+		// Most are spelled in this way.
+		if bank := s.Ahead(1); bank == 'd' || bank == 'a' {
+			r := D0 + isa.Reg(s.Ahead(2)-'0')
+			if s.At += len("%d0"); bank == 'a' {
+				r += A0 - D0
+			}
+			return r
+		}
+	} else if c != '%' && (!syntax.InName(c) || syntax.IsDigit(c)) {
+		return 0
+	}
 	ahead := *s
-	ahead.Peek()
 	start := ahead.At
 	marked := ahead.Take('%')
 	ahead.Letters()

@@ -146,10 +146,10 @@ func (p *parser) withNumbers(ahead syntax.Scanner) (text string, end int, change
 }
 
 func (p *parser) operand(s *syntax.Scanner, arg *word.Operand) (o written) {
-	if c := s.Peek(); syntax.IsDigit(c) && strings.IndexByte(",)\x00", s.Ahead(1)) >= 0 {
+	if c := s.Peek(); syntax.IsDigit(c) && endsOperand(s.Ahead(1)) {
 		s.At++
 		return written{value: syntax.Value{N: int64(c - '0')}}
-	} else if syntax.IsDigit(c) && syntax.IsDigit(s.Ahead(1)) && strings.IndexByte(",)\x00", s.Ahead(2)) >= 0 {
+	} else if syntax.IsDigit(c) && syntax.IsDigit(s.Ahead(1)) && endsOperand(s.Ahead(2)) {
 		return written{value: p.host.Expr(s)}
 	}
 	if arg == nil || !arg.TakesTarget && arg != &negated && arg != &lowered && arg != &pairOffset {
@@ -164,10 +164,15 @@ func (p *parser) operand(s *syntax.Scanner, arg *word.Operand) (o written) {
 	return o
 }
 
+func endsOperand(c byte) bool { return c == ',' || c == ')' || c == 0 }
+
 // countOperands counts those between commas.
 func countOperands(s syntax.Scanner) (n int) {
-	for !s.Done() {
-		switch n = max(n, 1); s.Peek() {
+	if s.Done() {
+		return 0
+	}
+	for s.At < len(s.Text) {
+		switch s.Text[s.At] {
 		case '"':
 			s.Quoted()
 			continue
@@ -181,7 +186,7 @@ func countOperands(s syntax.Scanner) (n int) {
 		}
 		s.At++
 	}
-	return n
+	return n + 1
 }
 
 func (f *form) operandCount() int {
@@ -226,8 +231,9 @@ func (p *parser) Instruction(name string, s *syntax.Scanner) bool {
 		waits = waits || !p.operands[i].value.IsConstant()
 	}
 	if waits {
-		operands := slices.Clone(p.operands)
-		p.host.Later(word.Size, func() []byte { return p.pack(name, &f, operands, hint) })
+		// Only this copy of the form goes on the heap.
+		kept, operands := f, slices.Clone(p.operands)
+		p.host.Later(word.Size, func() []byte { return p.pack(name, &kept, operands, hint) })
 	} else {
 		p.host.Emit(p.pack(name, &f, p.operands, hint))
 	}

@@ -16,6 +16,9 @@ func (p *parser) special(name string, spellings []spelling) bool {
 	}
 	o, sp := p.operands, &spellings[0]
 	if len(o) == 0 {
+		if sp.op == NOP && sp.size != noSize {
+			syntax.Fail("%s needs an operand", name)
+		}
 		return false
 	}
 	last := &o[len(o)-1]
@@ -193,6 +196,9 @@ func (p *parser) bitManipulation(name string) bool {
 	code = append(code, fields...)
 	displacement := len(code) - 4
 	if imm != nil {
+		if !imm.isSymbolic() {
+			syntax.InRange(imm.value.N, -128, 255, "the count")
+		}
 		p.fix(imm, len(code), 1, false)
 		code = append(code, 0)
 	}
