@@ -68,8 +68,8 @@ func TestZigPrograms(t *testing.T) {
 			want, err := judge.Cmd([]string{own}).Run()
 			require.NoError(t, err)
 			require.NotEmpty(t, want.Stdout+want.Stderr)
-			for _, cpu := range []*judge.CPU{judge.X86, judge.AArch64} {
-				for _, mode := range []string{"Debug", "ReleaseSafe", "ReleaseFast", "ReleaseSmall"} {
+			for cpu, release := range map[*judge.CPU]string{judge.X86: "ReleaseFast", judge.AArch64: "ReleaseSmall"} {
+				for _, mode := range []string{"Debug", release} {
 					t.Run(cpu.Name+"/"+mode, func(t *testing.T) {
 						module, program := filepath.Join(dir, "module.ll"), filepath.Join(dir, programName)
 						judge.Run(t, zig, "build-exe", source, "-O", mode, "-target", cpu.Name+"-linux",

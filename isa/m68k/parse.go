@@ -82,6 +82,7 @@ var mnemonics = sync.OnceValue(func() map[string][]spelling {
 		}
 	}
 	delete(names, "mov")
+	delete(names, "movp")
 	maps.DeleteFunc(names, func(name string, _ []spelling) bool {
 		return strings.HasPrefix(name, "shs") || strings.HasPrefix(name, "slo")
 	})
