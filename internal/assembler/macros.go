@@ -158,7 +158,8 @@ func (a *assembler) argument(s *scanner) string {
 func (a *assembler) separates(last byte, s *scanner) bool {
 	next := s.Peek()
 	starts := syntax.InName(next) || next == '"' || next == '\'' || next == '\\' ||
-		(strings.IndexByte(a.conventions.Starts, next) >= 0 || a.alternate && (next == '%' || next == '<')) && !syntax.IsBlank(s.Ahead(1))
+		(strings.IndexByte(a.conventions.Starts, next) >= 0 || a.alternate && (next == '%' || next == '<')) &&
+			!syntax.IsBlank(s.Ahead(1))
 	return starts && (syntax.InName(last) || last == '"' || last == '\'' || last == ')' && next != '(' || last == ']')
 }
 
@@ -199,7 +200,8 @@ func (a *assembler) arguments(m *macro, s *scanner) []string {
 	given := make([]string, len(m.parameters))
 	for next := 0; !s.Done(); s.Take(',') {
 		i, ahead := next, *s
-		if name := ahead.Word(); name != "" && ahead.Take('=') && ahead.Ahead(0) != '=' && (i >= len(given) || !m.parameters[i].rest) {
+		if name := ahead.Word(); name != "" && ahead.Take('=') && ahead.Ahead(0) != '=' &&
+			(i >= len(given) || !m.parameters[i].rest) {
 			if i = m.parameter(name); i < 0 {
 				s.Fail("the macro %s has no parameter %s", m.name, name)
 			}
@@ -335,14 +337,18 @@ func (a *assembler) repeatBody(s *scanner) {
 	m := new(macro)
 	m.setBody(f)
 	a.charge(sourceCharge, count)
-	a.pushRounds(m, ".rept", int(count), func(i int) string { return strings.ReplaceAll(m.body, `\+`, strconv.Itoa(i)) })
+	a.pushRounds(m, ".rept", int(count), func(i int) string {
+		return strings.ReplaceAll(m.body, `\+`, strconv.Itoa(i))
+	})
 }
 
 // pushRounds goes on with a text for each round of a loop whose body is that of m.
 func (a *assembler) pushRounds(m *macro, directive string, count int, text func(round int) string) {
 	rounds := make([]int32, count)
 	for m.uses = 0; m.uses < count; m.uses++ {
-		rounds[m.uses] = a.addSource(source{text: text(m.uses), origin: m.origin, caller: a.position(), macro: directive})
+		rounds[m.uses] = a.addSource(source{
+			text: text(m.uses), origin: m.origin, caller: a.position(), macro: directive,
+		})
 	}
 	a.push(frame{source: rounds[0], text: a.sources[rounds[0]].text, rounds: rounds[1:]})
 }

@@ -43,18 +43,20 @@ const (
 var Relocs = isa.RelocTable{
 	RelNone: {Name: "R_PPC_NONE"},
 
-	RelAbs32:     {Name: "R_PPC_ADDR32", To: isa.ToSymbol, Field: word32},
-	24:           {Name: "R_PPC_UADDR32", To: isa.ToSymbol, Field: word32},
-	25:           {Name: "R_PPC_UADDR16", To: isa.ToSymbol, Field: either16},
-	RelPrel32:    {Name: "R_PPC_REL32", To: isa.ToSymbol, From: isa.FromPlace, Field: word32},
-	RelAbs16:     {Name: "R_PPC_ADDR16", To: isa.ToSymbol, Field: either16},
-	RelAbsLo:     {Name: "R_PPC_ADDR16_LO", Syntax: "%s@l", To: isa.ToSymbol, Field: low16},
-	5:            {Name: "R_PPC_ADDR16_HI", Syntax: "%s@h", To: isa.ToSymbol, Field: high16},
-	RelAbsHa:     {Name: "R_PPC_ADDR16_HA", Syntax: "%s@ha", To: isa.ToSymbol, Field: adjusted16},
-	249:          {Name: "R_PPC_REL16", Syntax: "%s-.-2", To: isa.ToSymbol, From: isa.FromPlace, Field: signed16},
-	RelPrelLo:    {Name: "R_PPC_REL16_LO", Syntax: "%s-.-2@l", To: isa.ToSymbol, From: isa.FromPlace, Field: low16},
-	251:          {Name: "R_PPC_REL16_HI", Syntax: "%s-.-2@h", To: isa.ToSymbol, From: isa.FromPlace, Field: high16},
-	RelPrelHa:    {Name: "R_PPC_REL16_HA", Syntax: "%s-.-2@ha", To: isa.ToSymbol, From: isa.FromPlace, Field: adjusted16},
+	RelAbs32:  {Name: "R_PPC_ADDR32", To: isa.ToSymbol, Field: word32},
+	24:        {Name: "R_PPC_UADDR32", To: isa.ToSymbol, Field: word32},
+	25:        {Name: "R_PPC_UADDR16", To: isa.ToSymbol, Field: either16},
+	RelPrel32: {Name: "R_PPC_REL32", To: isa.ToSymbol, From: isa.FromPlace, Field: word32},
+	RelAbs16:  {Name: "R_PPC_ADDR16", To: isa.ToSymbol, Field: either16},
+	RelAbsLo:  {Name: "R_PPC_ADDR16_LO", Syntax: "%s@l", To: isa.ToSymbol, Field: low16},
+	5:         {Name: "R_PPC_ADDR16_HI", Syntax: "%s@h", To: isa.ToSymbol, Field: high16},
+	RelAbsHa:  {Name: "R_PPC_ADDR16_HA", Syntax: "%s@ha", To: isa.ToSymbol, Field: adjusted16},
+	249:       {Name: "R_PPC_REL16", Syntax: "%s-.-2", To: isa.ToSymbol, From: isa.FromPlace, Field: signed16},
+	RelPrelLo: {Name: "R_PPC_REL16_LO", Syntax: "%s-.-2@l", To: isa.ToSymbol, From: isa.FromPlace, Field: low16},
+	251:       {Name: "R_PPC_REL16_HI", Syntax: "%s-.-2@h", To: isa.ToSymbol, From: isa.FromPlace, Field: high16},
+	RelPrelHa: {
+		Name: "R_PPC_REL16_HA", Syntax: "%s-.-2@ha", To: isa.ToSymbol, From: isa.FromPlace, Field: adjusted16,
+	},
 	RelSmallData: {Name: "R_PPC_SDAREL16", Syntax: "%s@sdarel", To: isa.ToSymbol, From: isa.FromBase, Field: signed16},
 	RelSmallConstant: {
 		Name: "R_PPC_EMB_SDA2REL", Syntax: "%s@sda2rel", To: isa.ToSymbol, From: isa.FromSecondBase, Field: signed16,
@@ -64,14 +66,18 @@ var Relocs = isa.RelocTable{
 		Field: isa.RelocField{Size: 4, Bits: 16, Check: isa.CheckSigned},
 	},
 
-	2:                {Name: "R_PPC_ADDR24", To: isa.ToSymbol, Field: branch24},
-	7:                {Name: "R_PPC_ADDR14", To: isa.ToSymbol, Field: branch14},
-	RelBranch24:      {Name: "R_PPC_REL24", To: isa.ToCallee, From: isa.FromPlace, Field: branch24},
-	RelPLTBranch24:   {Name: "R_PPC_PLTREL24", Syntax: "%s@plt", To: isa.ToCallee, From: isa.FromPlace, Field: branch24},
-	RelLocalBranch24: {Name: "R_PPC_LOCAL24PC", Syntax: "%s@local", To: isa.ToCallee, From: isa.FromPlace, Field: branch24},
-	RelBranch14:      {Name: "R_PPC_REL14", To: isa.ToSymbol, From: isa.FromPlace, Field: branch14},
-	12:               {Name: "R_PPC_REL14_BRTAKEN", To: isa.ToSymbol, From: isa.FromPlace, Field: branch14},
-	13:               {Name: "R_PPC_REL14_BRNTAKEN", To: isa.ToSymbol, From: isa.FromPlace, Field: branch14},
+	2:           {Name: "R_PPC_ADDR24", To: isa.ToSymbol, Field: branch24},
+	7:           {Name: "R_PPC_ADDR14", To: isa.ToSymbol, Field: branch14},
+	RelBranch24: {Name: "R_PPC_REL24", To: isa.ToCallee, From: isa.FromPlace, Field: branch24},
+	RelPLTBranch24: {
+		Name: "R_PPC_PLTREL24", Syntax: "%s@plt", To: isa.ToCallee, From: isa.FromPlace, Field: branch24,
+	},
+	RelLocalBranch24: {
+		Name: "R_PPC_LOCAL24PC", Syntax: "%s@local", To: isa.ToCallee, From: isa.FromPlace, Field: branch24,
+	},
+	RelBranch14: {Name: "R_PPC_REL14", To: isa.ToSymbol, From: isa.FromPlace, Field: branch14},
+	12:          {Name: "R_PPC_REL14_BRTAKEN", To: isa.ToSymbol, From: isa.FromPlace, Field: branch14},
+	13:          {Name: "R_PPC_REL14_BRNTAKEN", To: isa.ToSymbol, From: isa.FromPlace, Field: branch14},
 
 	RelGOT:     {Name: "R_PPC_GOT16", Syntax: "%s@got", To: isa.ToGOTSlot, From: isa.FromGOT, Field: signed16},
 	RelGOTLo:   {Name: "R_PPC_GOT16_LO", Syntax: "%s@got@l", To: isa.ToGOTSlot, From: isa.FromGOT, Field: low16},
@@ -96,18 +102,44 @@ var Relocs = isa.RelocTable{
 	77:               {Name: "R_PPC_DTPREL16_HA", Syntax: "%s@dtprel@ha", To: isa.ToDTPOffset, Field: adjusted16},
 	73:               {Name: "R_PPC_TPREL32", To: isa.ToTPOffset, Field: word32},
 	RelDTP32:         {Name: "R_PPC_DTPREL32", To: isa.ToDTPOffset, Field: word32},
-	RelTLSIndex:      {Name: "R_PPC_GOT_TLSGD16", Syntax: "%s@got@tlsgd", To: isa.ToTLSIndex, From: isa.FromGOT, Field: signed16},
-	80:               {Name: "R_PPC_GOT_TLSGD16_LO", Syntax: "%s@got@tlsgd@l", To: isa.ToTLSIndex, From: isa.FromGOT, Field: low16},
-	81:               {Name: "R_PPC_GOT_TLSGD16_HI", Syntax: "%s@got@tlsgd@h", To: isa.ToTLSIndex, From: isa.FromGOT, Field: high16},
-	82:               {Name: "R_PPC_GOT_TLSGD16_HA", Syntax: "%s@got@tlsgd@ha", To: isa.ToTLSIndex, From: isa.FromGOT, Field: adjusted16},
-	83:               {Name: "R_PPC_GOT_TLSLD16", Syntax: "%s@got@tlsld", To: isa.ToTLSModule, From: isa.FromGOT, Field: signed16},
-	84:               {Name: "R_PPC_GOT_TLSLD16_LO", Syntax: "%s@got@tlsld@l", To: isa.ToTLSModule, From: isa.FromGOT, Field: low16},
-	85:               {Name: "R_PPC_GOT_TLSLD16_HI", Syntax: "%s@got@tlsld@h", To: isa.ToTLSModule, From: isa.FromGOT, Field: high16},
-	86:               {Name: "R_PPC_GOT_TLSLD16_HA", Syntax: "%s@got@tlsld@ha", To: isa.ToTLSModule, From: isa.FromGOT, Field: adjusted16},
-	RelTPSlot:        {Name: "R_PPC_GOT_TPREL16", Syntax: "%s@got@tprel", To: isa.ToTPSlot, From: isa.FromGOT, Field: signed16},
-	88:               {Name: "R_PPC_GOT_TPREL16_LO", Syntax: "%s@got@tprel@l", To: isa.ToTPSlot, From: isa.FromGOT, Field: low16},
-	89:               {Name: "R_PPC_GOT_TPREL16_HI", Syntax: "%s@got@tprel@h", To: isa.ToTPSlot, From: isa.FromGOT, Field: high16},
-	90:               {Name: "R_PPC_GOT_TPREL16_HA", Syntax: "%s@got@tprel@ha", To: isa.ToTPSlot, From: isa.FromGOT, Field: adjusted16},
+	RelTLSIndex: {
+		Name: "R_PPC_GOT_TLSGD16", Syntax: "%s@got@tlsgd", To: isa.ToTLSIndex, From: isa.FromGOT, Field: signed16,
+	},
+	80: {
+		Name: "R_PPC_GOT_TLSGD16_LO", Syntax: "%s@got@tlsgd@l", To: isa.ToTLSIndex, From: isa.FromGOT, Field: low16,
+	},
+	81: {
+		Name: "R_PPC_GOT_TLSGD16_HI", Syntax: "%s@got@tlsgd@h", To: isa.ToTLSIndex, From: isa.FromGOT, Field: high16,
+	},
+	82: {
+		Name: "R_PPC_GOT_TLSGD16_HA", Syntax: "%s@got@tlsgd@ha", To: isa.ToTLSIndex, From: isa.FromGOT,
+		Field: adjusted16,
+	},
+	83: {
+		Name: "R_PPC_GOT_TLSLD16", Syntax: "%s@got@tlsld", To: isa.ToTLSModule, From: isa.FromGOT, Field: signed16,
+	},
+	84: {
+		Name: "R_PPC_GOT_TLSLD16_LO", Syntax: "%s@got@tlsld@l", To: isa.ToTLSModule, From: isa.FromGOT, Field: low16,
+	},
+	85: {
+		Name: "R_PPC_GOT_TLSLD16_HI", Syntax: "%s@got@tlsld@h", To: isa.ToTLSModule, From: isa.FromGOT, Field: high16,
+	},
+	86: {
+		Name: "R_PPC_GOT_TLSLD16_HA", Syntax: "%s@got@tlsld@ha", To: isa.ToTLSModule, From: isa.FromGOT,
+		Field: adjusted16,
+	},
+	RelTPSlot: {
+		Name: "R_PPC_GOT_TPREL16", Syntax: "%s@got@tprel", To: isa.ToTPSlot, From: isa.FromGOT, Field: signed16,
+	},
+	88: {
+		Name: "R_PPC_GOT_TPREL16_LO", Syntax: "%s@got@tprel@l", To: isa.ToTPSlot, From: isa.FromGOT, Field: low16,
+	},
+	89: {
+		Name: "R_PPC_GOT_TPREL16_HI", Syntax: "%s@got@tprel@h", To: isa.ToTPSlot, From: isa.FromGOT, Field: high16,
+	},
+	90: {
+		Name: "R_PPC_GOT_TPREL16_HA", Syntax: "%s@got@tprel@ha", To: isa.ToTPSlot, From: isa.FromGOT, Field: adjusted16,
+	},
 }
 
 var (
