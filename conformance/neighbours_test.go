@@ -4,6 +4,7 @@ package conformance
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -87,4 +88,30 @@ func TestAHugeSectionKeepsItsFarCalls(t *testing.T) {
 		assert.Equal(t, c.direct, b.callsDirectly(object), c)
 		b.quietlyExits(42, "--runtime", object)
 	}
+}
+
+// Each variable is read and written by name, and checked through a pointer that the linker fills.
+func TestVariablesShareABase(t *testing.T) {
+	random, b := rand.New(rand.NewPCG(1, 1)), newWorkbench(t, judge.AArch64)
+	const count = 150
+	var declarations, body strings.Builder
+	for i := range count {
+		linkage := [...]string{"static", "static", "static", "", "__attribute__((weak))"}[random.IntN(5)]
+		kind, length := [...]string{"char", "short", "int", "long"}[random.IntN(4)], 1+random.IntN(1<<random.IntN(10))
+		fmt.Fprintf(&declarations, "%s volatile %s v%d[%d] __attribute__((aligned(%d))) = {%d};\n",
+			linkage, kind, i, length, 1<<random.IntN(6), i%2)
+		fmt.Fprintf(&declarations, "volatile %s *volatile p%d = v%[2]d;\n", kind, i)
+		fmt.Fprintf(&body, "if (v%d[0] != %d) return 1; v%[1]d[%[3]d] = 77; if (p%[1]d[%[3]d] != 77) return 2;\n",
+			i, i%2, length-1)
+	}
+	source := declarations.String() + "int main(void) {" + body.String() + "return 42;}"
+	farAddresses := func(flags string) int {
+		object := b.ours("shared", source, "-mcmodel=large -fno-pic "+flags)
+		b.quietlyExits(42, "--runtime", object)
+		b.quietlyExits(42, "--runtime", object, "--no-relax", "--gc-sections")
+		return strings.Count(judge.Run(t, b.cpu.Prefix+"readelf", "-rW", object), "PREL_G3")
+	}
+	apart := farAddresses("-fdata-sections")
+	assert.Less(t, farAddresses(""), apart-count/5)
+	assert.Less(t, farAddresses("-mlarge-data-threshold=0"), apart-count/5)
 }

@@ -18,6 +18,7 @@ var aarch64Target = &Target{
 	cpus:          []string{"generic"},
 	defaultSize:   Small,
 	needsAliases:  true,
+	sharesBases:   true,
 	directCalls:   a64Call,
 	Ladders:       a64Ladders,
 	jumpTables: []private.TableForm{

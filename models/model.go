@@ -22,6 +22,7 @@ type Model struct {
 	Symbols []isa.Symbol
 
 	aliases []isa.Target // indexed as the symbols are
+	bases   []sharedBase // likewise
 	scratch sync.Pool
 }
 
@@ -50,6 +51,7 @@ func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
 		m.place(&m.Symbols[i])
 	}
 	m.joinDistances(symbols)
+	m.findBases()
 	m.addAliases()
 	return m, nil
 }

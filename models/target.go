@@ -63,6 +63,8 @@ type Target struct {
 	// directCalls, if not zero, is the ladder of calls. It says that the first form of every
 	// call is a distance that spans most sections, and that the linker has thunks for it.
 	directCalls uint8
+	// sharesBases says that the large model's data is reached by [Model.SharedBase].
+	sharesBases bool
 	// fixedOnly says that there is no position-independent code.
 	fixedOnly bool
 	// defaults, if set, adjusts what Defaults returns.

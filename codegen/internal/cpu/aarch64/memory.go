@@ -65,8 +65,12 @@ func (b *Backend) address(in *isa.Inst, address ir.Value) {
 	case def.Op == ir.Addr && def.Target().Kind() == isa.SlotTarget:
 		in.R[1], in.Target, in.Imm = a64.SP, def.Target(), def.Int()+offset
 	case def.Op == ir.Addr:
+		target := def.Target()
 		offset += def.Int()
-		in.R[1], in.Imm = b.SymbolBase(def.Target(), offset, a64.IsOffset(offset, size))
+		if shared, distance := b.Model.SharedBase(target); a64.IsOffset(offset+distance, size) {
+			target, offset = shared, offset+distance
+		}
+		in.R[1], in.Imm = b.SymbolBase(target, offset, a64.IsOffset(offset, size))
 	case offset == 0 && b.indexed(in, base):
 	case a64.IsOffset(offset, size):
 		in.R[1], in.Imm = b.Reg(base), offset
