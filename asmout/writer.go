@@ -219,6 +219,7 @@ func (w *Writer) write(out io.Writer, fragments []*Fragment) error {
 	for _, fn := range f.functions {
 		f.function(fn)
 	}
+	// Code counts on this order: see [models.Model.SharedBase].
 	for i := range f.symbols {
 		if sym := &f.symbols[i]; f.sectionOf[i] != nil && sym.Kind != isa.Code && sym.Kind != isa.CodeLabel {
 			f.data(i)
