@@ -95,8 +95,7 @@ func (c *Copier) Copy(to, from *Func, blocks []BlockID, args []Value) BlockID {
 		}
 		for _, v := range from.Blocks[b].Insts {
 			if from.Insts[v].Op != Param || args == nil {
-				in := c.inst(&from.Insts[v])
-				to.Insts[c.values[v]] = in
+				c.copyInst(c.values[v], &from.Insts[v])
 			}
 		}
 	}
@@ -110,14 +109,33 @@ func carve[T any](pool *[]T, n int) []T {
 	return list
 }
 
-func (c *Copier) inst(in *Inst) Inst {
+// copyInst makes v a copy of in.
+func (c *Copier) copyInst(v Value, in *Inst) {
+	if in.HasList() || ops[in.Op].shape == valueC {
+		copied := c.listedInst(in)
+		c.to.Insts[v] = copied
+		return
+	}
+	x, y, z := in.Direct()
+	a, b, last := c.value(x), c.value(y), c.value(z)
+	copied := &c.to.Insts[v]
+	*copied = *in
+	// A field that is no value stays, since both its parts are zero.
+	copied.A, copied.B, copied.C = in.A^x^a, in.B^y^b, in.C^z^last
+}
+
+// value returns the copy of an operand, and makes it if that is a constant.
+func (c *Copier) value(v Value) Value {
+	if c.values[v] == 0 && v != 0 {
+		c.values[v] = c.constant(&c.from.Insts[v])
+	}
+	return c.values[v]
+}
+
+func (c *Copier) listedInst(in *Inst) Inst {
 	to, from := c.to, c.from
 	// Constants first, since nothing may be added while operands are visited.
-	from.Operands(in, func(v *Value) {
-		if c.values[*v] == 0 {
-			c.values[*v] = c.constant(&from.Insts[*v])
-		}
-	})
+	from.Operands(in, func(v *Value) { c.value(*v) })
 	if in.Op == Switch {
 		for _, arm := range from.Cases(in) {
 			c.values[arm.Value] = c.constant(&from.Insts[arm.Value])

@@ -87,6 +87,21 @@ var layouts = func() (all [256]layout) {
 func (f *Func) ResolveOperands(in *Inst) {
 	insts := f.Insts
 	if a, b, c := in.Direct(); in.HasList() || insts[a].Op == Alias || insts[b].Op == Alias || insts[c].Op == Alias {
+		f.resolveEach(in)
+	}
+}
+
+func (f *Func) resolveEach(in *Inst) {
+	switch ops[in.Op].shape {
+	case valueList:
+		for i, v := range f.Args(in) {
+			f.lists[int(in.A)+i] = f.Resolve(v)
+		}
+	case edgeList:
+		for i, edge := range f.Edges(in) {
+			f.edges[int(in.A)+i].Value = f.Resolve(edge.Value)
+		}
+	default:
 		f.Operands(in, func(v *Value) { *v = f.Resolve(*v) })
 	}
 }

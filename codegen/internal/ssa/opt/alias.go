@@ -107,6 +107,11 @@ func (o *Optimizer) originOf(v ir.Value) ir.Value {
 func (o *Optimizer) eachAddressUse(visit func(origin ir.Value, use Use)) {
 	f, p := o.f, &o.addresses
 	p.origins = ir.Zeroed(p.origins, len(f.Insts))
+	note := func(in *ir.Inst, operand ir.Value, n int) {
+		if f.Insts[operand].Type == f.Pointer {
+			visit(o.originOf(operand), o.useOf(in, n))
+		}
+	}
 	for _, b := range o.g.Order {
 		for _, v := range f.Blocks[b].Insts {
 			if in := o.inst(v); o.isOffset(in) {
@@ -116,13 +121,19 @@ func (o *Optimizer) eachAddressUse(visit func(origin ir.Value, use Use)) {
 	}
 	for _, b := range o.g.Order {
 		for _, v := range f.Blocks[b].Insts {
-			in, n := o.inst(v), 0
-			f.Operands(in, func(operand *ir.Value) {
-				if o.inst(*operand).Type == f.Pointer {
-					visit(o.originOf(*operand), o.useOf(in, n))
-				}
-				n++
-			})
+			in := o.inst(v)
+			if in.HasList() {
+				n := 0
+				f.Operands(in, func(operand *ir.Value) {
+					note(in, *operand, n)
+					n++
+				})
+				continue
+			}
+			x, y, z := in.Direct()
+			note(in, x, 0)
+			note(in, y, 1)
+			note(in, z, 2)
 		}
 	}
 }

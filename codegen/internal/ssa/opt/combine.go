@@ -24,7 +24,7 @@ func (o *Optimizer) Combine() {
 		o.findGuards(b)
 		o.enterContents(b)
 		for _, v := range o.reopen(b) {
-			f.Operands(o.inst(v), func(operand *ir.Value) { *operand = f.Resolve(*operand) })
+			f.ResolveOperands(o.inst(v))
 			o.pos = o.inst(v).Pos
 			o.combineInst(v)
 		}

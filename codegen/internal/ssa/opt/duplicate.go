@@ -228,10 +228,15 @@ func (o *Optimizer) demoteValues() {
 		}
 		return f.New(ir.Inst{Op: ir.Load, Type: o.inst(v).Type, A: ir.Value(o.values[v].mark)})
 	}
+	mayReadForeign := func(in *ir.Inst) bool {
+		x, y, z := in.Direct()
+		marks := o.blocks[o.info(x).block].mark | o.blocks[o.info(y).block].mark | o.blocks[o.info(z).block].mark
+		return marks != 0 || in.HasList()
+	}
 	var operands []ir.Value
 	for _, b := range o.g.Order {
 		for _, v := range o.reopen(b) {
-			if o.inst(v).Op != ir.Phi {
+			if in := o.inst(v); in.Op != ir.Phi && mayReadForeign(in) {
 				operands = operands[:0]
 				f.Operands(o.inst(v), func(operand *ir.Value) { operands = append(operands, *operand) })
 				for i, operand := range operands {
@@ -246,7 +251,8 @@ func (o *Optimizer) demoteValues() {
 		}
 	}
 	for _, b := range o.g.Order {
-		for _, phi := range slices.Clone(f.Phis(b)) {
+		o.old = append(o.old[:0], f.Phis(b)...)
+		for _, phi := range o.old {
 			for i, input := range f.Edges(o.inst(phi)) {
 				if isForeign(input.Value, input.From) {
 					load := o.placeBeforeEnd(input.From, reload(input.Value))

@@ -106,6 +106,7 @@ func (o *Optimizer) slotOf(v ir.Value) (index int, ok bool) {
 func (o *Optimizer) findAccesses() bool {
 	f, p := o.f, &o.vars
 	p.escapes, p.accesses = ir.Zeroed(p.escapes, len(f.Slots)), p.accesses[:0]
+	mayBeSlot := func(v ir.Value) bool { return f.Insts[v].Op == ir.Addr || f.Insts[v].Op == ir.Alias }
 	escape := func(v *ir.Value) {
 		if slot, ok := o.slotOf(f.Resolve(*v)); ok {
 			p.escapes[slot] = true
@@ -115,7 +116,8 @@ func (o *Optimizer) findAccesses() bool {
 		for _, v := range f.Blocks[b].Insts {
 			in := o.inst(v)
 			if in.Op != ir.Load && in.Op != ir.Store || in.Flags&(ir.Volatile|ir.Atomic) != 0 {
-				if in.Op != ir.Alias {
+				x, y, z := in.Direct()
+				if in.Op != ir.Alias && (in.HasList() || mayBeSlot(x) || mayBeSlot(y) || mayBeSlot(z)) {
 					f.Operands(in, escape)
 				}
 				continue
