@@ -11,16 +11,12 @@ import (
 
 // motion is what is known of a value while code moves.
 type motion struct {
-	// reader is one more than the one block that reads it, or manyReaders.
-	reader int32
 	// last is the place of its last reader in the block being ordered, and seen counts the readers there.
 	last, seen int32
 	// user is one of those. Previous and next link the new order, in which it stands at about place.
 	user, previous, next ir.Value
 	place                int32
 }
-
-const manyReaders = -1
 
 // longBlock is the fewest instructions that are worth ordering.
 const longBlock = 40
@@ -31,10 +27,14 @@ func (o *Optimizer) Sink() {
 	if o.caps.Registers == 0 {
 		return
 	}
-	o.motions = ir.Zeroed(o.motions, len(o.f.Insts))
+	o.motions = o.motions[:0]
+	// Elsewhere the front end has done this, since no condition has become several branches.
 	if !o.caps.ChainsComparisons {
-		// Elsewhere the front end has done it, since no condition has become several branches.
-		o.sinkIntoBranches()
+		o.thinned = o.thinned[:0]
+		for _, b := range slices.Backward(o.testers) {
+			o.sinkOperands(b)
+		}
+		o.dropSunk()
 	}
 	for _, b := range o.g.Order {
 		if len(o.f.Blocks[b].Insts) >= longBlock && o.pressure(b) > o.caps.Registers {
@@ -43,73 +43,65 @@ func (o *Optimizer) Sink() {
 	}
 }
 
-func (m *motion) readIn(b ir.BlockID) {
-	reader := int32(b) + 1
-	// That is, if it has another reader; spelled so as to need no branch.
-	if min(uint32(m.reader^reader), uint32(m.reader)) != 0 {
-		reader = manyReaders
+// sinkOperands brings into a short block with one way in what only it reads.
+func (o *Optimizer) sinkOperands(b ir.BlockID) {
+	const limit = 16
+	f, block := o.f, &o.f.Blocks[b]
+	if len(block.Preds) != 1 || len(block.Insts) > limit || f.PadOf(block.Preds[0]) != ir.NoBlock || len(f.Phis(b)) > 0 {
+		return
 	}
-	m.reader = reader
-}
-
-func (o *Optimizer) sinkIntoBranches() {
-	f, motions := o.f, o.motions
-	o.eachPhi(func(_ ir.BlockID, phi *ir.Inst) {
-		for _, edge := range f.Edges(phi) {
-			motions[edge.Value].readIn(edge.From)
-		}
-	})
-	o.resetBlocks()
-	o.thinned = o.thinned[:0]
-	for i := len(o.g.Order) - 1; i >= 0; i-- {
-		b := o.g.Order[i]
-		insts, left := f.Blocks[b].Insts, false
-		for j := len(insts) - 1; j >= 0; j-- {
-			v := insts[j]
-			in, home := &f.Insts[v], b
-			if in.Op == ir.Phi {
-				break
-			}
-			if to := ir.BlockID(motions[v].reader - 1); motions[v].reader > 0 && to != b && o.sinks(in, b, to) {
-				if o.blocks[to].mark == 0 {
-					o.thinned = append(o.thinned, to)
-				}
-				motions[v].next, o.blocks[to].mark = ir.Value(o.blocks[to].mark), int32(f.Unanchor(v))
-				o.values[v].block, home, left = to, to, true
-			}
-			if in.HasList() {
-				f.Operands(in, func(x *ir.Value) { motions[*x].readIn(home) })
-				continue
-			}
-			x, y, z := in.Direct()
-			motions[x].readIn(home)
-			motions[y].readIn(home)
-			motions[z].readIn(home)
-		}
-		if left {
-			f.Blocks[b].Insts = slices.DeleteFunc(insts, func(v ir.Value) bool {
-				return motions[v].reader > 0 && o.values[v].block != b
-			})
+	// Work gets each operand as often as it is read here.
+	o.work = o.work[:0]
+	read := func(x *ir.Value) {
+		if in, home := o.inst(*x), o.values[*x].block; len(o.work) < 2*limit && home != b && in.Op.IsPure() &&
+			in.Type != ir.Void && o.g.Nodes[home].Loop == o.g.Nodes[b].Loop {
+			o.work = append(o.work, *x)
 		}
 	}
-	for _, b := range o.thinned {
-		o.work = o.work[:0]
-		for v := ir.Value(o.blocks[b].mark); v != 0; v = motions[v].next {
-			o.work = append(o.work, v)
+	for _, v := range block.Insts {
+		if o.values[v].block == b {
+			f.Operands(o.inst(v), read)
 		}
-		f.Blocks[b].Insts = slices.Insert(f.Blocks[b].Insts, len(f.Phis(b)), o.work...)
+	}
+	for _, succ := range block.Succs {
+		if len(block.Succs) > 2 || len(f.Blocks[succ].Preds) > limit {
+			continue
+		}
+		for _, phi := range f.Blocks[succ].Insts[:min(len(f.Blocks[succ].Insts), limit)] {
+			if o.inst(phi).Op == ir.Phi {
+				read(&f.Input(phi, b).Value)
+			}
+		}
+	}
+	for i := 0; i < len(o.work); i++ {
+		v, reads := o.work[i], int32(0)
+		for _, other := range o.work[:i+1] {
+			if other == v {
+				reads++
+			}
+		}
+		if state := &o.values[v]; reads == state.uses {
+			o.thinned, state.block = append(o.thinned, state.block), b
+			block.Insts = slices.Insert(block.Insts, 0, f.Unanchor(v))
+			f.Operands(o.inst(v), read)
+		}
 	}
 }
 
-// sinks reports whether in is better computed in the block of its readers.
-func (o *Optimizer) sinks(in *ir.Inst, from, to ir.BlockID) bool {
-	preds := o.f.Blocks[to].Preds
-	return in.Op.IsPure() && in.Type != ir.Void && o.g.Nodes[to].Loop == o.g.Nodes[from].Loop &&
-		len(preds) == 1 && o.f.PadOf(preds[0]) == ir.NoBlock
+// dropSunk takes what has moved out of the blocks that it was in.
+func (o *Optimizer) dropSunk() {
+	slices.Sort(o.thinned)
+	for _, b := range slices.Compact(o.thinned) {
+		block := &o.f.Blocks[b]
+		block.Insts = slices.DeleteFunc(block.Insts, func(v ir.Value) bool { return o.values[v].block != b })
+	}
 }
 
 // pressure returns about the most values of one kind that b keeps at once, and notes their readers there.
 func (o *Optimizer) pressure(b ir.BlockID) (most int) {
+	if len(o.motions) == 0 {
+		o.motions = ir.Zeroed(o.motions, len(o.f.Insts))
+	}
 	insts := o.f.Blocks[b].Insts
 	for _, v := range insts {
 		o.motions[v].seen = 0

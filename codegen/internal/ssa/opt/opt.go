@@ -33,6 +33,7 @@ type Optimizer struct {
 	vars     promoter
 	pointers []pointer
 	indexed  []indexed
+	testers  []ir.BlockID
 	motions  []motion
 
 	// current is the block that is being rebuilt, and pos the place that its new instructions take.

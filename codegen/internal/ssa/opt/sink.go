@@ -10,16 +10,19 @@ import (
 // selector can leave its answer in the flags. It relies on the last sweep.
 func (o *Optimizer) sinkComparisons() {
 	f := o.f
-	o.work = o.work[:0]
+	o.work, o.testers = o.work[:0], o.testers[:0]
 	for _, b := range o.g.Order {
 		if !slices.ContainsFunc(f.Blocks[b].Insts, func(v ir.Value) bool { return o.wantsSinking(v, b) }) {
 			continue
 		}
+		o.testers = append(o.testers, b)
 		for _, v := range o.reopen(b) {
 			if o.wantsSinking(v, b) {
 				comparison := o.inst(v).A
 				again := o.place(b, f.New(*o.inst(comparison)))
 				o.inst(v).A, o.work = again, append(o.work, comparison)
+				o.info(again).uses = 1
+				o.countOperands(again, 1)
 			}
 			o.place(b, v)
 		}
@@ -29,12 +32,19 @@ func (o *Optimizer) sinkComparisons() {
 		state := &o.values[v]
 		if state.uses--; state.uses == 0 {
 			state.mark, o.thinned = passed, append(o.thinned, state.block)
+			o.countOperands(v, -1)
 		}
 	}
 	slices.Sort(o.thinned)
 	for _, b := range slices.Compact(o.thinned) {
 		o.dropPassed(b)
 	}
+}
+
+func (o *Optimizer) countOperands(comparison ir.Value, change int32) {
+	in := o.inst(comparison)
+	o.info(in.A).uses += change
+	o.info(in.B).uses += change
 }
 
 func (o *Optimizer) wantsSinking(v ir.Value, b ir.BlockID) bool {
