@@ -17,6 +17,8 @@ static uint32_t rotate(uint32_t x, int n) { return x << n | x >> (32 - n); }
   X(strides, for (V long i = 0; i != 4L * (y % 8 + 1); i += 4) sum = sum * 5 + w[(int)((int)i + x % 32)]) \
   X(down, V long n = y % N; do sum = sum * 3 + w[n]; while (n-- > 1); sum += n) \
   X(chunks, V uint32_t n = x % 200; for (; n > 15; n -= 16) sum = sum * 7 + n; sum += n) \
+  X(search, V long i = x % 8, j = 3 * N - 2; w[N] = ~0u; while (w[i] < y) i++; \
+    if (x & 1) { w[N + 1] = 0; while (w[j] > x) j--; } sum = i * 256 + j + w[i]) \
   X(distance, V uint32_t d = x - y; if (x > y) sum = w[d % N]; else if ((int32_t)y < (int32_t)x) sum = w[1] / (d | 1)) \
   X(chase, V int k = x % N; for (V int i = 0; i < N; i++) { sum += (w + y % 8)[(long)k + 3] ^ w[(long)k + 4]; k = sum % N; }) \
   X(rows, for (V long i = 1; i < N; i++) w[i + x % N + y % 8] += w[i + y % N - 1] + w[i + y % N + 1]) \

@@ -83,6 +83,8 @@ func (b *Backend) addTerm(a *address, v ir.Value, depth int) bool {
 	case isel.IsSum(in):
 		const maxRepeats = 3
 		repeats := a.ofMemory && b.Local(v) && (b.Uses(v) <= maxRepeats || b.Invariant(in.A) && b.Inst(in.B).Op == ir.Shl)
+		// Its other reader is likely an access too, which leaves the sum with nothing to do.
+		repeats = repeats || a.ofMemory && b.Uses(v) == 2 && b.IsAddress(v)
 		if (b.Uses(v) == 1 || repeats) && b.addSum(a, in, depth-1) {
 			return true
 		}

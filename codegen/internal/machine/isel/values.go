@@ -61,6 +61,9 @@ func (s *Selector) OnlyAddresses(v ir.Value) bool {
 	return s.values[v].uses == s.values[v].addressUses
 }
 
+// IsAddress reports whether some load or store has v as its address.
+func (s *Selector) IsAddress(v ir.Value) bool { return s.values[v].addressUses > 0 }
+
 // IsSum reports whether in adds its operands.
 func IsSum(in *ir.Inst) bool { return in.Op == ir.Add || in.Op == ir.Or && in.Flags&ir.Disjoint != 0 }
 

@@ -41,6 +41,7 @@ func (o *Optimizer) Sink() {
 			o.shortenLives(b)
 		}
 	}
+	o.stepBackAtExits()
 }
 
 // sinkOperands brings into a short block with one way in what only it reads.
