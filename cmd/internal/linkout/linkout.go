@@ -52,7 +52,10 @@ func (f *Files) Write(result *linker.Result) error {
 		mapFile = filepath.Join(mapFile, filepath.Base(output)+".map")
 	}
 	var printed string
-	texts := map[string]string{config.DependencyFile: makeRule(output, result.Files), mapFile: result.Map}
+	texts := map[string]string{mapFile: result.Map}
+	if config.DependencyFile != "" {
+		texts[config.DependencyFile] = makeRule(output, result.Files)
+	}
 	if delete(texts, ""); config.PrintMap {
 		printed = result.Map
 	}

@@ -12,3 +12,6 @@ func Read(path string, _ func(size int) []byte) (data []byte, mapped bool, err e
 
 // Unmap releases what [Read] mapped.
 func Unmap([]byte) {}
+
+// Release does nothing.
+func Release([]byte) {}

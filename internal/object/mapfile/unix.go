@@ -45,3 +45,6 @@ const maxStream = 256 << 20
 
 // Unmap releases what [Read] mapped.
 func Unmap(data []byte) { _ = unix.Munmap(data) } // it fails only for what was not mapped
+
+// Release lets the system take back the pages of what [Read] mapped.
+func Release(data []byte) { _ = unix.Madvise(data, unix.MADV_DONTNEED) } // it is only advice

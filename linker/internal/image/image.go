@@ -50,19 +50,21 @@ func Write(
 ) (*Image, error) {
 	im := &Image{Routes: routes, Contents: contents, hooks: hooks, formAdvice: formAdvice,
 		detours: map[obj.SectionID][]reach.Detour{}}
-	sections := make([]*obj.Section, 0, im.SectionCount)
+	var batches []batch
 	for _, o := range im.Outputs {
-		if o.Size > 0 && !o.Zeroed() {
-			for _, it := range o.Items {
-				sections = append(sections, it.Sections...)
-			}
-			writePatches(im.Contents(o), o.Patches)
+		if o.Size == 0 || o.Zeroed() {
+			continue
+		}
+		for _, p := range o.Patches {
+			fill(im.Contents(o)[p.Offset:][:p.Size], p.Pattern)
+		}
+		for _, it := range o.Items {
+			batches = appendBatches(batches, o, it)
 		}
 	}
-	if err := errors.Join(obj.EachOf(im.Job, sections, im.writeSection), im.reportOverflows()); err != nil {
+	if err := errors.Join(obj.EachOf(im.Job, batches, im.writeBatch), im.reportOverflows()); err != nil {
 		return nil, err
 	}
-	im.fillGaps()
 	im.writeGOT()
 	if err := im.writePLT(); err != nil {
 		return nil, err
@@ -103,23 +105,42 @@ func (im *Image) Bytes(s *obj.Section) []byte {
 	return nil
 }
 
-func (im *Image) fillGaps() {
-	for _, o := range im.Outputs {
-		for _, it := range o.Items {
-			if len(it.Gaps) > 0 && !o.Zeroed() {
-				out := im.Contents(o)[it.Offset:]
-				obj.Chunks(im.Job, it.Gaps, 1<<10, func(gaps []place.Patch) { writePatches(out, gaps) })
-			}
-		}
-	}
+// batch is sections that follow each other, behind the address start.
+type batch struct {
+	sections []*obj.Section
+	output   *place.Output
+	start    uint64
+	fill     []byte
 }
 
-func writePatches(contents []byte, patches []place.Patch) {
-	for _, p := range patches {
-		out := contents[p.Offset:][:p.Size]
-		for n := copy(out, p.Pattern); n < len(out); {
-			n += copy(out[n:], out[:n])
+func appendBatches(batches []batch, o *place.Output, it *place.Item) []batch {
+	const mostBatches = 1024
+	start := o.Addr + it.Offset
+	for sections := range slices.Chunk(it.Sections, len(it.Sections)/mostBatches+1) {
+		last := sections[len(sections)-1]
+		batches, start = append(batches, batch{sections, o, start, it.Fill}), last.Addr+last.Size
+	}
+	return batches
+}
+
+func (im *Image) writeBatch(b batch) error {
+	contents, end := im.Contents(b.output), b.start
+	obj.PrefetchSections(b.sections)
+	for _, s := range b.sections {
+		if b.fill != nil && s.Addr > end {
+			fill(contents[end-b.output.Addr:][:s.Addr-end], b.fill)
 		}
+		if err := im.writeSection(s); err != nil {
+			return err
+		}
+		end = s.Addr + s.Size
+	}
+	return nil
+}
+
+func fill(out, pattern []byte) {
+	for n := copy(out, pattern); n < len(out); {
+		n += copy(out[n:], out[:n])
 	}
 }
 

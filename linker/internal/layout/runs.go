@@ -22,19 +22,18 @@ type run struct {
 type runTerms struct {
 	subAlign uint64
 	idle     bool
-	fill     string
 }
 
 // layOutSections gives addresses to those of an item.
 func (l *Addresses) layOutSections(it *place.Item, subAlign uint64) {
 	o := l.current
+	it.Offset, it.Fill = l.dot-o.Addr, l.fill
 	if len(it.Sections) < longRun || len(o.Synthetic) > 0 || l.Relocatable {
-		it.Gaps = nil
-		l.walk(it, subAlign, &o.Patches, o.Addr)
+		l.walk(it, subAlign)
 		return
 	}
-	r, terms := l.runs[it], runTerms{subAlign, o.Idle, string(l.fill)}
-	if it.Offset = l.dot - o.Addr; r != nil && r.runTerms == terms && (l.dot-r.start)%r.align == 0 {
+	r, terms := l.runs[it], runTerms{subAlign, o.Idle}
+	if r != nil && r.runTerms == terms && (l.dot-r.start)%r.align == 0 {
 		l.set(&r.start, l.dot)
 		l.hasMovedRuns = l.hasMovedRuns || r.start != r.written
 		l.dot += r.size
@@ -43,30 +42,28 @@ func (l *Addresses) layOutSections(it *place.Item, subAlign uint64) {
 	if r != nil {
 		l.moveRun(it, r)
 	}
-	r, it.Gaps = &run{runTerms: terms, start: l.dot, written: l.dot}, it.Gaps[:0]
-	r.align = l.walk(it, subAlign, &it.Gaps, r.start)
+	r = &run{runTerms: terms, start: l.dot, written: l.dot}
+	r.align = l.walk(it, subAlign)
 	r.size, l.runs[it] = l.dot-r.start, r
 }
 
-// walk notes the gaps that need filling, as offsets from origin, and returns the greatest alignment.
-func (l *Addresses) walk(it *place.Item, subAlign uint64, gaps *[]place.Patch, origin uint64) (greatest uint64) {
-	o, dot := l.current, l.dot
+// walk returns the greatest alignment that it applies.
+func (l *Addresses) walk(it *place.Item, subAlign uint64) (greatest uint64) {
+	o := l.current
 	for _, s := range it.Sections {
 		align := s.Align
 		if o.Spec.SubAlign != nil {
 			align = subAlign
 		}
 		if s.Size > 0 || s.Object != nil && !o.Idle && s.Moved == nil {
-			start := obj.AlignUp(dot, align)
-			if l.fill != nil && start > dot {
-				*gaps = append(*gaps, place.Patch{Offset: dot - origin, Size: start - dot, Pattern: l.fill})
+			if l.Relocatable { // which makes no image, to fill the gaps
+				l.skipTo(obj.AlignUp(l.dot, align))
 			}
-			dot, greatest = start, max(greatest, align)
+			l.dot, greatest = obj.AlignUp(l.dot, align), max(greatest, align)
 		}
-		l.set(&s.Addr, dot)
-		dot += s.Size
+		l.set(&s.Addr, l.dot)
+		l.dot += s.Size
 	}
-	l.dot = dot
 	return max(greatest, 1)
 }
 

@@ -57,6 +57,10 @@ func (ld *Loader) Read(path string) ([]byte, error) {
 // sections may not be used afterwards.
 func (ld *Loader) Close() {
 	ld.Abandon()
+	const worthSharing = 64
+	if len(ld.mapped) >= worthSharing { // Unmapping takes a lock, but giving up the pages does not.
+		_ = obj.EachOf(ld.Job, ld.mapped, func(data []byte) error { mapfile.Release(data); return nil })
+	}
 	for _, data := range ld.mapped {
 		mapfile.Unmap(data)
 	}

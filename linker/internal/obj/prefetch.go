@@ -39,3 +39,21 @@ func Prefetch(symbols []*Symbol) (sum uint64) {
 	}
 	return sum
 }
+
+// PrefetchSections reads sections, and the starts of their contents and relocations.
+//
+//go:noinline
+func PrefetchSections(sections []*Section) (sum uint64) {
+	for _, s := range sections {
+		sum += s.Addr + uint64(len(s.Data)+len(s.Relocs))
+	}
+	for _, s := range sections {
+		if len(s.Data) > 0 {
+			sum += uint64(s.Data[0])
+		}
+		if len(s.Relocs) > 0 {
+			sum += uint64(s.Relocs[0].Offset)
+		}
+	}
+	return sum
+}

@@ -39,9 +39,9 @@ type Output struct {
 type Item struct {
 	script.Statement
 	Sections []*obj.Section
-	// Gaps are the patches between many sections, which count from Offset in the output section.
-	Gaps   []Patch
+	// Each layout sets where it starts in the output section, and the pattern for the gaps ahead of its sections.
 	Offset uint64
+	Fill   []byte
 }
 
 // Patch is a part of an output section that the script fills.

@@ -10,7 +10,10 @@ import (
 
 // Index finds, among many globs, the few that may match a name. It knows each by its fixed
 // prefix, or where too many share that, by some other text that every match must hold.
-type Index struct{ prefixes, inNames, inFiles trie }
+type Index struct {
+	prefixes, inNames, inFiles trie
+	isCrowded bool
+}
 
 type trie struct {
 	numbers  []int32 // of the globs whose text ends here
@@ -41,6 +44,7 @@ func (x *Index) Add(number int, g Glob, files ...Glob) {
 		}
 	}
 	if len(best.numbers) >= few {
+		x.isCrowded = true
 		try(&x.inNames, g)
 		for _, file := range files {
 			try(&x.inFiles, file)
@@ -68,8 +72,10 @@ func (g Glob) texts(yield func(string) bool) {
 // by the names of files. Each list keeps the order of Add.
 func (x *Index) Candidates(name string, files [2]string) iter.Seq[[]int32] {
 	return func(yield func([]int32) bool) {
-		_ = x.prefixes.atStart(name, yield) && x.inNames.anywhere(name, yield) &&
-			x.inFiles.anywhere(files[0], yield) && x.inFiles.anywhere(files[1], yield)
+		if x.prefixes.atStart(name, yield) && x.isCrowded && x.inNames.anywhere(name, yield) &&
+			x.inFiles.anywhere(files[0], yield) {
+			x.inFiles.anywhere(files[1], yield)
+		}
 	}
 }
 

@@ -50,6 +50,7 @@ func (tb *Tables) Scan(sections []*obj.Section) error {
 	found := make([]findings, len(batches))
 	err := tb.Each(len(batches), func(i int) error {
 		sc := scanner{Tables: tb}
+		obj.PrefetchSections(batches[i])
 		for _, sc.s = range batches[i] {
 			before := len(sc.loader)
 			if err := sc.run(); err != nil {
