@@ -201,6 +201,8 @@ func loadWord(b []byte, big bool) (word uint64) {
 		return uint64(binary.BigEndian.Uint32(b))
 	case len(b) == 4:
 		return uint64(binary.LittleEndian.Uint32(b))
+	case len(b) == 8 && !big:
+		return binary.LittleEndian.Uint64(b)
 	}
 	for i, c := range b {
 		if big {
@@ -218,6 +220,8 @@ func storeWord(b []byte, big bool, word uint64) {
 		binary.BigEndian.PutUint32(b, uint32(word))
 	case len(b) == 4:
 		binary.LittleEndian.PutUint32(b, uint32(word))
+	case len(b) == 8 && !big:
+		binary.LittleEndian.PutUint64(b, word)
 	default:
 		for i := range b {
 			if big {

@@ -19,6 +19,7 @@ import (
 	"github.com/cmodelgen/cmodel/linker/internal/partial"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 	"github.com/cmodelgen/cmodel/linker/internal/reach"
+	"github.com/cmodelgen/cmodel/linker/internal/refit"
 	"github.com/cmodelgen/cmodel/linker/internal/relax"
 	"github.com/cmodelgen/cmodel/linker/internal/resolve"
 	"github.com/cmodelgen/cmodel/linker/internal/tables"
@@ -163,7 +164,7 @@ func (k *link) settle() error {
 			return err
 		}
 	}
-	if err := sites.RefitDebug(); err != nil {
+	if err := refit.Debug(addresses); err != nil {
 		return err
 	}
 	return addresses.Freeze()

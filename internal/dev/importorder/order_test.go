@@ -42,7 +42,7 @@ var stages = [][]string{
 	{"codegen/internal/ssa", "codegen/internal/front", "codegen/internal/machine", "codegen/internal/cpu"},
 	{
 		"linker/internal/obj", "linker/internal/load", "linker/internal/resolve", "linker/internal/bind",
-		"linker/internal/place", "linker/internal/fold",
+		"linker/internal/merge", "linker/internal/offsets", "linker/internal/place", "linker/internal/fold",
 		"linker/internal/tables", "linker/internal/layout", "linker/internal/reach",
 		"linker/internal/refit", "linker/internal/relax", "linker/internal/order", "linker/internal/image",
 		"linker/internal/output", "linker/internal/partial", "linker/internal/cpu",

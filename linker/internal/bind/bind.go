@@ -83,27 +83,30 @@ func (bd *Bindings) bindSymbols() error {
 	for _, text := range c.ExportSymbols {
 		listed.add([]script.SymbolPattern{{Glob: script.NewSymbolGlob(text)}}, elffile.VersionGlobal)
 	}
-	for _, sym := range bd.Symbols.All {
+	hasLists := len(lists)+len(exports)+len(c.ExportSymbols) > 0
+	obj.All(bd.Job, bd.Symbols.All, func(sym *obj.Symbol) {
 		if sym.Kind != obj.Defined {
 			sought := sym.LoaderMayFind() && !(c.WeakIsNull && sym.Bind == elf.STB_WEAK)
 			sym.Preemptible = sym.Kind == obj.Shared || sought && (bd.Shared || bd.Interpreter != "")
-			continue
+			return
 		}
 		if sym.Object != nil && bd.isExcluded(sym.Object) {
 			sym.Flags |= obj.Localized
 		}
 		if sym.Hidden() {
-			continue
+			return
 		}
-		_, isListed := listed.match(sym.LoaderName())
-		isListed = isListed || c.ListData && sym.Type == elf.STT_OBJECT
+		isListed := c.ListData && sym.Type == elf.STT_OBJECT
+		if hasLists && !isListed {
+			_, isListed = listed.match(sym.LoaderName())
+		}
 		if bd.Shared || c.ExportDynamic || isListed || sym.Has(obj.SeenInLibs) {
 			sym.Flags |= obj.Exported
 		}
 		symbolic := lists != nil || c.Symbolic == ldflags.BindAll ||
 			c.Symbolic == ldflags.BindFunctions && sym.IsFunction()
 		sym.Preemptible = bd.Shared && sym.Visibility == elf.STV_DEFAULT && (isListed || !symbolic)
-	}
+	})
 	return bd.CheckLibraryUses()
 }
 

@@ -118,7 +118,7 @@ func appendBatches(batches []batch, o *place.Output, it *place.Item) []batch {
 	start := o.Addr + it.Offset
 	for sections := range slices.Chunk(it.Sections, len(it.Sections)/mostBatches+1) {
 		last := sections[len(sections)-1]
-		batches, start = append(batches, batch{sections, o, start, it.Fill}), last.Addr+last.Size
+		batches, start = obj.Append(batches, batch{sections, o, start, it.Fill}), last.Addr+last.Size
 	}
 	return batches
 }

@@ -38,7 +38,7 @@ func (ld *Loader) openArchive(name string, data []byte) (*Archive, error) {
 	if len(a.Index) == 0 && bcfile.Is(a.First()) {
 		a.Index = nil // GNU ar cannot list the symbols of bitcode without a plugin
 	}
-	ar := &Archive{Archive: a, Name: name, members: map[uint64]*Member{}, Names: make([]obj.Hashed, len(a.Index))}
+	ar := &Archive{Archive: a, Name: name, members: map[uint64]*Member{}, Names: ld.Slabs.Names.Take(len(a.Index))}
 	for i, e := range a.Index {
 		ar.Names[i] = obj.Hash(unversioned(e.Symbol))
 		if len(ar.Names[i].Name) < len(e.Symbol) { // a default version also serves those who ask for it by name

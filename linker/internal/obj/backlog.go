@@ -42,9 +42,7 @@ func (j *Job) Expect(t *Task) {
 
 // Await returns when a task is done. While another worker has it, it does later ones.
 func (j *Job) Await(t *Task) {
-	if err := j.ctx.Err(); err != nil {
-		panic(relayed{err})
-	}
+	Relay(j.ctx.Err())
 	b := &j.backlog
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -56,9 +54,7 @@ func (j *Job) Await(t *Task) {
 			b.finished.Wait()
 		}
 	}
-	if t.fault != nil {
-		panic(relayed{t.fault})
-	}
+	Relay(t.fault)
 }
 
 // Abandon drops the tasks that have not been started, and waits for the others.

@@ -73,7 +73,12 @@ func EachOf[T any](j *Job, items []T, do func(T) error) error {
 
 // All is Each for work that cannot fail.
 func (j *Job) All(n int, do func(i int)) {
-	if err := j.Each(n, func(i int) error { do(i); return nil }); err != nil {
+	Relay(j.Each(n, func(i int) error { do(i); return nil }))
+}
+
+// Relay ends the link, from work that has no way to return a worker's fault or a cancellation.
+func Relay(err error) {
+	if err != nil {
 		panic(relayed{err})
 	}
 }
@@ -91,6 +96,18 @@ func Gather[T, R any](j *Job, items []T, size int, find func(found []R, items []
 	found := make([][]R, (len(items)+size-1)/size)
 	j.All(len(found), func(i int) { found[i] = find(nil, items[i*size:min(len(items), (i+1)*size)]) })
 	return slices.Concat(found...)
+}
+
+// Filter returns the items that are wanted, in order.
+func Filter[T any](j *Job, items []T, wanted func(T) bool) []T {
+	return Gather(j, items, 1<<12, func(found, items []T) []T {
+		for _, item := range items {
+			if wanted(item) {
+				found = append(found, item)
+			}
+		}
+		return found
+	})
 }
 
 // relayed carries a worker's panic to the caller's protect.

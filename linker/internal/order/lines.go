@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/linker/internal/merge"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 	"github.com/cmodelgen/cmodel/linker/internal/relax"
@@ -40,12 +41,12 @@ type builder struct {
 	// host is the problem that may take constants from the output section pool.
 	host   *problem
 	pool   *place.Output
-	pieces map[place.Constant]*obj.Section
+	pieces map[merge.Constant]*obj.Section
 }
 
 // rearrange gives the lines a new order.
 func rearrange(sites *relax.Engine, lines []*line) (undo func()) {
-	b := &builder{Engine: sites, spots: map[*obj.Section]spot{}, pieces: map[place.Constant]*obj.Section{}}
+	b := &builder{Engine: sites, spots: map[*obj.Section]spot{}, pieces: map[merge.Constant]*obj.Section{}}
 	for _, l := range lines {
 		b.addLine(l)
 	}
@@ -114,7 +115,7 @@ func (b *builder) targetOf(d *relax.Demand, from *problem) *obj.Section {
 	if d.Symbol.Type == elf.STT_SECTION {
 		offset += uint64(d.Addend)
 	}
-	if c, isMerged := place.ConstantAt(s, offset); isMerged {
+	if c, isMerged := merge.ConstantAt(s, offset); isMerged {
 		if b.pieces[c] == nil {
 			b.pieces[c] = c.AsSection()
 		}
@@ -192,8 +193,8 @@ func (b *builder) apply(orders [][]int32) (undo func()) {
 			it.Sections = slices.DeleteFunc(slices.Clone(it.Sections), func(s *obj.Section) bool { return guests[s] })
 		}
 	}
-	maps.DeleteFunc(b.pieces, func(_ place.Constant, s *obj.Section) bool { return !guests[s] })
-	place.Rehouse(b.pieces)
+	maps.DeleteFunc(b.pieces, func(_ merge.Constant, s *obj.Section) bool { return !guests[s] })
+	merge.Rehouse(b.pieces)
 	return func() {
 		for it, sections := range given {
 			it.Sections = sections
@@ -204,6 +205,6 @@ func (b *builder) apply(orders [][]int32) (undo func()) {
 		for c := range b.pieces {
 			b.pieces[c] = nil
 		}
-		place.Rehouse(b.pieces)
+		merge.Rehouse(b.pieces)
 	}
 }

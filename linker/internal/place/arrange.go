@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/linker/internal/merge"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
@@ -51,9 +52,24 @@ func (pl *Plan) Arrange() error {
 	if slices.ContainsFunc(pl.Objects, func(o *obj.Object) bool { return o.HasLinkOrder }) {
 		pl.followLinkOrder()
 	}
-	pl.mergeConstants()
-	pl.mergeFrames()
+	placed := pl.placed()
+	// ROM is dear, so a script gets the slower search too.
+	merge.Constants(pl.Job, placed, func(s *obj.Section) bool {
+		return pl.Options.Optimize > 0 || pl.HasOwnScript && s.Allocated()
+	})
+	pl.mergeFrames(placed)
 	return errors.Join(pl.assignRegions(), pl.assignSegments())
+}
+
+// placed returns the sections of all outputs in order.
+func (pl *Plan) placed() []*obj.Section {
+	sections := make([]*obj.Section, 0, len(pl.sections))
+	for _, o := range pl.Outputs {
+		for _, it := range o.Items {
+			sections = append(sections, it.Sections...)
+		}
+	}
+	return sections
 }
 
 // LetCollect has --gc-sections drop a section that the linker made, unless a script keeps it.
@@ -89,7 +105,7 @@ func (pl *Plan) followLinkOrder() {
 }
 
 func (o *Output) admit(it *Item, s *obj.Section) {
-	it.Sections, s.Output = append(it.Sections, s), o.ID
+	it.Sections, s.Output = obj.Append(it.Sections, s), o.ID
 	if s.Object == nil {
 		o.Synthetic = append(o.Synthetic, s)
 	} else {

@@ -139,14 +139,11 @@ type cieKey struct {
 	output      obj.OutputID
 }
 
-func (pl *Plan) mergeFrames() {
-	for _, o := range pl.Outputs {
-		for s := range o.Sections {
-			if _, ok := s.Moved.(*frameTable); ok {
-				pl.FrameTables = append(pl.FrameTables, s)
-			}
-		}
-	}
+func (pl *Plan) mergeFrames(placed []*obj.Section) {
+	pl.FrameTables = obj.Filter(pl.Job, placed, func(s *obj.Section) bool {
+		_, ok := s.Moved.(*frameTable)
+		return ok
+	})
 	kept := map[cieKey]*frameRecord{}
 	for n, s := range pl.FrameTables {
 		t := tableOf(s)
@@ -181,7 +178,7 @@ func (cie *frameRecord) keepOne(kept map[cieKey]*frameRecord) *frameRecord {
 
 func (pl *Plan) rebuild(s *obj.Section) {
 	t := tableOf(s)
-	s.Data, s.Relocs = make([]byte, 0, len(s.Data)), obj.Plain[obj.Reloc](pl.Job, len(s.Relocs))[:0]
+	s.Data, s.Relocs = obj.Plain[byte](pl.Job, len(s.Data))[:0], obj.Plain[obj.Reloc](pl.Job, len(s.Relocs))[:0]
 	for i := range t.records {
 		r := &t.records[i]
 		if r.at = uint32(len(s.Data)); r.output == nil {
@@ -199,29 +196,34 @@ func (pl *Plan) rebuild(s *obj.Section) {
 	s.Size = uint64(len(s.Data))
 }
 
-// RefitFrames re-encodes the FDEs of shortened code, and returns the tables that changed.
-// refit takes whole records as in the input, and the offset at which the function started.
+// RefitFrames re-encodes the FDEs of shortened code. refit takes whole records as in the
+// input, and the offset at which the function started. It may run for several sections at once.
 func (pl *Plan) RefitFrames(
-	sections []*obj.Section, refit func(cie, fde []byte, code *obj.Section, start uint64) ([]byte, error),
-) (changed []*obj.Section, err error) {
-	err = obj.EachOf(pl.Job, sections, func(s *obj.Section) (err error) {
-		for r := range pl.fdesOf(s) {
-			if r.output != nil && s.Moved != nil && err == nil {
-				r.output, err = refit(r.cie.input, r.input, s, r.codeStart)
-			}
+	s *obj.Section, refit func(cie, fde []byte, code *obj.Section, start uint64) ([]byte, error),
+) (err error) {
+	for r := range pl.fdesOf(s) {
+		if r.output != nil && err == nil {
+			r.output, err = refit(r.cie.input, r.input, s, r.codeStart)
 		}
-		return err
-	})
-	seen := map[*obj.Section]bool{}
+	}
+	return err
+}
+
+// RebuildFrames follows that, and returns the tables that changed.
+func (pl *Plan) RebuildFrames(sections []*obj.Section) (changed []*obj.Section) {
+	seen, last := map[*obj.Section]bool{}, (*obj.Section)(nil)
 	for _, s := range sections {
 		for r := range pl.fdesOf(s) {
-			if r.output != nil && !seen[r.table] {
-				seen[r.table], changed = true, append(changed, r.table)
+			if r.output == nil || r.table == last {
+				continue
+			}
+			if last = r.table; !seen[last] {
+				seen[last], changed = true, append(changed, last)
 			}
 		}
 	}
 	obj.All(pl.Job, changed, pl.rebuild)
-	return changed, err
+	return changed
 }
 
 // LinkFrames points each FDE at its CIE, in the written tables.

@@ -126,7 +126,7 @@ func (pl *Plan) OutputOf(s *obj.Section) *Output { return pl.outputs[s.Output] }
 // InsertBeside puts a section that the linker makes right behind a placed one, or else right before it.
 func (pl *Plan) InsertBeside(host, s *obj.Section, behind bool) {
 	o := pl.OutputOf(host)
-	pl.number(s)
+	pl.Number(s)
 	s.Output, o.Synthetic = o.ID, append(o.Synthetic, s)
 	for _, it := range o.Items {
 		if at := slices.Index(it.Sections, host); at >= 0 {

@@ -65,7 +65,7 @@ func (pl *Plan) ArrangePartial() error {
 	if err := pl.orderBySymbols(); err != nil {
 		return err
 	}
-	pl.mergeFrames()
+	pl.mergeFrames(pl.placed())
 	return pl.assignRegions()
 }
 

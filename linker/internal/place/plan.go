@@ -75,12 +75,13 @@ func (pl *Plan) AddSection(
 	name string, kind elf.SectionType, flags elf.SectionFlag, align uint64, fill func(out []byte),
 ) *obj.Section {
 	s := &obj.Section{Name: name, Type: kind, Flags: flags, Align: align, Live: true, Fill: fill}
-	pl.number(s)
+	pl.Number(s)
 	pl.Synthetic = append(pl.Synthetic, s)
 	return s
 }
 
-func (pl *Plan) number(s *obj.Section) {
+// Number gives an ID to a section that the linker makes.
+func (pl *Plan) Number(s *obj.Section) {
 	s.ID, pl.sections = obj.SectionID(len(pl.sections)), append(pl.sections, sectionState{})
 }
 
@@ -142,7 +143,7 @@ func (pl *Plan) makeSteps(body []script.Statement) (steps []step) {
 			it := &Item{Statement: inner}
 			if rule, ok := inner.(*script.Rule); ok {
 				for i := range rule.Sections {
-					pl.patterns = append(pl.patterns, pattern{&rule.Sections[i], rule, o, it})
+					pl.patterns = obj.Append(pl.patterns, pattern{&rule.Sections[i], rule, o, it})
 				}
 			}
 			if o != nil {

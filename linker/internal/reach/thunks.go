@@ -100,29 +100,45 @@ func (rt *Routes) addThunks() (grew bool) {
 		}
 	}
 	compact := high-low <= rt.branchReach()
-	stranded := make([][]*obj.Reloc, len(rt.code))
-	room := make([]uint64, len(rt.code))
-	rt.All(len(rt.code), func(i int) {
-		s := rt.code[i]
-		if !compact || rt.OddCalls[s.ID] {
-			stranded[i] = rt.strandedCalls(s)
+	for _, w := range rt.findWants(compact) {
+		for _, r := range w.stranded {
+			grew = rt.carry(w.section, r) || grew
 		}
-		if rt.Hooks.PatchSize != nil {
-			room[i] = rt.Hooks.PatchSize(rt, s)
-		}
-	})
-	for i, s := range rt.code {
-		for _, r := range stranded[i] {
-			grew = rt.carry(s, r) || grew
-		}
-		if room[i] > 0 {
-			grew = rt.makeRoom(s, rt.PatchRooms, room[i]) || grew
+		if w.room > 0 {
+			grew = rt.makeRoom(w.section, rt.PatchRooms, w.room) || grew
 		}
 	}
 	for _, isle := range rt.Islands {
 		grew = rt.sizeIsland(isle) || grew
 	}
 	return grew
+}
+
+// want is what a section lacks in the current layout.
+type want struct {
+	section  *obj.Section
+	stranded []*obj.Reloc
+	room     uint64
+}
+
+// findWants is told whether all code is within reach of a call.
+func (rt *Routes) findWants(compact bool) []want {
+	const mostBatches = 256
+	return obj.Gather(rt.Job, rt.code, len(rt.code)/mostBatches+1, func(wants []want, code []*obj.Section) []want {
+		for _, s := range code {
+			w := want{section: s}
+			if !compact || rt.OddCalls[s.ID] {
+				w.stranded = rt.strandedCalls(s)
+			}
+			if rt.Hooks.PatchSize != nil {
+				w.room = rt.Hooks.PatchSize(rt, s)
+			}
+			if w.stranded != nil || w.room > 0 {
+				wants = append(wants, w)
+			}
+		}
+		return wants
+	})
 }
 
 func (rt *Routes) thunkKey(s *obj.Section, r *obj.Reloc) ThunkKey {

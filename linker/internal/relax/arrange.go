@@ -10,6 +10,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
+	"github.com/cmodelgen/cmodel/linker/internal/offsets"
 )
 
 // finish leaves the section laid out with its shortest forms.
@@ -23,10 +24,11 @@ func (r *reader) finish(d *draft) error {
 	r.relocs = kept
 	d.relocs = mergeRelocs(obj.Plain[obj.Reloc](r.Job, len(kept)+len(d.added))[:0], kept, sortedRelocs(d.added))
 
-	promised, err := d.addPadding(r.CPU.CodeAlign)
+	promised, err := d.addPadding(r.CPU.CodeAlign, r.promised[:0])
 	if err != nil {
 		return err
 	}
+	r.promised = promised
 	for i := range d.sites {
 		site := &d.sites[i]
 		if span := &d.ranges[site.span]; span.Flags&sitetab.Shrinkable == 0 && !covers(promised, span) {
@@ -40,12 +42,11 @@ func (r *reader) finish(d *draft) error {
 			site.laid = noRung
 		}
 	}
-	d.workspace = section{sites: d.sites, parts: d.parts, distances: d.distances}
-	d.sites, d.parts = r.siteSlab.Clone(d.sites), obj.ClonePlain(r.Job, d.parts)
-	d.distances = obj.ClonePlain(r.Job, d.distances)
-	slices.SortStableFunc(d.cuts, func(a, b cut) int {
-		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.size, b.size))
-	})
+	w := &d.workspace
+	w.ranges, w.sites, w.parts, w.distances = d.ranges, d.sites, d.parts, d.distances
+	d.ranges, d.sites = obj.ClonePlain(r.Job, d.ranges), r.siteSlab.Clone(d.sites)
+	d.parts, d.distances = obj.ClonePlain(r.Job, d.parts), obj.ClonePlain(r.Job, d.distances)
+	d.SortCuts()
 	if !d.isConsistent(r.Rows) {
 		return sitetab.ErrStale
 	}
@@ -66,7 +67,7 @@ func mergeRelocs(merged, a, b []obj.Reloc) []obj.Reloc {
 
 // addPadding adds the cuts that keep code aligned, and returns the ranges that
 // may shrink, in order. Code outside them may need all of the section's alignment.
-func (d *draft) addPadding(codeAlign uint8) (promised []span, err error) {
+func (d *draft) addPadding(codeAlign uint8, promised []span) ([]span, error) {
 	for _, span := range d.ranges {
 		if span.Flags&sitetab.Shrinkable != 0 {
 			promised = append(promised, span)
@@ -107,43 +108,22 @@ func covers(ranges []span, inner *span) bool {
 	return i > 0 && inner.start+inner.Length <= ranges[i-1].start+ranges[i-1].Length
 }
 
-// marks has bits for the bytes of a stretch: those that are claimed by sites and padding,
-// and those of any instruction or field but its first.
-type marks struct{ claimed, inner uint64 }
-
-// mark enters an instruction, padding or a field, and notes if any of its bytes are claimed.
-// claim is all ones to claim them, or else zero.
-func (d *draft) mark(at, size uint32, claim uint64) {
-	for first := bitsOf(at, 1); ; first = 0 {
-		m, own, rest := &d.marks[at/stretchSize], bitsOf(at, size), stretchSize-at%stretchSize
-		d.clashes |= m.claimed & own
-		if m.claimed, m.inner = m.claimed|own&claim, m.inner|own&^first; size <= rest {
-			return
-		}
-		at, size = at+rest, size-rest
-	}
-}
-
-func (d *draft) isClaimed(at uint32) bool { return d.marks[at/stretchSize].claimed&bitsOf(at, 1) != 0 }
-
 // pad adds padding.
 func (d *draft) pad(at, size uint32, alignLog2, most uint8) {
-	d.cuts = append(d.cuts, cut{at: at, size: size, site: -1, alignLog2: alignLog2, maxPadding: most})
-	d.mark(at, size, math.MaxUint64)
+	d.Cuts = append(d.Cuts, offsets.Cut{At: at, Size: size, Site: -1, AlignLog2: alignLog2, MaxPadding: most})
+	d.claims.Claim(at, size)
 }
 
 // isConsistent reports whether sites and padding are clear of each other, and of all that must be kept.
 func (d *draft) isConsistent(rows []obj.RelocRow) bool {
 	for i := range d.relocs {
-		d.mark(d.relocs[i].Offset, max(uint32(rows[d.relocs[i].Type].Field.Size), 1), 0)
+		d.claims.Protect(d.relocs[i].Offset, uint32(rows[d.relocs[i].Type].Field.Size))
 	}
 	for i := range d.distances {
-		d.mark(d.distances[i].at, uint32(rows[d.distances[i].kind].Field.Size), 0)
+		d.claims.Protect(d.distances[i].at, uint32(rows[d.distances[i].kind].Field.Size))
 	}
 	for _, t := range d.tables {
-		d.mark(t.at, max(t.count*uint32(t.form.Entry.Size), 1), 0)
+		d.claims.Protect(t.at, t.count*uint32(t.form.Entry.Size))
 	}
-	return d.clashes == 0 && !slices.ContainsFunc(d.cuts, func(c cut) bool {
-		return d.marks[c.at/stretchSize].inner&bitsOf(c.at, 1) != 0
-	})
+	return d.claims.Allow(d.Cuts)
 }

@@ -9,27 +9,32 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
+	"github.com/cmodelgen/cmodel/linker/internal/offsets"
 )
 
-func (r *reader) discover() error {
+// discover appends those of the object's sections that no table describes.
+func (r *reader) discover(sections []*section) ([]*section, error) {
 	find := r.hooks.Discover
 	// Our own objects leave no relocation on the branches inside a function.
 	if find == nil || r.Relax != ldflags.Allow || r.object.Recorded != nil {
-		return nil
+		return sections, nil
 	}
 	for _, s := range r.object.Sections {
-		if !s.Live || !s.Allocated() || len(s.Relocs) == 0 || len(s.Data) > math.MaxInt32 || r.draftOf[s] != nil {
+		if !s.Live || !s.Allocated() || len(s.Relocs) == 0 || len(s.Data) > math.MaxInt32 || r.orders[s.Index] != 0 {
 			continue
 		}
 		found, err := find(s)
 		if err == nil && len(found.Sites) > 0 {
-			err = r.adopt(r.draft(s), found)
+			d := r.draft(s)
+			if err = r.adopt(d, found); err == nil {
+				sections, err = append(sections, d.section), r.finish(d)
+			}
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return sections, nil
 }
 
 func (r *reader) adopt(d *draft, found Discovery) error {
@@ -53,14 +58,14 @@ func (r *reader) adopt(d *draft, found Discovery) error {
 		t := &l.rungs[f.Rung]
 		if f.Widens {
 			part := uint8(bits.TrailingZeros8(t.parts))
-			d.cuts = append(d.cuts, cut{at: f.Offset, size: f.Size, site: int32(len(d.sites)), part: part})
+			d.Cuts = append(d.Cuts, offsets.Cut{At: f.Offset, Size: f.Size, Site: int32(len(d.sites)), Part: part})
 		}
 		d.sites = append(d.sites, site{
 			target: target{symbol: f.Symbol, addend: f.Addend}, ladder: l, firstPart: uint32(len(d.parts)),
 			rung: t.shortest, laid: noRung, emitted: f.Rung, widens: f.Widens,
 		})
 		d.parts = append(d.parts, f.Offset)
-		d.mark(f.Offset, f.Size, math.MaxUint64)
+		d.claims.Claim(f.Offset, f.Size)
 		for i, _ := d.findReloc(f.Offset); i < len(d.relocs) && d.relocs[i].Offset < f.Offset+f.Size; i++ {
 			d.replaced[i] = true
 		}

@@ -28,7 +28,7 @@ func (r *reader) examineRange(d *draft, index int32) error {
 	start := d.ranges[index].start
 	end := start + d.ranges[index].Length
 	for at, limit := start, start; at < end; {
-		for limit = max(limit, at); limit < end && !d.isClaimed(limit); {
+		for limit = max(limit, at); limit < end && !d.claims.Has(limit); {
 			limit++
 		}
 		if at == limit {

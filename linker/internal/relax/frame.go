@@ -13,7 +13,7 @@ func (e *Engine) refitFrame(cie, fde []byte, code *obj.Section, start uint64) ([
 		if offset == 0 {
 			return 0
 		}
-		return s.move(start+offset, true) - newStart
+		return s.End(start+offset) - newStart
 	})
 	if err != nil {
 		return nil, code.Errorf(uint32(newStart), "%v; link with --no-relax", err)

@@ -11,10 +11,10 @@ import (
 	"github.com/cmodelgen/cmodel/models"
 )
 
-func (e *Engine) growSection(s *section, margin int64) (grown bool) {
+func (e *Engine) growSpans(s *section, spans []span, margin int64) (grown bool) {
 	trusted := margin == 0 && !e.hasSpread
-	for i := range s.ranges {
-		sites, hasBase := s.sites[s.ranges[i].firstSite:s.ranges[i].endSite], false
+	for i := range spans {
+		sites, hasBase := s.sites[spans[i].firstSite:spans[i].endSite], false
 		for k := range sites {
 			switch site := &sites[k]; {
 			case site.sure == site.rung+1 && trusted:

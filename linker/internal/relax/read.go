@@ -1,11 +1,10 @@
 package relax
 
-// This file reads an object's site tables, and checks them against its code.
+// This file reads the entries of site tables, and checks them against its code.
 
 import (
 	"cmp"
 	"errors"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -13,17 +12,19 @@ import (
 	"github.com/cmodelgen/cmodel/internal/private"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
+	"github.com/cmodelgen/cmodel/linker/internal/offsets"
 )
 
 // reader reads one object after another, and keeps its workspace.
 type reader struct {
 	*Engine
 	object *obj.Object
-	drafts []*draft
-	// spare are drafts of earlier objects.
-	spare   []*draft
-	draftOf map[*obj.Section]*draft
-	known   map[string]*ladder
+	// records are the object's, with the memory of tableRelocs. orders has those of its sections, by index.
+	records     []record
+	tableRelocs []obj.Reloc
+	orders      []int32
+	work        draft
+	known       map[string]*ladder
 	// recent is a cache in front of known, for references that fit a number.
 	recent [1 << recentLog2]struct {
 		key    uint64
@@ -31,6 +32,7 @@ type reader struct {
 	}
 	entry    sitetab.Entry
 	pointers []target
+	promised []span
 	relocs   []obj.Reloc
 	scratch  []byte
 }
@@ -43,60 +45,12 @@ type draft struct {
 	// replaced says of each relocation whether the table stands in for it.
 	replaced []bool
 	added    []obj.Reloc
-	// offsets finds the relocations, with the memory of ranks.
-	offsets obj.Ranks
-	ranks   []obj.Stretch
-	marks   []marks
-	// clashes is not zero if two things have met in the marks.
-	clashes uint64
+	// finder finds the relocations, with the memory of ranks.
+	finder obj.Ranks
+	ranks  []obj.Stretch
+	claims offsets.Claims
 	// workspace lends its slices to the section until that is finished.
 	workspace section
-}
-
-func (e *Engine) readObject(o *obj.Object) ([]*section, error) {
-	if !o.HasSites && e.hooks.Discover == nil {
-		return nil, nil
-	}
-	r, ok := e.readers.Get().(*reader)
-	if !ok {
-		r = &reader{Engine: e, draftOf: map[*obj.Section]*draft{}, known: map[string]*ladder{}}
-	}
-	defer e.readers.Put(r)
-	for _, d := range r.drafts {
-		delete(r.draftOf, d.input)
-	}
-	r.object, r.drafts, r.spare = o, r.drafts[:0], append(r.spare, r.drafts...)
-	var err error
-	for _, s := range o.Sections {
-		if s.Name == sitetab.Section && err == nil {
-			err = r.readTable(s)
-		}
-	}
-	if err == nil {
-		if err := r.discover(); err != nil {
-			return nil, err
-		}
-		for _, d := range r.drafts {
-			if err := r.examine(d); err != nil {
-				return nil, err
-			}
-		}
-	}
-	var sections []*section
-	for _, d := range r.drafts {
-		if err == nil {
-			err = r.finish(d)
-			sections = append(sections, d.section)
-		}
-	}
-	if err != nil {
-		cure := "link with --no-relax"
-		if e.frozen {
-			cure = "link without --verify and --print-relax"
-		}
-		return nil, obj.Errorf(o, "%w; compile it again, or %s", err, cure)
-	}
-	return sections, nil
 }
 
 func byOffset(a, b obj.Reloc) int { return cmp.Compare(a.Offset, b.Offset) }
@@ -110,102 +64,61 @@ func sortedRelocs(relocs []obj.Reloc) []obj.Reloc {
 	return relocs
 }
 
-func (r *reader) readTable(table *obj.Section) error {
-	relocs, err := r.AppendRelocs(r.relocs[:0], table)
-	if err != nil {
-		return sitetab.ErrDamaged
-	}
-	r.relocs, relocs = relocs, sortedRelocs(relocs)
-	size := r.target.CPU.PointerSize
-	for at := 0; at < len(table.Data); {
-		var record sitetab.Record
-		if record, at, err = sitetab.ReadRecord(table.Data, at, r.Order(), size); err != nil {
-			return err
-		}
+func (r *reader) readRecords(d *draft, records []record) error {
+	for i := range records {
+		rec := &records[i]
 		r.pointers = r.pointers[:0]
-		for i := range int(record.Pointers) {
-			field := record.PointersAt + i*size
-			for len(relocs) > 0 && int(relocs[0].Offset) < field {
-				relocs = relocs[1:]
-			}
-			pointer := target{addend: int64(r.Word(table.Data[field:]))}
-			if len(relocs) > 0 && int(relocs[0].Offset) == field {
-				pointer = target{symbol: relocs[0].Symbol, addend: relocs[0].Addend}
-			}
-			r.pointers = append(r.pointers, pointer)
+		for n := range int(rec.Pointers) {
+			*extend(&r.pointers) = r.pointer(rec.table, &rec.relocs, rec.PointersAt+n*r.target.CPU.PointerSize)
 		}
-		if err := r.readRecord(&record); err != nil {
-			return err
+		self := &r.pointers[0]
+		self.label = true
+		start := uint32(r.object.Symbols[self.symbol].Value + uint64(self.addend))
+		d.ranges = append(d.ranges, span{Header: rec.Header, start: start, self: *self, firstSite: int32(len(d.sites))})
+		for rec.More() {
+			err := rec.Next(&r.entry)
+			if err == nil {
+				err = r.add(d, &r.entry)
+			}
+			if err != nil {
+				return err
+			}
 		}
+		d.ranges[len(d.ranges)-1].endSite = int32(len(d.sites))
 	}
 	return nil
 }
 
-func (r *reader) readRecord(record *sitetab.Record) error {
-	anchor := r.object.Symbols[r.pointers[0].symbol]
-	code := anchor.Section
-	if code == nil || !code.Live || code.Object != r.object || !code.Allocated() || anchor.Has(obj.Folded) {
-		return nil
-	}
-	start := anchor.Value + uint64(r.pointers[0].addend)
-	if len(code.Data) > math.MaxInt32 || start > uint64(len(code.Data)) ||
-		start+uint64(record.Length) > uint64(len(code.Data)) {
-		return sitetab.ErrStale
-	}
-	r.pointers[0].label = true
-	d := r.draft(code)
-	d.ranges = append(d.ranges,
-		span{Header: record.Header, start: uint32(start), self: r.pointers[0], firstSite: int32(len(d.sites))})
-	for record.More() {
-		err := record.Next(&r.entry)
-		if err == nil {
-			err = r.add(d, &r.entry)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	d.ranges[len(d.ranges)-1].endSite = int32(len(d.sites))
-	return nil
-}
-
+// draft starts on a section, and indexes its relocations.
 func (r *reader) draft(code *obj.Section) *draft {
-	if n := len(r.drafts); n > 0 && r.drafts[n-1].input == code {
-		return r.drafts[n-1]
-	}
-	d := r.draftOf[code]
-	if d != nil {
-		return d
-	}
-	if n := len(r.spare); n > 0 {
-		d, r.spare = r.spare[n-1], r.spare[:n-1]
-	} else {
-		d = new(draft)
-	}
-	w, count := &d.workspace, len(code.Relocs)
-	d.section = &section{
-		input: code, data: code.Data, relocs: sortedRelocs(code.Relocs),
-		sites: emptied(w.sites, count/3), parts: emptied(w.parts, 2*count), distances: emptied(w.distances, count/2),
-		stretches: obj.Plain[stretch](r.Job, len(code.Data)/stretchSize+2),
-	}
-	d.replaced, d.added = zeroed(d.replaced, count), d.added[:0]
-	d.marks, d.clashes = zeroed(d.marks, len(d.stretches)), 0
-	d.offsets = obj.NewRanks(len(d.data), count, int(r.CPU.CodeAlign), func(n int) []obj.Stretch {
+	d := r.start(code, sortedRelocs(code.Relocs))
+	d.finder = obj.NewRanks(len(d.data), len(d.relocs), int(r.CPU.CodeAlign), func(n int) []obj.Stretch {
 		d.ranks = zeroed(d.ranks, n)
 		return d.ranks
 	})
 	for i := range d.relocs {
-		d.offsets.Add(d.relocs[i].Offset)
+		d.finder.Add(d.relocs[i].Offset)
 	}
-	d.offsets.Sum()
-	r.draftOf[code], r.drafts = d, append(r.drafts, d)
+	d.finder.Sum()
+	return d
+}
+
+func (r *reader) start(code *obj.Section, relocs []obj.Reloc) *draft {
+	d, w, count := &r.work, &r.work.workspace, len(relocs)
+	d.section = &section{
+		Table: offsets.New(r.Job, len(code.Data)), input: code, data: code.Data, relocs: relocs,
+		ranges: w.ranges[:0], sites: emptied(w.sites, count/3), parts: emptied(w.parts, 2*count),
+		distances: emptied(w.distances, count/2),
+	}
+	d.replaced, d.added = zeroed(d.replaced, count), d.added[:0]
+	d.claims.Reset(&d.Table)
 	return d
 }
 
 // emptied returns an empty slice with room for so many records, in the old one if that has it.
 func emptied[T any](old []T, room int) []T {
 	if cap(old) < room {
-		old = obj.Allocate[T](room)
+		old = make([]T, room)
 	}
 	return old[:0]
 }
@@ -317,7 +230,7 @@ func (r *reader) addSite(d *draft, entry *sitetab.Entry, to target) error {
 		if f.anchored {
 			bias += sitetab.AnchorBias(at, anchor)
 		}
-		if n := d.offsets.Before(at); n < len(d.relocs) && !d.replaced[n] {
+		if n := d.finder.Before(at); n < len(d.relocs) && !d.replaced[n] {
 			own := &d.relocs[n]
 			if own.Offset == at && own.Symbol == to.symbol && own.Addend == to.addend+to.offset+int64(bias) {
 				d.replaced[n] = true
@@ -342,10 +255,10 @@ func (r *reader) addParts(d *draft, span *span, t, shortest *template, partAt *[
 		part := bits.TrailingZeros8(left) % isa.MaxParts
 		at, head := start+partAt[part], &t.heads[part]
 		d.parts = append(d.parts, at)
-		own := head.bytes << ((at - base) % stretchSize)
-		if at-base <= stretchSize-headSize && own&claimed == 0 && head.starts(code[at:]) && t.elastic>>part&1 == 0 {
+		own, isNear := head.bytes<<((at-base)%offsets.Stretch), at-base <= offsets.Stretch-headSize
+		if isNear && own&claimed == 0 && head.starts(code[at:]) && t.elastic>>part&1 == 0 {
 			claimed, inner = claimed|own, inner|own&(own-1)
-			gone |= own &^ (shortest.heads[part].bytes << ((at - base) % stretchSize))
+			gone |= own &^ (shortest.heads[part].bytes << ((at - base) % offsets.Stretch))
 			continue
 		}
 		if !r.matches(d, t, part, at, code) {
@@ -353,16 +266,12 @@ func (r *reader) addParts(d *draft, span *span, t, shortest *template, partAt *[
 		}
 		size := t.sizeOf(left & -left)
 		if t.elastic&left&-left != 0 {
-			d.cuts = append(d.cuts, cut{at: at, size: size, site: int32(len(d.sites) - 1), part: uint8(part)})
+			d.Cuts = append(d.Cuts, offsets.Cut{At: at, Size: size, Site: int32(len(d.sites) - 1), Part: uint8(part)})
 		}
-		d.mark(at, size, math.MaxUint64)
-		d.keep(at, size, shortest.sizeOf(left&-left))
+		d.claims.Claim(at, size)
+		d.Keep(at, size, shortest.sizeOf(left&-left))
 	}
-	up, down := base%stretchSize, stretchSize-base%stretchSize
-	m, st := d.marks[base/stretchSize:][:2], d.stretches[base/stretchSize:][:2]
-	d.clashes |= m[0].claimed&(claimed<<up) | m[1].claimed&(claimed>>down)
-	m[0].claimed, m[0].inner, st[0].gone = m[0].claimed|claimed<<up, m[0].inner|inner<<up, st[0].gone|gone<<up
-	m[1].claimed, m[1].inner, st[1].gone = m[1].claimed|claimed>>down, m[1].inner|inner>>down, st[1].gone|gone>>down
+	d.Enter(&d.claims, offsets.Cluster{Start: base, Claimed: claimed, Inner: inner, Gone: gone})
 	return true
 }
 
@@ -374,7 +283,7 @@ func (r *reader) matches(d *draft, t *template, part int, at uint32, code []byte
 
 // isFilled is a short cut for replace, for a field that the assembler has led to a label.
 func (d *draft) isFilled(at uint32, row *obj.RelocRow, label uint32, bias int32) bool {
-	return d.offsets.Lacks(at) && row.Holds(d.data[at:], row.Value(uint64(label)+uint64(int64(bias)), uint64(at)))
+	return d.finder.Lacks(at) && row.Holds(d.data[at:], row.Value(uint64(label)+uint64(int64(bias)), uint64(at)))
 }
 
 // replace drops the relocation of a field, and reports whether the field led to
@@ -420,7 +329,7 @@ func (r *reader) resolveSkips(d *draft, at uint32, code []byte) []byte {
 
 // findReloc returns the index of the first relocation at or after an offset.
 func (d *draft) findReloc(at uint32) (index int, exact bool) {
-	for index = d.offsets.Before(at); index < len(d.relocs); index++ {
+	for index = d.finder.Before(at); index < len(d.relocs); index++ {
 		if offset := d.relocs[index].Offset; offset >= at {
 			return index, offset == at
 		}

@@ -61,8 +61,9 @@ func Read(routes *reach.Routes, hooks Hooks, evenIfFrozen bool) (*Engine, error)
 	e.target = e.CPU.Model
 	if !e.frozen || evenIfFrozen {
 		found := make([][]*section, len(e.Objects))
-		err := e.Each(len(found), func(i int) (err error) {
-			found[i], err = e.readObject(e.Objects[i])
+		weight := func(i int) int { return tableSize(e.Objects[i]) }
+		err := e.Balanced(len(found), weight, worthSharing, func(i int, crew obj.Crew) (err error) {
+			found[i], err = e.readObject(e.Objects[i], crew)
 			return err
 		})
 		if e.sections = slices.Concat(found...); err != nil {
@@ -105,13 +106,24 @@ func (e *Engine) Step() bool {
 
 // grow leaves the layout as it is, since all sections read it.
 func (e *Engine) grow(margin int64) bool {
+	const manySites, batchesPerWorker = 1 << 11, 8
 	var grown atomic.Bool
-	obj.All(e.Job, e.sections, func(s *section) {
-		if e.growSection(s, margin) {
-			s.grown = true
+	weight := func(i int) int { return len(e.sections[i].sites) }
+	obj.Relay(e.Balanced(len(e.sections), weight, manySites, func(i int, crew obj.Crew) error {
+		s := e.sections[i]
+		if crew.Size() == 1 {
+			s.grown = e.growSpans(s, s.ranges, margin) || s.grown
+		} else {
+			size := len(s.ranges)/(batchesPerWorker*crew.Size()) + 1
+			s.grown = slices.Contains(obj.Gather(e.Job, s.ranges, size, func(_ []bool, spans []span) []bool {
+				return []bool{e.growSpans(s, spans, margin)}
+			}), true) || s.grown
+		}
+		if s.grown {
 			grown.Store(true)
 		}
-	})
+		return nil
+	}))
 	return grown.Load()
 }
 
@@ -125,16 +137,20 @@ func (e *Engine) Commit() ([]*obj.Section, error) {
 			stale, changed = append(stale, s), append(changed, s.input)
 		}
 	}
-	err := e.Each(len(stale), func(i int) error {
-		if e.rewrite(stale[i]); !e.fillStored(stale[i]) {
-			return obj.Errorf(stale[i].input.Object,
-				"a distance in %s has outgrown the field that stores it; link with --no-relax", stale[i].input.Name)
+	// A section's code and its unwind records are separate tasks, since one section may be most of the work.
+	err := e.Each(2*len(stale), func(i int) error {
+		s := stale[i/2]
+		if i%2 == 1 {
+			return e.RefitFrames(s.input, e.refitFrame)
+		}
+		if e.rewrite(s); !e.fillStored(s) {
+			return obj.Errorf(s.input.Object,
+				"a distance in %s has outgrown the field that stores it; link with --no-relax", s.input.Name)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	frames, err := e.RefitFrames(changed, e.refitFrame)
-	return append(changed, frames...), err
+	return append(changed, e.RebuildFrames(changed)...), nil
 }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
+	"github.com/cmodelgen/cmodel/linker/internal/offsets"
 )
 
 func (e *Engine) rewrite(s *section) {
 	// Nothing needs the earlier relocations, which are seldom fewer.
-	code, relocs, kept := obj.Plain[byte](e.Job, int(s.size)+stretchSize), s.input.Relocs[:0], s.relocs
-	s.copyKept(code)
+	code, relocs, kept := obj.Plain[byte](e.Job, int(s.size)+offsets.Stretch), s.input.Relocs[:0], s.relocs
+	s.Copy(code, s.data)
 	code = code[:s.size:s.size]
 	keepUpTo := func(end uint32) {
 		for ; len(kept) > 0 && kept[0].Offset < end; kept = kept[1:] {
@@ -42,9 +43,9 @@ func (e *Engine) rewrite(s *section) {
 	}
 	keepUpTo(math.MaxUint32)
 	sortNearlySorted(relocs)
-	for i := range s.cuts {
-		if c := &s.cuts[i]; c.site < 0 {
-			e.fill(code[:c.newAt], int(c.newSize))
+	for i := range s.Cuts {
+		if c := &s.Cuts[i]; c.Site < 0 {
+			e.fill(code[:c.NewAt], int(c.NewSize))
 		}
 	}
 	for i := range s.distances {

@@ -8,11 +8,13 @@ import (
 	"github.com/cmodelgen/cmodel/internal/private"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
+	"github.com/cmodelgen/cmodel/linker/internal/offsets"
 )
 
 // section is an input section that a site table describes. All offsets but
 // those called new are offsets in the input.
 type section struct {
+	offsets.Table
 	input *obj.Section
 	// committed is what the link was last given in the place of data.
 	data, committed []byte
@@ -26,10 +28,6 @@ type section struct {
 	callers   []caller // of a stub
 	// parts has the offsets of those of each site in turn.
 	parts []uint32
-	// cuts and growths are in order of offset.
-	cuts      []cut
-	growths   []growth
-	stretches []stretch
 
 	size uint64
 	// grown says that a site has changed since layOut, and stale since rewrite.
@@ -97,6 +95,30 @@ type table struct {
 	form      *private.TableForm
 	at, count uint32
 }
+
+func (s *section) layOut() {
+	for i := range s.sites {
+		if site := &s.sites[i]; site.laid != site.rung {
+			s.resize(site)
+		}
+	}
+	s.size = s.LayOut(func(c *offsets.Cut) uint32 { return s.sites[c.Site].laidSize(1 << c.Part) })
+	s.grown, s.stale = false, true
+}
+
+// resize gives a site's parts the sizes of its rung.
+func (s *section) resize(site *site) {
+	site.laid = site.rung
+	if site.widens { // No form is shorter than the one in the input.
+		return
+	}
+	emitted, starts := &site.ladder.rungs[site.emitted], s.parts[site.firstPart:]
+	for i, left := 0, emitted.parts; left != 0; i, left = i+1, left&(left-1) {
+		s.Keep(starts[i], emitted.sizeOf(left&-left), site.laidSize(left&-left))
+	}
+}
+
+func (s *section) newOffset(at uint32) uint32 { return uint32(s.Map(uint64(at))) }
 
 // partAt returns the offset of a part of a site.
 func (s *section) partAt(site *site, part uint8) uint32 {

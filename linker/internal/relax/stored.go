@@ -31,7 +31,9 @@ func (r *reader) addStored(d *draft, entry *sitetab.Entry, place target) error {
 	if table.Object != r.object || table.Executable() {
 		return sitetab.ErrDamaged
 	}
+	r.mu.Lock() // Workers that read other code may share the table.
 	data, at := table.Edit(), sym.Value+uint64(place.addend+place.offset)
+	r.mu.Unlock()
 	for _, s := range entry.Stored {
 		if at += uint64(s.Skip); at >= uint64(len(data)) || uint64(s.Size) > uint64(len(data))-at {
 			return sitetab.ErrStale

@@ -95,7 +95,8 @@ func (e *Engine) AddStub(calls []FarCall) *obj.Section {
 	o.Symbols, o.Sections = []*obj.Symbol{sym, callee}, []*obj.Section{input}
 
 	_, jump, _ := e.callSites()
-	r := &reader{Engine: e, object: o, draftOf: map[*obj.Section]*draft{}, known: map[string]*ladder{}}
+	r := e.readerFor(o)
+	defer e.readers.Put(r)
 	d := r.draft(input)
 	if r.adopt(d, Discovery{Sites: []FoundSite{{
 		Size: uint32(sym.Size), Ladder: jump.Ladder, Rung: first.site.emitted, Reference: jump.Reference,

@@ -62,21 +62,12 @@ func (e *Engine) verify(written Written, s *section) error {
 			return s.input.Errorf(at, "the code has lost its alignment of %d", 1<<span.AlignLog2)
 		}
 	}
-	for i := range s.cuts {
-		if c := &s.cuts[i]; c.site < 0 && !c.aligns(s.input.Addr) {
-			return s.input.Errorf(c.newAt+c.newSize, "the code has lost its alignment of %d", 1<<c.alignLog2)
+	for i := range s.Cuts {
+		if c := &s.Cuts[i]; c.Site < 0 && !c.Aligns(s.input.Addr) {
+			return s.input.Errorf(c.NewAt+c.NewSize, "the code has lost its alignment of %d", 1<<c.AlignLog2)
 		}
 	}
 	return s.verifyStub()
-}
-
-// aligns reports whether padding does its job, in a section at the given address.
-func (c *cut) aligns(start uint64) bool {
-	mask, from := uint32(1)<<c.alignLog2-1, uint32(start)+c.newAt
-	if c.maxPadding == 0 {
-		return (from+c.newSize)&mask == (c.at+c.size)&mask
-	}
-	return (from+c.newSize)&mask == 0 || c.newSize == 0 && -from&mask > uint32(c.maxPadding)
 }
 
 // wasRewritten reports whether the CPU's own code has made something else of a member.

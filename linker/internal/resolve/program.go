@@ -4,7 +4,6 @@ package resolve
 
 import (
 	"debug/elf"
-	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker/internal/load"
@@ -167,18 +166,16 @@ func (pr *Program) Defines(name string) bool {
 
 // LiveSections returns the objects' live sections that satisfy wanted, in link order.
 func (pr *Program) LiveSections(wanted func(*obj.Section) bool) []*obj.Section {
-	found := make([][]*obj.Section, len(pr.Objects))
-	pr.All(len(found), func(i int) {
-		sections := pr.Objects[i].Sections
-		for n, s := range sections {
-			if !s.Live || !wanted(s) {
-				continue
+	const mostBatches = 64
+	return obj.Gather(pr.Job, pr.Objects, len(pr.Objects)/mostBatches+1,
+		func(found []*obj.Section, objects []*obj.Object) []*obj.Section {
+			for _, o := range objects {
+				for _, s := range o.Sections {
+					if s.Live && wanted(s) {
+						found = obj.Append(found, s)
+					}
+				}
 			}
-			if found[i] == nil {
-				found[i] = pr.Slabs.Indexes.Take(len(sections) - n)[:0]
-			}
-			found[i] = append(found[i], s)
-		}
-	})
-	return slices.Concat(found...)
+			return found
+		})
 }

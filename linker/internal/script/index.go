@@ -12,7 +12,7 @@ import (
 // prefix, or where too many share that, by some other text that every match must hold.
 type Index struct {
 	prefixes, inNames, inFiles trie
-	isCrowded bool
+	isCrowded                  bool
 }
 
 type trie struct {

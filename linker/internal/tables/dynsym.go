@@ -31,12 +31,11 @@ func (tb *Tables) arrangeDynsym() {
 	const symbolsPerBucket = 4
 	var findable []hashedSymbol
 	tb.DynSymbols = tb.DynSymbols[:0]
-	for _, sym := range tb.Symbols.All {
-		switch {
-		case !sym.Has(obj.InDynsym | obj.Exported):
-		case sym.Kind == obj.Defined || sym.Section != nil || sym.Has(obj.ViaPLT):
+	isListed := func(sym *obj.Symbol) bool { return sym.Has(obj.InDynsym | obj.Exported) }
+	for _, sym := range obj.Filter(tb.Job, tb.Symbols.All, isListed) {
+		if sym.Kind == obj.Defined || sym.Section != nil || sym.Has(obj.ViaPLT) {
 			findable = append(findable, hashedSymbol{sym, gnuHash(sym.LoaderName())})
-		default:
+		} else {
 			tb.DynSymbols = append(tb.DynSymbols, sym)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/object/cfi"
+	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
 func (tb *Tables) indexEncoding() cfi.Encoding {
@@ -49,7 +50,7 @@ func (tb *Tables) WidenFrameIndex() bool {
 
 func (tb *Tables) writeFrameIndex(out []byte) {
 	type entry struct{ code, record uint64 }
-	entries := make([]entry, 0, tb.FDECount)
+	entries := obj.Plain[entry](tb.Job, int(tb.FDECount))[:0]
 	for code, record := range tb.FDEs {
 		entries = append(entries, entry{code, record})
 	}

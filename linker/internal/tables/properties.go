@@ -202,10 +202,13 @@ func (tb *Tables) ForceProperty(kind, flags uint32) {
 
 // ReportLacking names each object that lacks some of the flags, followed by why that matters.
 func (tb *Tables) ReportLacking(kind, flags uint32, severity ldflags.Severity, why string) error {
+	if cmp.Or(severity, ldflags.Silent) == ldflags.Silent {
+		return nil
+	}
 	var errs []error
 	for _, o := range tb.Objects {
 		if tb.lacks(o, kind, flags) {
-			errs = append(errs, tb.Diagnose(cmp.Or(severity, ldflags.Silent), obj.Errorf(o, "%s", why)))
+			errs = append(errs, tb.Diagnose(severity, obj.Errorf(o, "%s", why)))
 		}
 	}
 	return errors.Join(errs...)

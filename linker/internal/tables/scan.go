@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -47,9 +48,10 @@ func (tb *Tables) ScanAll() error {
 func (tb *Tables) Scan(sections []*obj.Section) error {
 	const mostBatches = 512
 	batches := slices.Collect(slices.Chunk(sections, len(sections)/mostBatches+1))
-	found := make([]findings, len(batches))
+	found, scanned := make([]findings, len(batches)), sync.Pool{New: func() any { return new(findings) }}
 	err := tb.Each(len(batches), func(i int) error {
-		sc := scanner{Tables: tb}
+		work := scanned.Get().(*findings)
+		sc := scanner{Tables: tb, findings: findings{needs: work.needs[:0], loader: work.loader[:0]}}
 		obj.PrefetchSections(batches[i])
 		for _, sc.s = range batches[i] {
 			before := len(sc.loader)
@@ -60,7 +62,9 @@ func (tb *Tables) Scan(sections []*obj.Section) error {
 				sc.fixed = append(sc.fixed, fixedSection{sc.s, len(sc.loader)})
 			}
 		}
-		found[i] = sc.findings
+		found[i], *work = sc.findings, sc.findings
+		found[i].needs, found[i].loader = slices.Clone(sc.needs), slices.Clone(sc.loader)
+		scanned.Put(work)
 		return nil
 	})
 	if err != nil {

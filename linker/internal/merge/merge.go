@@ -1,7 +1,6 @@
-package place
-
-// Merging equal strings and constants. Each stays in the first section that has
-// it, as with GNU ld, and the others lose their copies.
+// Package merge keeps one copy of equal strings and constants. Each stays in the first
+// section that has it, as with GNU ld, and the others lose their copies.
+package merge
 
 import (
 	"bytes"
@@ -39,7 +38,7 @@ type pool struct {
 }
 
 type poolKey struct {
-	output    *Output
+	output    obj.OutputID
 	strings   bool
 	entrySize uint32
 	align     uint64
@@ -50,20 +49,21 @@ type merged struct {
 	*pool
 	section    *obj.Section
 	pieces     []piece
-	first, end int // its own part of pool.kept
+	starts     obj.Ranks // of the pieces, unless they are few
+	first, end int       // its own part of pool.kept
 }
 
+const fewPieces = 4
+
 // pieceAt returns the index of the last piece that starts at or ahead of an offset.
-func (m *merged) pieceAt(offset uint64) int {
-	low, high := 0, len(m.pieces)
-	for high-low > 1 {
-		if middle := (low + high) / 2; uint64(m.pieces[middle].start) <= offset {
-			low = middle
-		} else {
-			high = middle
-		}
+func (m *merged) pieceAt(offset uint64) (i int) {
+	if len(m.pieces) > fewPieces {
+		i = max(m.starts.UpTo(offset)-1, 0)
 	}
-	return low
+	for i+1 < len(m.pieces) && uint64(m.pieces[i+1].start) <= offset {
+		i++
+	}
+	return i
 }
 
 func (m *merged) Map(offset uint64) uint64 {
@@ -89,41 +89,41 @@ func isMergeable(s *obj.Section) bool {
 
 func isZero(b []byte) bool { return !slices.ContainsFunc(b, func(c byte) bool { return c != 0 }) }
 
-func (pl *Plan) mergeConstants() {
+// Constants takes sections that have their outputs, in order. sharesTails says whether
+// the strings of a section may also be found at the ends of others, which is slower.
+func Constants(j *obj.Job, sections []*obj.Section, sharesTails func(*obj.Section) bool) {
 	var pools []*pool
 	var members []*merged
 	byKey := map[poolKey]*pool{}
-	for _, o := range pl.Outputs {
-		for s := range o.Sections {
-			if !isMergeable(s) {
-				continue
-			}
-			key := poolKey{o, s.Flags&elf.SHF_STRINGS != 0, s.EntrySize, s.Align}
-			if byKey[key] == nil {
-				byKey[key] = new(pool)
-				pools = append(pools, byKey[key])
-			}
-			m := &merged{pool: byKey[key], section: s}
-			m.members, members = append(m.members, m), append(members, m)
+	for _, s := range obj.Filter(j, sections, isMergeable) {
+		key := poolKey{s.Output, s.Flags&elf.SHF_STRINGS != 0, s.EntrySize, s.Align}
+		if byKey[key] == nil {
+			byKey[key] = new(pool)
+			pools = append(pools, byKey[key])
 		}
+		m := &merged{pool: byKey[key], section: s}
+		m.members, members = append(m.members, m), append(members, m)
 	}
 	seed := maphash.MakeSeed()
-	obj.All(pl.Job, members, func(m *merged) { m.split(seed) })
-	obj.All(pl.Job, pools, func(p *pool) {
+	obj.All(j, members, func(m *merged) { m.split(j, seed) })
+	obj.All(j, pools, func(p *pool) {
 		p.share()
-		// ROM is dear, so a script gets the slower search too.
-		if s := p.members[0].section; s.Flags&elf.SHF_STRINGS != 0 &&
-			(pl.Options.Optimize > 0 || pl.HasOwnScript && s.Allocated()) {
+		if s := p.members[0].section; s.Flags&elf.SHF_STRINGS != 0 && sharesTails(s) {
 			p.shareTails()
 		}
 	})
-	obj.All(pl.Job, members, (*merged).compact)
-	obj.All(pl.Job, pools, (*pool).placeTails)
+	obj.All(j, members, (*merged).compact)
+	obj.All(j, pools, (*pool).placeTails)
 }
 
-func (m *merged) split(seed maphash.Seed) {
+func (m *merged) split(j *obj.Job, seed maphash.Seed) {
 	s := m.section
 	data, unit := s.Data, int(s.EntrySize)
+	most := len(data) / unit
+	if s.Flags&elf.SHF_STRINGS != 0 {
+		most = min(most, bytes.Count(data, []byte{0}))
+	}
+	m.pieces = obj.Plain[piece](j, min(most, len(data)/int(s.Align)+1))[:0]
 	for start := 0; start < len(data); {
 		end := start + unit
 		switch {
@@ -141,6 +141,13 @@ func (m *merged) split(seed maphash.Seed) {
 		m.pieces = append(m.pieces,
 			piece{start: uint32(start), size: uint32(end - start), hash: uint32(maphash.Bytes(seed, data[start:end]))})
 		start = end
+	}
+	if len(m.pieces) > fewPieces {
+		m.starts = obj.NewRanks(len(data), len(m.pieces), unit&-unit, obj.PlainRoom[obj.Stretch](j))
+		for i := range m.pieces {
+			m.starts.Add(m.pieces[i].start)
+		}
+		m.starts.Sum()
 	}
 }
 

@@ -1,4 +1,4 @@
-package place
+package merge
 
 // Merged constants can leave their section one by one, for a place nearer to their users.
 
@@ -53,6 +53,3 @@ func Rehouse(moves map[Constant]*obj.Section) {
 		p.placeTails()
 	}
 }
-
-// Number gives an ID to a section that is made late.
-func (pl *Plan) Number(s *obj.Section) { pl.number(s) }
