@@ -31,6 +31,7 @@ type Encoder struct {
 	firstCode []byte
 	// shortest says, of each instruction that names a label, that it is the first form of a branch.
 	shortest []bool
+	recent   recentEncodings
 
 	built, waiting []isa.Inst
 	waitingChoice  int32
@@ -312,7 +313,7 @@ func (e *Encoder) encodeRun(insts []isa.Inst) {
 		in, before := &insts[n-1], len(code)
 		var field int
 		var err error
-		if code, field, err = e.cpu.Encode(code, in); err != nil {
+		if code, field, err = e.recent.encode(e.cpu, code, in); err != nil {
 			e.fail(err)
 			return
 		}
@@ -326,7 +327,7 @@ func (e *Encoder) encodeRun(insts []isa.Inst) {
 
 func (e *Encoder) emit(in *isa.Inst) {
 	start := e.here()
-	code, field, err := e.cpu.Encode(e.code, in)
+	code, field, err := e.recent.encode(e.cpu, e.code, in)
 	if err != nil {
 		e.fail(err)
 		return
