@@ -150,7 +150,12 @@ func (p *parser) body(fn *body, f *ir.Func, g *ir.Graph) {
 	}
 	for p.begin(fn.start + 1); p.at < fn.end-1; p.start = p.at {
 		b.Pos = p.pos()
-		p.statement()
+		switch inBlock := b.InBlock(); {
+		case inBlock && p.usualStatement():
+			p.attachments()
+		case inBlock || !p.usualLabel():
+			p.statement()
+		}
 	}
 	if p.at != fn.end-1 {
 		p.start = fn.end - 1
@@ -173,11 +178,6 @@ func (p *parser) statement() {
 		p.at++
 		result = p.definition(pos)
 		p.expect('=')
-		if v, ok := p.usualValue(); ok {
-			b.Define(result, v, pos)
-			p.attachments()
-			return
-		}
 	case '#':
 		p.at++
 		if kind := build.RecordKindOf(strings.TrimPrefix(p.word(), "dbg_")); kind != build.NoRecord && b.Describing() {

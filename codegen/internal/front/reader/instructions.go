@@ -5,36 +5,6 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )
 
-// usualValue reads one of the instructions that make up half of most modules, if it starts as LLVM prints it.
-func (p *parser) usualValue() (v build.Value, ok bool) {
-	const field = "getelementptr inbounds nuw i8,"
-	switch {
-	case p.has("load "):
-		p.skip("load")
-		return p.load(), true
-	case p.has(field):
-		p.at += len(field) - len(",")
-		return p.stepFrom(p.m.I8), true
-	case p.has("icmp eq "):
-		p.skip("icmp eq")
-		return p.compareInts("eq"), true
-	}
-	return v, false
-}
-
-func (p *parser) load() build.Value {
-	if t := p.usualType(); t != nil {
-		return p.b.Load(t, p.nextTypedValue(), p.access(0))
-	}
-	a := p.accessFlags()
-	return p.b.Load(p.typ(), p.nextTypedValue(), p.access(a))
-}
-
-func (p *parser) compareInts(predicate string) build.Value {
-	t := p.typ()
-	return p.b.ICmp(predicate, p.value(t), p.nextValue(t))
-}
-
 // instruction reads the instruction that starts with word. A switch on strings
 // compiles to a search by length and bytes, which beats any map.
 func (p *parser) instruction(word string) build.Value {
@@ -42,7 +12,8 @@ func (p *parser) instruction(word string) build.Value {
 	p.skip(word)
 	switch word {
 	case "load":
-		return p.load()
+		a := p.accessFlags()
+		return b.Load(p.typ(), p.nextTypedValue(), p.access(a))
 	case "store":
 		a := p.accessFlags()
 		return b.Store(p.typedValue(), p.nextTypedValue(), p.access(a))
@@ -56,7 +27,8 @@ func (p *parser) instruction(word string) build.Value {
 		return b.Branch(p.typedValue(), p.nextTarget(), p.nextTarget())
 	case "icmp":
 		p.flags()
-		return p.compareInts(p.word())
+		predicate, t := p.word(), p.typ()
+		return b.ICmp(predicate, p.value(t), p.nextValue(t))
 	case "fcmp":
 		p.flags()
 		predicate, t := p.word(), p.typ()
@@ -277,11 +249,9 @@ func (p *parser) path() []uint64 {
 	return p.numbers
 }
 
-func (p *parser) elementAddress() build.Value { return p.stepFrom(p.typ()) }
-
-// stepFrom reads the operands of getelementptr that follow its type t.
-func (p *parser) stepFrom(t *build.Type) build.Value {
-	address, base := p.nextTypedValue(), len(p.values)
+func (p *parser) elementAddress() build.Value {
+	t, address := p.typ(), p.nextTypedValue()
+	base := len(p.values)
 	for p.moreOperands() {
 		if p.constant {
 			p.acceptWord("inrange")
@@ -353,7 +323,7 @@ func (p *parser) phi() build.Value {
 	p.flags()
 	t := p.typ()
 	p.b.BeginPhi(t)
-	for more := p.peek() == '['; more; more = p.moreOperands() {
+	for more := p.usualInputs(t); more; more = p.moreOperands() {
 		p.expect('[')
 		x := p.value(t)
 		p.expect(',')

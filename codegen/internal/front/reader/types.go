@@ -51,34 +51,15 @@ func (p *parser) typ() *build.Type {
 var endsType = setOf("%@[" + digits + "-bcdefghijklmnopqrstuvwxyz")
 
 // usualType reads a pointer or a common integer if it is spelled as LLVM prints it. Otherwise it gives nil.
-func (p *parser) usualType() (t *build.Type) {
-	const enough = len("ptr %")
-	at := p.at
-	if len(p.src)-at < enough {
-		return nil
-	}
-	text, n := p.src[at:][:enough], 3
+func (p *parser) usualType() *build.Type {
+	t, rest := p.afterType(p.src[p.at:])
 	switch {
-	case text[:3] == "ptr":
-		t = p.m.Ptr
-	case text[:3] == "i32":
-		t = p.m.I32
-	case text[:3] == "i64":
-		t = p.m.I64
-	case text[:3] == "i16":
-		t = p.m.I16
-	case text[:2] == "i8":
-		t, n = p.m.I8, 2
-	case text[:2] == "i1":
-		t, n = p.m.I1, 2
-	default:
+	case len(rest) < 2:
 		return nil
-	}
-	switch {
-	case text[n] == ' ' && endsType[text[n+1]]:
-		p.at = at + n + 1
-	case text[n] == ',':
-		p.at = at + n
+	case rest[0] == ' ' && endsType[rest[1]]:
+		p.at = len(p.src) - len(rest) + 1
+	case rest[0] == ',':
+		p.at = len(p.src) - len(rest)
 	default:
 		return nil
 	}
