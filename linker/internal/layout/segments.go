@@ -96,17 +96,25 @@ func (l *Addresses) usualSegments(loaded []*place.Output) (segments []*segment) 
 			segments = append(segments, seg)
 		}
 	}
-	if l.Interpreter != "" {
+	// An object may bring a section that the linker has not made. It is known by its name.
+	aroundOwnOr := func(kind elf.ProgType, own *obj.Section, name string) {
+		if own != nil {
+			around(kind, own)
+		} else if o := named(loaded, name); o != nil {
+			segments = append(segments, newSegment(kind, o))
+		}
+	}
+	if l.hasInterpreter(loaded) {
 		segments = append(segments, newSegment(elf.PT_PHDR))
 	}
-	around(elf.PT_INTERP, l.Interp)
+	aroundOwnOr(elf.PT_INTERP, l.Interp, ".interp")
 	for _, o := range loaded {
 		if kind, ok := l.CPU.Segments[o.Type]; ok {
 			segments = append(segments, newSegment(kind, o))
 		}
 	}
 	segments = append(segments, l.loadSegments(loaded)...)
-	around(elf.PT_DYNAMIC, l.Dynamic)
+	aroundOwnOr(elf.PT_DYNAMIC, l.Dynamic, ".dynamic")
 	for i, o := range loaded {
 		if o.Type != elf.SHT_NOTE {
 			continue
@@ -140,6 +148,21 @@ func (l *Addresses) usualSegments(loaded []*place.Output) (segments []*segment) 
 		segments = append(segments, relro)
 	}
 	return segments
+}
+
+// named returns the section of that name, if it has contents.
+func named(outputs []*place.Output, name string) *place.Output {
+	for _, o := range outputs {
+		if o.Name == name && !o.Zeroed() {
+			return o
+		}
+	}
+	return nil
+}
+
+// hasInterpreter reports whether another program starts this one, and so must find its program headers.
+func (l *Addresses) hasInterpreter(loaded []*place.Output) bool {
+	return l.Interpreter != "" || !l.IsImage() && named(loaded, ".interp") != nil
 }
 
 // wantsStackSegment spares a bare-metal program a segment that nothing asked for:
@@ -205,7 +228,7 @@ func (l *Addresses) loadHeaders(loaded []*place.Output) {
 		l.loadStatedHeaders()
 	} else if room, fits := l.roomForHeaders(first); fits && !l.IsImage() {
 		symbol := l.Lookup(obj.HeadersSymbol)
-		needed := l.IsDynamic || l.Paged() && l.TLS != nil && l.CPU.PLT != nil ||
+		needed := l.IsDynamic || l.hasInterpreter(loaded) || l.Paged() && l.TLS != nil && l.CPU.PLT != nil ||
 			symbol != nil && symbol.Has(obj.Required)
 		if needed || l.Paged() && room < page && (!l.HasOwnScript || first.LoadAddr == first.Addr) {
 			first.addHeaders(room)
