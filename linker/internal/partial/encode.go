@@ -71,7 +71,14 @@ func (f *file) encode() ([]byte, error) {
 	if f.listsSignificant {
 		e.addSignificance(symbols, symtab)
 	}
-	data := e.finish(elffile.Header{Type: elf.ET_REL, Machine: f.CPU.Machine, Flags: f.Flags, OSABI: f.osABI()})
+	// Programs that load objects themselves start them at the entry point.
+	entry, known := f.EntryPoint()
+	if !known && f.Entry != nil {
+		f.Warnf("cannot find the entry symbol %s%s", f.Entry, f.Suggest(f.Entry))
+	}
+	data := e.finish(elffile.Header{
+		Type: elf.ET_REL, Machine: f.CPU.Machine, Flags: f.Flags, OSABI: f.osABI(), Entry: entry,
+	})
 	if !f.Is64 && uint64(len(data))>>32 != 0 {
 		return nil, obj.Errorf(nil, "the file would have %s, which 32-bit ELF cannot describe",
 			obj.ByteSize(uint64(len(data)))).OfKind(obj.NoRoom)

@@ -40,6 +40,9 @@ func (f *file) passReloc(out *section, s *obj.Section, r *obj.Reloc) error {
 	case target == nil:
 	case in == nil:
 		return f.dropReloc(out, s, r)
+	case in.name == ".eh_frame":
+		// GNU ld moves the symbols of the records that it edits, but not the addends that point to them.
+		passed.symbol, passed.addend = f.labelAt(in, target.Address(sym.Value+uint64(r.Addend))-in.Addr), 0
 	case sym.Type != elf.STT_SECTION || f.rigid[target] || r.Addend < 0 && f.offsetOf(target) > 0:
 		// A section's addend says which byte is meant, and this one may point into the input before.
 		passed.symbol = f.labelAt(in, f.offsetOf(target)+sym.Value)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/cli"
@@ -104,6 +105,18 @@ func (pr *Program) seekEntry() {
 		pr.Entry = pr.Intern(name)
 		pr.Entry.Flags |= obj.Required
 	}
+}
+
+// EntryPoint returns the address of the entry symbol, or the number that was given in its place.
+func (pr *Program) EntryPoint() (addr uint64, known bool) {
+	switch {
+	case pr.Entry == nil:
+		return 0, false
+	case pr.Entry.Kind == obj.Defined:
+		return pr.Entry.Address(0), true
+	}
+	addr, err := strconv.ParseUint(pr.Entry.Name, 0, 64)
+	return addr, err == nil
 }
 
 func (pr *Program) addInput(in ldflags.Input, src *load.Source, s *script.Script) (err error) {
