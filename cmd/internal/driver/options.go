@@ -96,6 +96,11 @@ func (j *job) passedOptions() (options []cli.Option) {
 	front, link := &j.frontEnd, &j.linking
 	pass("-D -U -I -J", "VALUE", cli.Joined, joined, front)
 	pass("-MF -MT -MQ -isystem -iquote -idirafter -isysroot -imacros", "VALUE", cli.Joined, apart, front)
+	pass("-iprefix -iwithprefix -iwithprefixbefore -iwithsysroot -isystem-after -cxx-isystem -stdlib++-isystem "+
+		"-ivfsoverlay -MJ -A", "VALUE", cli.Joined, apart, front)
+	pass("--include --imacros --include-directory --include-directory-after --define-macro --undefine-macro "+
+		"-dumpdir -mthread-model -serialize-diagnostics --serialize-diagnostics", "VALUE", cli.Usual, apart, front)
+	pass("-resource-dir", "VALUE", cli.Usual, apart, front, link)
 	pass("-include -module-dir -Xclang -Xflang -Xpreprocessor -Xassembler -mllvm --param", "VALUE", cli.Usual, apart, front)
 	pass("-l -L -T -u", "VALUE", cli.Joined, joined, link)
 	pass("-Wl,", "VALUE", cli.Prefix, joined, link)
