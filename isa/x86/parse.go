@@ -86,6 +86,9 @@ var mnemonics = sync.OnceValue(func() map[string][]spelling {
 				spelling{row: &table[op], op: op, selector: uint8(i + 1)})
 		}
 	}
+	for halves, imm := range map[string]uint8{"lqlq": 0, "hqlq": 1, "lqhq": 0x10, "hqhq": 0x11} {
+		spell(names, "pclmul"+halves+"dq", spelling{row: &table[PCLMULQDQ], op: PCLMULQDQ, selector: imm + 1})
+	}
 	for name := range bitManipulations {
 		names[name], names[name+"l"], names[name+"q"] = nil, nil, nil
 	}
@@ -437,6 +440,9 @@ func (p *parser) emit(m *match) bool {
 	if !p.allowsPrefixes(m) {
 		return false
 	} else if address != nil {
+		if (m.op == CALL || m.op == JMP) && address.reg == 0 && address.index == 0 && !address.isIndirect {
+			syntax.Fail("a direct %s has no segment; an indirect one needs *", m.name)
+		}
 		p.useAddress(address, m.op == LEA && m.width < Quad)
 	}
 	in := isa.Inst{Cond: m.cond, Mode: [2]uint8{uint8(m.width)}}

@@ -29,13 +29,17 @@ const bareOpcodes = `
 	fldl2e d9ea fldpi d9eb fldlg2 d9ec fldln2 d9ed f2xm1 d9f0 fyl2x d9f1 fptan d9f2 fpatan d9f3 fxtract d9f4 fprem1 d9f5
 	fdecstp d9f6 fincstp d9f7 fprem d9f8 fyl2xp1 d9f9 fsincos d9fb fscale d9fd fsin d9fe fcos d9ff fucompp dae9
 	fnclex dbe2 fninit dbe3 fcompp ded9 fnstsw dfe0 fxch d9c9 fcom d8d1 fcomp d8d9 fucom dde1 fucomp dde9 fcomi dbf1
-	fucomi dbe9 fcomip dff1 fucomip dfe9 faddp dec1 fmulp dec9 fsubp dee1 fsubrp dee9 fdivp def1 fdivrp def9`
+	fucomi dbe9 fcomip dff1 fucomip dfe9 faddp dec1 fmulp dec9 fsubp dee1 fsubrp dee9 fdivp def1 fdivrp def9
+	wbnoinvd f30f09 pconfig 0f01c5 encls 0f01cf enclu 0f01d7 enclv 0f01c0 skinit 0f01de rdpru 0f01fd mcommit f30f01fa
+	invlpgb 0f01fe tlbsync 0f01ff psmash f30f01ff pvalidate f20f01ff rmpupdate f20f01fe rmpadjust f30f01fe
+	tdcall 660f01cc seamret 660f01cd seamops 660f01ce seamcall 660f01cf uiret f30f01ec testui f30f01ed clui f30f01ee
+	stui f30f01ef xsusldtrk f20f01e8 xresldtrk f20f01e9`
 
 // memoryOpcodes are the instructions with one operand in memory, as opcode/digit.
 const memoryOpcodes = `
 	sgdt 0f01/0 sidt 0f01/1 lgdt 0f01/2 lidt 0f01/3 sgdtq 0f01/0 sidtq 0f01/1 lgdtq 0f01/2 lidtq 0f01/3 invlpg 0f01/7
 	cmpxchg8b 0fc7/1 vmptrld 0fc7/6 vmptrst 0fc7/7 vmclear 660fc7/6 vmxon f30fc7/6 rstorssp f30f01/5 clrssbsy f30fae/6
-	clwb 660fae/6 clflushopt 660fae/7 cldemote 0f1c/0 prefetch 0f0d/0 prefetchw 0f0d/1
+	clwb 660fae/6 clflushopt 660fae/7 cldemote 0f1c/0 prefetch 0f0d/0 prefetchw 0f0d/1 prefetchwt1 0f0d/2
 	fsts d9/2 fstl dd/2 fists df/2 fistl db/2 fistps df/3 fisttps df/1 fisttpl db/1 fbld df/4 fbstp df/6
 	fildq df/5 fistpq df/7 fisttpq dd/1 fldenv d9/4 fnstenv d9/6 frstor dd/4 fnsave dd/6 fnstsw dd/7`
 
@@ -122,6 +126,7 @@ func (l *rowList) general() {
 	l.add("adox", enc(0xf30f38f6, 0, lq, noImm, rm, r))
 	l.add("rdrand", enc(0x0fc7, 6, wlq&^suffixed, noImm, rOnly, none))
 	l.add("rdseed", enc(0x0fc7, 7, wlq&^suffixed, noImm, rOnly, none))
+	l.add("movdiri", enc(0x0f38f9, 0, lq&^suffixed, noImm, r, m))
 	l.add("ud1", enc(0x0fb9, 0, wlq, noImm, rm, r))
 	l.add("ud0", enc(0x0fff, 0, wlq, noImm, rm, r))
 }
@@ -165,7 +170,11 @@ func (l *rowList) system() {
 		l.add(name+"d", enc(opcode, digit, longOnly, noImm, rOnly, none))
 		l.add(name+"q", enc(opcode, digit, quadOnly, noImm, rOnly, none))
 	})
-	l.addEach(`rdpid f30fc7/7 umonitor f30fae/6`, noImm, only64, none)
+	each(`wrss 0f38f6 wruss 660f38f5`, func(name string, opcode uint32, _ byte) {
+		l.add(name+"d", enc(opcode, 0, longOnly, noImm, r, m))
+		l.add(name+"q", enc(opcode, 0, quadOnly, noImm, r, m))
+	})
+	l.addEach(`rdpid f30fc7/7 umonitor f30fae/6 senduipi f30fc7/6`, noImm, only64, none)
 	l.addEach(`tpause 660fae/6 umwait f20fae/6`, noImm, only32, none)
 	l.addEach(`invept 660f3880 invvpid 660f3881 invpcid 660f3882`, noImm, m, arg{general, inReg, 8})
 	l.add("vmread", enc(0x0f78, 0, wide, noImm, r, rm))
@@ -174,6 +183,7 @@ func (l *rowList) system() {
 		l.add(name, enc(opcode, 0, quadOnly, noImm, none, none))
 	})
 	l.add("iretw", enc(0xcf, 0, wordOnly, noImm, none, none))
+	l.add("lretw", enc(0xcb, 0, wordOnly, noImm, none, none))
 	l.add("lret", enc(0xca, 0, lq, uw, none, none))
 	l.add("lcall", enc(0xff, 3, longOnly|suffixed, noImm, m, none))
 	l.add("ljmp", enc(0xff, 5, longOnly|suffixed, noImm, m, none))
@@ -208,7 +218,8 @@ func (l *rowList) vectors() {
 const otherNames = `
 	sal shl movzx movzb movzx movzw movsx movsb movsx movsw movsx movsl movsxd movsl movzxb movzb movzxw movzw
 	movsxb movsb movsxw movsw movsxl movsl cbw cbtw cwde cwtl cdqe cltq cwd cwtd cdq cltd cqo cqto retq ret callq call
-	jmpq jmp leaveq leave fcompi fcomip fucompi fucomip fcmovnae fcmovb fcmovna fcmovbe fcmovae fcmovnb fcmova fcmovnbe`
+	jmpq jmp leaveq leave fcompi fcomip fucompi fucomip fcmovnae fcmovb fcmovna fcmovbe fcmovae fcmovnb fcmova fcmovnbe
+	ud2b ud1 retf lret retfq lretq`
 
 // waitingNames are the x87's instructions that have a form which waits first, and is spelled without the n.
 const waitingNames = `fnclex fninit fnstsw fnstcw fnstenv fnsave`
