@@ -136,7 +136,7 @@ func (a *assembler) Defines(name string) bool {
 
 // valueOf returns what a name means in an expression.
 func (a *assembler) valueOf(name string) value {
-	if name == "." {
+	if name == "." || name == "$" && a.conventions.DollarIsDot {
 		return a.dot()
 	}
 	if text := a.formulas[name]; text != "" {

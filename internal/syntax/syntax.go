@@ -160,6 +160,8 @@ type Conventions struct {
 	Suffixes bool
 	// OptionalDot says that a directive needs no dot, and BareRegisters that a register needs no % or $.
 	OptionalDot, BareRegisters bool
+	// DollarIsDot says that $ is a second name of the location counter.
+	DollarIsDot bool
 	// LocalPrefix starts names that stay out of the object, as .L does.
 	LocalPrefix string
 	// BindsGlobals lets a branch that chooses its form go straight to a global symbol.

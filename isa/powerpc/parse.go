@@ -38,6 +38,7 @@ type written struct {
 func (p *parser) Conventions() syntax.Conventions {
 	return syntax.Conventions{
 		Comment: "#", Starts: "%", WordSize: 2, AlignsByLog2: true, AlignsCode: true, Suffixes: true,
+		DollarIsDot: true,
 	}
 }
 

@@ -8,3 +8,7 @@
 	add 9,9,tls@tls
 	mftbu 3
 	mftb 4
+	b $
+	bl $+4
+	bne $-8
+	.long $, $-1b
