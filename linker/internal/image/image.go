@@ -5,7 +5,6 @@ package image
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/cmodelgen/cmodel/internal/sparse"
@@ -166,13 +165,7 @@ func (im *Image) writeSection(s *obj.Section) error {
 }
 
 func (im *Image) findEntry() uint64 {
-	if im.Entry == nil {
-		return 0
-	}
-	if im.Entry.Kind == obj.Defined {
-		return im.Entry.Address(0)
-	}
-	if addr, err := strconv.ParseUint(im.Entry.Name, 0, 64); err == nil {
+	if addr, known := im.EntryPoint(); known || im.Entry == nil {
 		return addr
 	}
 	var addr uint64
