@@ -20,8 +20,8 @@ type recentEncodings [1 << recentBits]recentEncoding
 // encode is [isa.CPU.Encode].
 func (r *recentEncodings) encode(cpu *isa.CPU, dst []byte, in *isa.Inst) (out []byte, field int, err error) {
 	const golden = 0x9e3779b97f4a7c15
-	head := uint64(in.Op) | uint64(in.Flags)<<16 | uint64(in.Cond)<<24 | uint64(in.Mode[0])<<32 | uint64(in.Mode[1])<<40 |
-		uint64(in.Reloc)<<48
+	head := uint64(in.Op) | uint64(in.Flags)<<16 | uint64(in.Cond)<<24 |
+		uint64(in.Mode[0])<<32 | uint64(in.Mode[1])<<40 | uint64(in.Reloc)<<48
 	low, high := uint64(in.R[0])|uint64(in.R[1])<<32, uint64(in.R[2])|uint64(in.R[3])<<32
 	imm, rest := uint64(in.Imm), uint64(uint32(in.Imm2))|uint64(in.Target.Kind())<<32
 	known := &r[((head^low<<8^high<<16)*golden+imm+rest<<20)*golden>>(64-recentBits)]

@@ -23,3 +23,20 @@ func TestCrowds(t *testing.T) {
 		}
 	})
 }
+
+func TestGeneratedModulesCompile(t *testing.T) {
+	const n = 300
+	b := newWorkbench(t, judge.AArch64)
+	for _, shape := range append(shapes.Modules, shapes.Macros) {
+		var text strings.Builder
+		shape.Write(&text, n)
+		input := b.write("shape"+shape.Suffix(), text.String())
+		judge.Check(t, judge.Do(tools(t).Gen(judge.AArch64, []string{"-c", "-o", b.program(), input})))
+		size, err := judge.TextSize(b.program())
+		judge.Check(t, err)
+		// Each of the functions calls the one before, and inlining must not pile them up.
+		if shape.Name == "functions" && size > 100*n {
+			t.Errorf("%d functions of four instructions take %d bytes", n, size)
+		}
+	}
+}

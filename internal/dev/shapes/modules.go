@@ -95,7 +95,8 @@ func hugeSwitch(out io.Writer, n int) {
 	}
 	io.WriteString(out, "  ]\n")
 	for i := range n {
-		fmt.Fprintf(out, "case%[1]d:\n  %%a%[1]d = add i32 %%y, %[1]d\n  %%r%[1]d = call i32 @g(i32 %%a%[1]d)\n  br label %%end\n", i)
+		fmt.Fprintf(out, "case%[1]d:\n  %%a%[1]d = add i32 %%y, %[1]d\n", i)
+		fmt.Fprintf(out, "  %%r%[1]d = call i32 @g(i32 %%a%[1]d)\n  br label %%end\n", i)
 	}
 	io.WriteString(out, "end:\n  %r = phi i32 [0, %entry]")
 	for i := range n {
@@ -105,7 +106,8 @@ func hugeSwitch(out io.Writer, n int) {
 }
 
 func hugeInitialiser(out io.Writer, n int) {
-	fmt.Fprintf(out, "%%e = type {i32, ptr}\n@x = external global i8\n@table = global [%d x %%e] [%%e zeroinitializer", n)
+	io.WriteString(out, "%e = type {i32, ptr}\n@x = external global i8\n")
+	fmt.Fprintf(out, "@table = global [%d x %%e] [%%e zeroinitializer", n)
 	for i := 1; i < n; i++ {
 		fmt.Fprintf(out, ", %%e {i32 %d, ptr @x}", i)
 	}
@@ -170,7 +172,8 @@ func interpreter(out io.Writer, n int, threaded bool) {
 	}
 	io.WriteString(out, "]\n")
 	for i := range n {
-		fmt.Fprintf(out, "c%d:\n%%s%[1]d = add i32 %%a, %[1]d\n%%r%[1]d = call i32 @g(i32 %%s%[1]d)\nbr label %%loop\n", i)
+		fmt.Fprintf(out, "c%d:\n%%s%[1]d = add i32 %%a, %[1]d\n", i)
+		fmt.Fprintf(out, "%%r%[1]d = call i32 @g(i32 %%s%[1]d)\nbr label %%loop\n", i)
 	}
 	io.WriteString(out, "end:\nret i32 %a\n}\n")
 }
@@ -245,10 +248,12 @@ func fields(out io.Writer, n int) {
 
 // landingPads is n objects in one scope: each pad destroys one, and goes on to the one before.
 func landingPads(out io.Writer, n int) {
-	io.WriteString(out, "declare i32 @g(i32)\ndeclare void @drop(i32) nounwind\ndeclare i32 @__gxx_personality_v0(...)\n")
+	io.WriteString(out, "declare i32 @g(i32)\ndeclare void @drop(i32) nounwind\n")
+	io.WriteString(out, "declare i32 @__gxx_personality_v0(...)\n")
 	io.WriteString(out, "define void @f() personality ptr @__gxx_personality_v0 {\n")
 	for i := range n {
-		fmt.Fprintf(out, "%%r%d = invoke i32 @g(i32 %[1]d) to label %%next%[1]d unwind label %%pad%[1]d\nnext%[1]d:\n", i)
+		fmt.Fprintf(out, "%%r%d = invoke i32 @g(i32 %[1]d) ", i)
+		fmt.Fprintf(out, "to label %%next%[1]d unwind label %%pad%[1]d\nnext%[1]d:\n", i)
 	}
 	fmt.Fprintf(out, "ret void\nclean%d:\n%%e%[1]d = freeze {ptr, i32} poison\nbr label %%clean%d\n", n, n-1)
 	for i := range n {

@@ -144,7 +144,8 @@ func (p *parser) usualLoad(result plainOperand, text string) bool {
 		return false
 	}
 	l := p.define(result)
-	p.b.Define(l, p.b.Load(t, p.operand(p.m.Ptr, address), build.Access{Align: build.KnownAlignment(align)}), result.pos)
+	v := p.b.Load(t, p.operand(p.m.Ptr, address), build.Access{Align: build.KnownAlignment(align)})
+	p.b.Define(l, v, result.pos)
 	return true
 }
 

@@ -26,7 +26,8 @@ type Copier struct {
 func (c *Copier) Compact(f *Func, g *Graph) *Func {
 	to := &Func{Header: f.Header, Insts: append(c.insts[:0], Inst{}), constants: c.constants}
 	to.Blocks = make([]Block, 0, len(g.Order))
-	to.lists, to.edges, to.parts = make([]Value, 0, len(f.lists)), make([]Edge, 0, len(f.edges)), make([]Part, 0, len(f.parts))
+	to.lists, to.edges = make([]Value, 0, len(f.lists)), make([]Edge, 0, len(f.edges))
+	to.parts = make([]Part, 0, len(f.parts))
 	to.Signatures = make([]Signature, 0, len(f.Signatures))
 	to.constants.reset()
 	to.Signature = to.copySignature(f.Signature)

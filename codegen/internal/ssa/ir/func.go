@@ -214,7 +214,8 @@ func (f *Func) Expect(n int) {
 	fresh := f.Blocks[old:max(old, n/4)]
 	values, neighbours := make([]Value, insts*len(fresh)), make([]BlockID, 2*links*len(fresh))
 	for i := range fresh {
-		fresh[i] = Block{Insts: carve(&values, insts), Succs: carve(&neighbours, links), Preds: carve(&neighbours, links)}
+		fresh[i].Insts = carve(&values, insts)
+		fresh[i].Succs, fresh[i].Preds = carve(&neighbours, links), carve(&neighbours, links)
 	}
 }
 
