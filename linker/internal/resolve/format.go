@@ -39,18 +39,27 @@ func (pr *Program) IsRebased() bool { return pr.OutputFormat == TOS || pr.Output
 // IsImage reports whether the output is a ROM image or a console's program, rather than ELF.
 func (pr *Program) IsImage() bool { return pr.OutputFormat != ELF }
 
-func (pr *Program) chooseFormat() (Format, error) {
+// formatName is that of --oformat or a script.
+func (pr *Program) formatName() string {
 	name := pr.Options.Format
 	for _, s := range pr.Scripts {
 		if name != "" || len(s.Formats) == 0 {
 			continue
 		}
-		if name = s.Formats[0]; len(s.Formats) == 3 && pr.BigEndian {
+		switch {
+		case len(s.Formats) != 3 || pr.CPU == nil:
+			name = s.Formats[0]
+		case pr.BigEndian:
 			name = s.Formats[1]
-		} else if len(s.Formats) == 3 {
+		default:
 			name = s.Formats[2]
 		}
 	}
+	return name
+}
+
+func (pr *Program) chooseFormat() (Format, error) {
+	name := pr.formatName()
 	switch format := Format(name); {
 	case slices.Contains([]Format{ELF, Binary, IntelHex, SRecord}, format):
 		return format, nil

@@ -308,10 +308,13 @@ func (pr *Program) completeInputs() error {
 	if err := pr.takeCPUFromArchives(); err != nil {
 		return err
 	}
-	if pr.CPU == nil {
-		if len(pr.Options.Inputs) == 0 {
-			return cli.Usagef("no input files")
-		}
+	switch {
+	case pr.CPU != nil:
+	case len(pr.Options.Inputs) == 0:
+		return cli.Usagef("no input files")
+	case pr.Relocatable || len(pr.Objects) > 0: // of raw data, or of nothing
+		pr.SetCPU(pr.impliedCPU())
+	default:
 		return obj.Errorf(nil, "no object was linked, so the CPU is unknown; name an object, or give -m and -u")
 	}
 	if order := pr.Options.ByteOrder; order != "" && (order == "big") != pr.BigEndian {

@@ -13,6 +13,7 @@ import (
 	"github.com/cmodelgen/cmodel/linker/internal/load"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
+	"github.com/cmodelgen/cmodel/models"
 )
 
 // ReadText reads a script.
@@ -126,6 +127,16 @@ func (pr *Program) takeCPUFromArchives() error {
 		}
 	}
 	return nil
+}
+
+// impliedCPU serves inputs that are for none: it is that of the output format, or else the host's.
+func (pr *Program) impliedCPU() *obj.CPU {
+	format := pr.formatName()
+	i := slices.IndexFunc(pr.CPUs, func(t *obj.CPU) bool { return slices.Contains(t.BFDNames, format) })
+	if host, _ := models.Host(); i < 0 {
+		i = slices.IndexFunc(pr.CPUs, func(t *obj.CPU) bool { return t.Name == host.Name })
+	}
+	return pr.CPUs[i]
 }
 
 // FileNames returns those by which a script may mean a file of the link.
