@@ -99,6 +99,8 @@ func (p *link) rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 			err = rewriteCall(tb, s, r, h)
 		case r.Type == ppc.RelAnyArea:
 			err = noteArea(tb, s, r)
+		case r.Type == ppc.RelSmallData:
+			p.notePair(s, r)
 		case r.Type == ppc.RelSmallConstant:
 			err = checkArea(tb, s, r, constants)
 		case isInline(r):

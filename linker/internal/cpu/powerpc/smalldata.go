@@ -3,7 +3,11 @@ package powerpc
 // The window around r13.
 
 import (
+	"cmp"
 	"debug/elf"
+	"encoding/binary"
+	"slices"
+	"sync"
 
 	"github.com/cmodelgen/cmodel/isa"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
@@ -31,6 +35,9 @@ type smallData struct {
 	copies *obj.Section
 	// residents are the sections of small data, once they are placed.
 	residents []*obj.Section
+	// paired are the places that the Gekko's paired singles reach from r13, and lock guards that list.
+	paired []obj.Place
+	lock   sync.Mutex
 }
 
 func (p *link) windows(l *layout.Addresses) []window.Window {
@@ -58,9 +65,24 @@ func (p *link) copySmallData(tb *tables.Tables) {
 	}
 }
 
+// notePair remembers the target of a reference that has only 12 bits for its offset.
+func (p *link) notePair(s *obj.Section, r *obj.Reloc) {
+	at, sym := int(r.Offset&^(instSize-1)), s.Target(r)
+	isCode := s.Executable() && at+instSize <= len(s.Data)
+	if isCode && movesPair(binary.BigEndian.Uint32(s.Data[at:])) && sym.Section != nil {
+		p.lock.Lock()
+		defer p.lock.Unlock()
+		p.paired = append(p.paired, obj.Place{Section: sym.Section, Offset: sym.Value + uint64(r.Addend) + pairReach})
+	}
+}
+
 // base puts r13 so that the window starts with the lowest small data. The C
-// library's start-up code asks for it even if there is none.
+// library's start-up code asks for it even if there is none. A paired single,
+// as in libogc's product of matrices, draws it nearer.
 func (p *link) base(l *layout.Addresses) obj.Place {
+	if len(p.paired) > 0 {
+		return slices.MinFunc(p.paired, func(a, b obj.Place) int { return cmp.Compare(a.Address(), b.Address()) })
+	}
 	if p.residents == nil {
 		p.residents = []*obj.Section{p.copies}
 		for _, o := range l.Objects {
