@@ -259,7 +259,7 @@ func (w *worker) callLastHooks() error {
 	if w.isHooked() {
 		w.preparer.CallHooks(&w.f, &w.graph, w.f.Entry.Late)
 	}
-	if name := w.setup.CallsFirst; name != "" {
+	if name := w.setup.CallsFirst; name != "" && !private.Of(w.opts).Hosted {
 		w.preparer.CallHooks(&w.f, &w.graph, ir.Hooks{Enter: ir.Hook{Name: name}})
 	}
 	return nil

@@ -8,6 +8,9 @@ type Compilation[S any] struct {
 	// The defaults are then those that always link and lose nothing by it: the
 	// large model, and small data chosen by the linker. Nothing can be preempted.
 	ForProgram bool
+	// Hosted says that a C library's start-up code runs before main, and lacks the routine that an
+	// embedded ABI has main call.
+	Hosted bool
 	// SplitText is that of asmout.Module. ForProgram implies it.
 	SplitText bool
 	// Survey, if not nil, is filled.

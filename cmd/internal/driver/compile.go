@@ -162,6 +162,7 @@ func (j *job) generate(name string, text []byte, format asmout.Format) ([]byte, 
 	}
 	code := j.code
 	code.Format, private.Of(&code).ForProgram = format, j.embedded
+	private.Of(&code).Hosted = !j.embedded
 	if !slices.Contains(j.target.CPUs(), code.CPU) {
 		code.CPU = "" // the front end has taken it
 	}
