@@ -112,6 +112,9 @@ func (b *Backend) addressing(in *ir.Inst, lone bool) (code isa.Inst) {
 	case lone && b.indexed(&code, base, offset):
 	case mips.IsSigned16(offset):
 		code.R[1], code.Imm = b.Reg(base), offset
+	case lone && b.Uses(in.A) == 1 && !b.Invariant(in.A):
+		code.R[1], code.Imm = b.word(), int64(int16(offset))
+		b.Emit(inst(mips.ADDU, code.R[1], b.Reg(base), b.Int(ir.I32, offset-code.Imm)))
 	default:
 		code.R[1] = b.Reg(in.A)
 	}
