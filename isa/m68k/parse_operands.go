@@ -132,10 +132,12 @@ func (p *parser) operand(s *syntax.Scanner, o *written) {
 			return
 		}
 	}
+	displaced := true
 	switch {
 	case p.holdsRegisters(*s):
 		s.Expect('(')
-		if ahead := *s; p.takeRegister(&ahead) == 0 {
+		ahead := *s
+		if displaced = p.takeRegister(&ahead) == 0; displaced {
 			if s.Peek() != ',' {
 				p.expression(s, o)
 			}
@@ -148,7 +150,11 @@ func (p *parser) operand(s *syntax.Scanner, o *written) {
 		}
 	}
 	o.Mode, o.Reg = Based, p.needRegister(s)
-	if s.Take(',') {
+	// The displacement may also follow the base.
+	if ahead := *s; !displaced && ahead.Take(',') && p.takeRegister(&ahead) == 0 {
+		s.Expect(',')
+		p.expression(s, o)
+	} else if s.Take(',') {
 		p.index(s, o)
 	}
 	if s.Expect(')'); o.Mode == Based && o.value == (syntax.Value{}) && s.Take('+') {

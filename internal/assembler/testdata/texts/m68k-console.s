@@ -17,3 +17,5 @@ table:	dc.w near-table
 far:	jbsr start
 	jlt start
 	rts
+	lea (%pc,far),%a5
+	move.w (%a0,8),%d0
