@@ -63,17 +63,6 @@ func SQLiteQueries(rounds int) (Workload, error) {
 	}, err
 }
 
-// SQLiteInMemory is [SQLiteQueries] without the shell, and so for any CPU.
-func SQLiteInMemory(rounds int) (Workload, error) {
-	library, err := SQLite()
-	if err != nil {
-		return Workload{}, err
-	}
-	driver, err := FromText("sqlite-in-memory", workloadText("inmemory.c", 0), "-I"+filepath.Dir(library.Path))
-	driver.BareFlags = library.BareFlags
-	return Workload{Name: "sqlite", Units: []Program{library, driver}, Stdin: workloadText("queries.sql", rounds)}, err
-}
-
 // LogAnalysis returns [LibraryUser], reading a log that it writes under a folder.
 func LogAnalysis(folder string) (Workload, error) {
 	const lines = 1000

@@ -34,7 +34,7 @@ type subject struct {
 func loadSubjects(scratch string) ([]subject, error) {
 	zlib, zlibErr := corpus.ZlibRoundTrip(1)
 	lua, luaErr := corpus.LuaScripts(1)
-	sqlite, sqliteErr := corpus.SQLiteInMemory(1)
+	sqlite, sqliteErr := corpus.BareSQLiteQueries(1)
 	analyser, analyserErr := corpus.LogAnalysis(scratch)
 	return []subject{
 		{Workload: zlib, scratch: scratch},

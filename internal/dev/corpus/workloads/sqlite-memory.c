@@ -5,7 +5,6 @@
 
 #include "sqlite3.h"
 
-#ifdef SQLITE_OS_OTHER
 static int refuse(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags, int *given) {
 	return SQLITE_CANTOPEN;
 }
@@ -15,10 +14,10 @@ static int noise(sqlite3_vfs *vfs, int size, char *bytes) {
 	return size;
 }
 
-int sqlite3_os_init(void) {
-	static sqlite3_vfs none = {.iVersion = 1, .mxPathname = 64, .zName = "none", .xOpen = refuse, .xRandomness = noise};
-	return sqlite3_vfs_register(&none, 1);
-}
+static sqlite3_vfs none = {.iVersion = 1, .mxPathname = 64, .zName = "none", .xOpen = refuse, .xRandomness = noise};
+
+#ifdef SQLITE_OS_OTHER
+int sqlite3_os_init(void) { return sqlite3_vfs_register(&none, 1); }
 
 int sqlite3_os_end(void) { return SQLITE_OK; }
 #endif
@@ -33,8 +32,9 @@ int main(void) {
 	static char text[1 << 14] = "PRAGMA temp_store = MEMORY;";
 	size_t used = strlen(text);
 	fread(text + used, 1, sizeof text - used - 1, stdin);
-	sqlite3 *db;
-	if (sqlite3_open(":memory:", &db) || sqlite3_exec(db, text, print, NULL, NULL)) {
+	sqlite3 *db = NULL;
+	if (sqlite3_vfs_register(&none, 1) || sqlite3_open(":memory:", &db) ||
+	    sqlite3_exec(db, text, print, NULL, NULL)) {
 		puts(sqlite3_errmsg(db));
 		return 1;
 	}
