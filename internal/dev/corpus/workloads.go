@@ -71,7 +71,8 @@ func LogAnalysis(folder string) (Workload, error) {
 		fmt.Fprintf(&log, "user=u%d took=%d.%d tags=a%d,b%d size=%d\n", i%37, i%11, i%7, i%3, i%5, i*i)
 	}
 	p, err := LibraryUser()
-	folder, p.CrossHeaders = filepath.Join(folder, "logs"), true
+	p.CrossHeaders, p.BareFlags = true, []string{"-D__thread="} // std::call_once has thread-local data.
+	folder = filepath.Join(folder, "logs")
 	err = errors.Join(err, os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, "day.log"), []byte(log.String()), 0o644))
 	return Workload{Name: p.Name, Units: []Program{p}, Args: []string{folder}}, err
 }
