@@ -243,3 +243,14 @@ func TestFarCallsShareStubs(t *testing.T) {
 		})
 	}
 }
+
+// Each group of an object has a site table of its own.
+func TestManySiteTablesInOneObject(t *testing.T) {
+	b := newWorkbench(t, judge.M68k)
+	text, status := scattered(1, 2)
+	for i := range 24 {
+		text = strings.Replace(text, fmt.Sprintf("define i32 @f%d() noinline", i),
+			fmt.Sprintf("$f%[1]d = comdat any\ndefine linkonce_odr i32 @f%[1]d() noinline comdat", i), 1)
+	}
+	b.quietlyExits(status, "--runtime", "--threads=1", b.gen(b.write("groups.ll", text), "groups.o", "-c"))
+}

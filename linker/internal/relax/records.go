@@ -99,7 +99,10 @@ func (r *reader) listRecords(table *obj.Section) error {
 	if err != nil {
 		return sitetab.ErrDamaged
 	}
-	if len(r.tableRelocs) == 0 {
+	// The records point into these, so the next table's must go behind them.
+	if used := len(r.tableRelocs) + len(relocs); used <= cap(r.tableRelocs) {
+		r.tableRelocs = r.tableRelocs[:used]
+	} else {
 		r.tableRelocs = relocs
 	}
 	relocs = sortedRelocs(relocs)
