@@ -39,7 +39,7 @@ func (b *Backend) addsBetter(or *ir.Inst) bool {
 
 func (b *Backend) bitwise(forms *logicForms, dst isa.Reg, x, y ir.Value) {
 	size := sizeOf(b.Type(x))
-	if b.Inst(x).Op == ir.Const || b.Inst(y).Op != ir.Const && b.Complemented(y) == 0 && (b.Complemented(x) != 0 || b.rotated(x).value != x && b.rotatesBetter(x, y)) {
+	if b.Inst(x).Op == ir.Const || b.Inst(y).Op != ir.Const && b.foldsBetter(x, y) {
 		x, y = y, x
 	}
 	if c := b.Inst(y); c.Op == ir.Const && a64.IsLogicalImmediate(int64(c.Uint()), size) {
@@ -67,9 +67,15 @@ func (b *Backend) rotated(v ir.Value) operand {
 	return operand{value: in.A, mode: a64.ROR, amount: int(n) & (in.Type.Bits() - 1)}
 }
 
-// rotatesBetter reports whether folding x saves no less than folding y would.
-func (b *Backend) rotatesBetter(x, y ir.Value) bool {
-	return b.rotated(y).value == y || b.Uses(x) <= b.Uses(y)
+// foldsBetter reports whether logic saves no less with x as its last operand than with y.
+func (b *Backend) foldsBetter(x, y ir.Value) bool {
+	switch {
+	case b.Complemented(y) != 0:
+		return false
+	case b.Complemented(x) != 0:
+		return true
+	}
+	return b.rotated(x).value != x && (b.rotated(y).value == y || b.Uses(x) <= b.Uses(y))
 }
 
 // run returns the position and length of mask, if it is one run of ones.

@@ -45,7 +45,8 @@ func (b *Backend) leaveToPartner(v ir.Value, in *ir.Inst) bool {
 		}
 		otherBase, at := b.BaseOffset(other.A)
 		if other.Op == ir.Store {
-			if distance := offset - at; otherBase != base || distance > -size && distance < int64(b.Type(other.B).Bytes()) {
+			distance := offset - at
+			if otherBase != base || distance > -size && distance < int64(b.Type(other.B).Bytes()) {
 				return false
 			}
 			continue

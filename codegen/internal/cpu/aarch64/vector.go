@@ -137,7 +137,8 @@ func (b *Backend) resizeLanes(v ir.Value, in *ir.Inst) {
 		return
 	}
 	code, x := converting(resizes[in.Op], arrangement(in.Type), arrangement(b.Type(in.A)), b.Def(v), 0), in.A
-	if shift := b.Inst(x); in.Op == ir.Trunc && (shift.Op == ir.LShr || shift.Op == ir.AShr) && b.Free(x, shift.Op) != nil {
+	shift := b.Inst(x)
+	if in.Op == ir.Trunc && (shift.Op == ir.LShr || shift.Op == ir.AShr) && b.Free(x, shift.Op) != nil {
 		if n, ok := b.F.IntValue(b.Splatted(shift.B)); ok && n > 0 && n <= int64(in.Type.Elem().Bits()) {
 			code.Op, code.Imm, x = a64.SHRN, n, shift.A
 		}

@@ -60,7 +60,8 @@ func (l *Legalizer) narrowFactors(in *ir.Inst) (op ir.Op, narrow ir.Type) {
 	for width := 8; 2*width <= t.Elem().Bits(); width *= 2 {
 		for _, op := range [...]ir.Op{ir.ZExt, ir.SExt} {
 			from, to := ir.Vector(ir.Int(width), t.Lanes()), ir.Vector(ir.Int(2*width), t.Lanes())
-			if l.laneWidth(op, in.A) <= width && l.laneWidth(op, in.B) <= width && l.hasInLanes(wideProducts[op], from, to) {
+			fits := l.laneWidth(op, in.A) <= width && l.laneWidth(op, in.B) <= width
+			if fits && l.hasInLanes(wideProducts[op], from, to) {
 				return op, from
 			}
 		}

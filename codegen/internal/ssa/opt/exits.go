@@ -17,7 +17,8 @@ func (o *Optimizer) stepBackAtExits() {
 			continue
 		}
 		block := &f.Blocks[b]
-		if len(block.Preds) != 2 || block.Preds[1] != b || len(block.Insts) > limit || o.inst(f.Terminator(b)).Op != ir.Branch {
+		if len(block.Preds) != 2 || block.Preds[1] != b || len(block.Insts) > limit ||
+			o.inst(f.Terminator(b)).Op != ir.Branch {
 			continue
 		}
 		l, exit := loop{block.Preds[0], b, b}, block.Succs[0]^block.Succs[1]^b

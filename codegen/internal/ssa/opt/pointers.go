@@ -71,9 +71,10 @@ func (o *Optimizer) rebase() {
 	o.thinned = o.thinned[:0]
 	for _, use := range o.indexed {
 		if p := &o.pointers[use.pointer]; p.base != 0 {
-			index := f.New(ir.Inst{Op: ir.Mul, Type: f.Pointer, A: p.counter.value, B: f.Const(f.Pointer, p.counter.factor)})
+			scale, step := f.Const(f.Pointer, p.counter.factor), f.Const(f.Pointer, use.offset-p.offset)
+			index := f.New(ir.Inst{Op: ir.Mul, Type: f.Pointer, A: p.counter.value, B: scale})
 			sum := f.New(ir.Inst{Op: ir.Add, Type: f.Pointer, A: p.base, B: index})
-			*o.inst(use.address) = ir.Inst{Op: ir.Add, Type: f.Pointer, A: sum, B: f.Const(f.Pointer, use.offset-p.offset)}
+			*o.inst(use.address) = ir.Inst{Op: ir.Add, Type: f.Pointer, A: sum, B: step}
 			o.info(use.address).mark = rebased
 			o.thinned = append(o.thinned, o.info(use.address).block)
 		}
@@ -164,7 +165,8 @@ func (o *Optimizer) noteAddress(address ir.Value, t ir.Type, l loop, b ir.BlockI
 	case counts:
 		p.pays = p.pays || !indexes || a.terms[1].value != 0 || a.offset != p.offset
 	default:
-		p.rebases = p.rebases || scattered || a.offset != 0 && o.inst(a.terms[0].value).Op != ir.Addr && o.hidesOffset(address)
+		p.rebases = p.rebases || scattered ||
+			a.offset != 0 && o.inst(a.terms[0].value).Op != ir.Addr && o.hidesOffset(address)
 	}
 	o.indexed = append(o.indexed, indexed{address, i, a.offset})
 }

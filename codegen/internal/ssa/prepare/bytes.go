@@ -41,7 +41,7 @@ func (p *Preparer) add(s *spelling, access ir.Value, first, size int) bool {
 	return true
 }
 
-// whole returns the type that one access moves the number as, or Void, and whether its bytes are then the wrong way round.
+// whole returns the type of one access that moves the number, or Void, and whether its bytes then need swapping.
 func (s *spelling) whole() (t ir.Type, swapped bool) {
 	for n := 2; n <= len(s.offsets); n *= 2 {
 		if uint64(s.known) != ir.Mask(n) {
@@ -160,7 +160,7 @@ func (p *Preparer) stillHolds(load ir.Value, insts []ir.Value) bool {
 	return false
 }
 
-// joinSlices appends to added what is to stand for the stores of one number that end insts, and returns where they start.
+// joinSlices appends to added what replaces the stores of one number that end insts, and returns where they start.
 func (p *Preparer) joinSlices(insts, added []ir.Value) (_ []ir.Value, first int) {
 	f, last := p.f, len(insts)-1
 	source, _ := p.sliceOf(f.Insts[insts[last]].B)
