@@ -9,6 +9,7 @@ import (
 )
 
 func (a *Allocator) coalesce() {
+	a.shifted = 0
 	// After a longjmp, a slot must still hold the value that it had at setjmp.
 	if !a.f.ReturnsTwice {
 		a.queue.sorter.Sort(a.copies)
@@ -80,6 +81,9 @@ func (a *Allocator) join(x, y int32) {
 	if x == y || !fits || big.crowdedOut || small.crowdedOut || big.allowed&small.allowed == 0 || clash(big.segments, small.segments) {
 		return
 	}
+	if !a.affordsShift(len(big.segments) - firstEndingAfter(big.segments, small.segments[0].start)) {
+		return
+	}
 	big.class = class
 	a.mergeSegments(big, small.segments)
 	big.allowed &= small.allowed
@@ -87,6 +91,16 @@ func (a *Allocator) join(x, y int32) {
 	big.remake = 0
 	a.intervals[big.last].next, big.last = y, small.last
 	small.leader, small.segments = x, nil
+}
+
+// affordsShift keeps the time linear where many joins each add to the middle of one very long list.
+// Past the budget their copies stay, though the hints still remove most.
+func (a *Allocator) affordsShift(segments int) bool {
+	const free, budgetPerInst = 1024, 256
+	if segments > free {
+		a.shifted += segments
+	}
+	return segments <= free || a.shifted <= budgetPerInst*len(a.code)
 }
 
 // firstEndingAfter returns the index of the first segment that ends after pos.

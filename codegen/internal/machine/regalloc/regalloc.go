@@ -41,6 +41,8 @@ type Allocator struct {
 	refs      []ref
 	segments  []segment
 	copies    []uint64
+	// shifted counts the segments that joins have moved in long lists.
+	shifted int
 	// mentions has the virtual operands of all instructions, in order.
 	mentions []mention
 
