@@ -30,8 +30,9 @@ int main(void) {
   CHECK(words, SHUFFLE(x, (words){0}, 4, 12, 5, 13, 6, 14, 7, 15), i % 2 ? 0 : vx[4 + i / 2])
   CHECK(words, SHUFFLE((words){0} + y[3], x, 7, 8, 9, 10, 11, 12, 13, 14), i ? vx[i - 1] : vy[3])
   CHECK(longs, SHUFFLE(x, (longs){1, 2, 3, 4}, 6, 3, 4, 0), ((uint32_t[]){3, vx[3], 1, vx[0]})[i])
-  CHECK(quads, LOW(x) * LOW(SHUFFLE((longs)y, (longs)y, 1, 0, 3, 0)), (vx[i] & 0xffffffff) * (vy[i] >> 32))
-  CHECK(quads, LOW(x) * LOW(SHUFFLE((longs)x, (longs)y, 3, 0, 4, 0)), (vx[i] & 0xffffffff) * (i ? vy[0] & 0xffffffff : vx[1] >> 32))
+  CHECK(quads, LOW(x) * LOW(SHUFFLE((longs)y, (longs)y, 1, 0, 3, 2)), (vx[i] & 0xffffffff) * (vy[i] >> 32))
+  CHECK(quads, LOW(x) * LOW(SHUFFLE((longs)x, (longs)y, 3, 3, 4, 4)),
+        (vx[i] & 0xffffffff) * (i ? ((longs)vy)[0] : ((longs)vx)[3]))
   CHECK(quads, (x & 0x1ffffffff) * (y & 0xfffffeff), (vx[i] & 0x1ffffffff) * (vy[i] & 0xfffffeff))
   CHECK(quads, (x >> 31) * (y >> 32), (vx[i] >> 31) * (vy[i] >> 32))
   CHECK(longs, __builtin_convertvector(x >> 16, half_words), vx[i] >> 16)
