@@ -72,6 +72,9 @@ var linkShapes = []struct {
 	{"ordering", judge.M68k, 0, func(g growingLink) []string {
 		return []string{g.compile(g.functions("")), "-ef0", "--symbol-ordering-file", g.file("list", g.repeat("f%[3]d\n"))}
 	}},
+	{"ordering for reach", judge.M68k, 0, func(g growingLink) []string {
+		return []string{g.compile(g.functions(""), "-mcmodel=large", "-fdata-sections"), "-ef0", "--order-for-reach"}
+	}},
 	{"folding", judge.M68k, 0, func(g growingLink) []string {
 		chain := g.repeat("define void @f%[1]d() noinline {\ncall void @f%[2]d()\ncall void @f%[2]d()\nret void\n}\n") +
 			fmt.Sprintf("define void @f%d() noinline {\nstore volatile i32 1, ptr null\nret void\n}\n", g.n)

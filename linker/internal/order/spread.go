@@ -49,6 +49,7 @@ type spreader struct {
 	cell   int64
 	prices []float64
 	random *rand.Rand
+	sorter radixSorter
 }
 
 // spread returns the head and then the nodes of the line.
@@ -121,16 +122,13 @@ func (s *spreader) tie(edges []edge) {
 
 // pack gives the nodes addresses, in the order of the places that they have chosen.
 func (s *spreader) pack() {
-	s.line = s.line[:0]
+	s.sorter.items = s.sorter.items[:0]
 	for i, in := range s.inLine {
-		if in {
-			s.line = append(s.line, int32(i))
+		if n := &s.nodes[i]; in {
+			s.sorter.items = append(s.sorter.items, keyed{2*n.at + n.size, int32(i)})
 		}
 	}
-	slices.SortFunc(s.line, func(a, b int32) int {
-		x, y := &s.nodes[a], &s.nodes[b]
-		return cmp.Or(cmp.Compare(2*x.at+x.size, 2*y.at+y.size), int(a-b))
-	})
+	s.line = s.sorter.appendSorted(s.line[:0])
 	s.stop = s.start
 	for _, i := range s.line {
 		n := &s.nodes[i]

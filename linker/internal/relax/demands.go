@@ -47,7 +47,11 @@ func (e *Engine) Resettle() {
 // SiteDemands yields one for each rung of a site that some order of the sections could win or lose.
 func (e *Engine) SiteDemands(yield func(Demand) bool) {
 	var demands []Demand
-	for _, s := range e.sections {
+	batch := e.batchSize()
+	for n, s := range e.sections {
+		if n%batch == 0 {
+			prefetch(e.sections[n:min(n+batch, len(e.sections))])
+		}
 		for i := range s.sites {
 			demands = e.demandsOf(demands[:0], s, &s.sites[i])
 			for _, d := range demands {

@@ -106,25 +106,37 @@ func (e *Engine) Step() bool {
 
 // grow leaves the layout as it is, since all sections read it.
 func (e *Engine) grow(margin int64) bool {
-	const manySites, batchesPerWorker = 1 << 11, 8
+	const manySites = 1 << 11
 	var grown atomic.Bool
-	weight := func(i int) int { return len(e.sections[i].sites) }
-	obj.Relay(e.Balanced(len(e.sections), weight, manySites, func(i int, crew obj.Crew) error {
-		s := e.sections[i]
-		if crew.Size() == 1 {
-			s.grown = e.growSpans(s, s.ranges, margin) || s.grown
-		} else {
-			size := len(s.ranges)/(batchesPerWorker*crew.Size()) + 1
-			s.grown = slices.Contains(obj.Gather(e.Job, s.ranges, size, func(_ []bool, spans []span) []bool {
-				return []bool{e.growSpans(s, spans, margin)}
-			}), true) || s.grown
+	batches := slices.Collect(slices.Chunk(e.sections, e.batchSize()))
+	weight := func(i int) (sites int) {
+		for _, s := range batches[i] {
+			sites += len(s.sites)
 		}
-		if s.grown {
-			grown.Store(true)
+		return sites
+	}
+	obj.Relay(e.Balanced(len(batches), weight, manySites, func(i int, crew obj.Crew) error {
+		prefetch(batches[i])
+		for _, s := range batches[i] {
+			if e.growSection(s, margin, crew) {
+				s.grown = true
+				grown.Store(true)
+			}
 		}
 		return nil
 	}))
 	return grown.Load()
+}
+
+func (e *Engine) growSection(s *section, margin int64, crew obj.Crew) bool {
+	const batchesPerWorker = 8
+	if crew.Size() == 1 {
+		return e.growSpans(s, s.ranges, margin)
+	}
+	size := len(s.ranges)/(batchesPerWorker*crew.Size()) + 1
+	return slices.Contains(obj.Gather(e.Job, s.ranges, size, func(_ []bool, spans []span) []bool {
+		return []bool{e.growSpans(s, spans, margin)}
+	}), true)
 }
 
 // Commit gives the sections that have changed their bytes, relocations and unwind
