@@ -70,7 +70,8 @@ var linkShapes = []struct {
 		return append(g.objects(), "-ef000000", "-T", g.textScript("*-%[1]d.o(.text .text.*)\n"))
 	}},
 	{"ordering", judge.M68k, 0, func(g growingLink) []string {
-		return []string{g.compile(g.functions("")), "-ef0", "--symbol-ordering-file", g.file("list", g.repeat("f%[3]d\n"))}
+		order := g.file("list", g.repeat("f%[3]d\n"))
+		return []string{g.compile(g.functions("")), "-ef0", "--symbol-ordering-file", order}
 	}},
 	{"ordering for reach", judge.M68k, 0, func(g growingLink) []string {
 		return []string{g.compile(g.functions(""), "-mcmodel=large", "-fdata-sections"), "-ef0", "--order-for-reach"}

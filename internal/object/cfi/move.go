@@ -17,9 +17,10 @@ const recordHeader = 8
 // operands spells those of each instruction without one in its first byte: n for
 // a number, b for a block with its length, and - for none.
 var operands = [MaxShortOperand + 1]string{
-	Nop: "-", OffsetExtended: "nn", RestoreExtended: "n", 0x07: "n", 0x08: "n", 0x09: "nn", RememberState: "-", RestoreState: "-",
-	DefCFA: "nn", DefCFARegister: "n", DefCFAOffset: "n", 0x0f: "b", 0x10: "nb", OffsetExtendedSigned: "nn", 0x12: "nn",
-	0x13: "n", 0x14: "nn", 0x15: "nn", 0x16: "nb", NegateRAState: "-", ArgumentsSize: "n", 0x2f: "nn",
+	Nop: "-", OffsetExtended: "nn", RestoreExtended: "n", 0x07: "n", 0x08: "n", 0x09: "nn", RememberState: "-",
+	RestoreState: "-", DefCFA: "nn", DefCFARegister: "n", DefCFAOffset: "n", 0x0f: "b", 0x10: "nb",
+	OffsetExtendedSigned: "nn", 0x12: "nn", 0x13: "n", 0x14: "nn", 0x15: "nn", 0x16: "nb", NegateRAState: "-",
+	ArgumentsSize: "n", 0x2f: "nn",
 }
 
 // Move returns an FDE for code whose instructions have moved: moved takes an

@@ -229,7 +229,9 @@ const WideRelocSize = 24
 // ReadWideReloc is [Format.ReadReloc] for a little-endian one of those, and is short enough to inline.
 func ReadWideReloc(b *[WideRelocSize]byte) Reloc {
 	le := binary.LittleEndian
-	return Reloc{Offset: le.Uint64(b[:]), Type: le.Uint32(b[8:]), Symbol: le.Uint32(b[12:]), Addend: int64(le.Uint64(b[16:]))}
+	return Reloc{
+		Offset: le.Uint64(b[:]), Type: le.Uint32(b[8:]), Symbol: le.Uint32(b[12:]), Addend: int64(le.Uint64(b[16:])),
+	}
 }
 
 // maxInflation is the most that a compressed section may grow: zlib's own limit.

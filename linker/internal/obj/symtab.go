@@ -114,8 +114,8 @@ func (t *SymbolTable) Reserve(more int) {
 	if 2*count <= len(t.buckets) {
 		return
 	}
-	old := t.buckets
-	t.buckets, t.All = Allocate[symbolBucket](2<<bits.Len(uint(count))), slices.Grow(t.All, 1<<bits.Len(uint(count))-len(t.All))
+	old, room := t.buckets, 1<<bits.Len(uint(count))
+	t.buckets, t.All = Allocate[symbolBucket](2*room), slices.Grow(t.All, room-len(t.All))
 	mask := uint32(len(t.buckets) - 1)
 	for _, b := range old {
 		if b.symbol == nil {

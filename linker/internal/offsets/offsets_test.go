@@ -32,7 +32,8 @@ func TestTableAgreesWithCountingBytes(t *testing.T) {
 			now := uint32(random.IntN(int(old) + 3))
 			claims.Claim(at, old)
 			table.Keep(at, old, now)
-			table.Cuts, newSizes = append(table.Cuts, Cut{At: at, Size: old, Site: int32(len(newSizes))}), append(newSizes, now)
+			table.Cuts = append(table.Cuts, Cut{At: at, Size: old, Site: int32(len(newSizes))})
+			newSizes = append(newSizes, now)
 			for i := range old {
 				places, isKept = append(places, size+uint64(min(i, now))), append(isKept, i < now)
 			}
