@@ -202,11 +202,6 @@ func (l *Legalizer) slice(v ir.Value, start, n int) ir.Value {
 	return l.permute(ir.Vector(t.Elem(), n), v, v, func(i int) int { return pick(start+i < t.Lanes(), start+i, -1) })
 }
 
-func (l *Legalizer) concat(a, b ir.Value) ir.Value {
-	t := l.typeOf(a)
-	return l.permute(ir.Vector(t.Elem(), 2*t.Lanes()), a, b, func(i int) int { return i })
-}
-
 func (l *Legalizer) lowerLaneOp(in ir.Inst) ir.Value {
 	switch in.Op {
 	case ir.BuildVector:

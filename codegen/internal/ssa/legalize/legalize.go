@@ -114,9 +114,7 @@ func (l *Legalizer) reopen(b ir.BlockID) []ir.Value {
 
 func (l *Legalizer) keep(values ...ir.Value) {
 	block := &l.f.Blocks[l.block]
-	for _, v := range values {
-		block.Insts = append(block.Insts, v)
-	}
+	block.Insts = append(block.Insts, values...)
 }
 
 func (l *Legalizer) replace(v, with ir.Value) {
