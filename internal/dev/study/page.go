@@ -25,7 +25,7 @@ real link. The runtime and the constants are not counted. Instructions are those
 
 | Program | Runs |
 |---|---|
-| zlib | a round trip of some data |
+| zlib | a round trip of some data, whose buffers are too large for some small models |
 | lua | scripts with closures, errors, coroutines and formats, with a fixed seed for its hashes |
 | sqlite | joins, an index and an integrity check, in memory |
 | c++ | a log analyser that instantiates much of libstdc++. It is linked with glibc; where there is none it has imports, and does not run |
@@ -37,8 +37,8 @@ headers. As with ` + "`--exe`" + `, the linker chooses the small data, so there 
 const aboutModels = `
 ## Each model
 
-The cost is against the smallest model that links, relaxed. On the 68000 that is the large model itself, since each of these
-programs has over 32 KiB of code. Instructions are in millions; qemu has no H8.
+The cost is against the smallest model that links, relaxed. On the 68000 that is mostly the large model itself, since the
+others end near 32 KiB of code. Instructions are in millions; qemu has no H8.
 
 llc 22 and gcc 12 (3.4 for the H8) stand beside each model that they have. Theirs are the sizes of objects at ` + "`-O2`" + `, and
 gcc, which starts from the C, inlines much less than clang. "fails" means that a model does not link, or that a peer does not
@@ -96,7 +96,7 @@ func summary(tables []table) string {
 		}
 		if g.cpu != judge.M68k {
 			stock = append(stock, comparison{name, func(t table) (over, under figure) {
-				return t.find(name, "large").plain, t.find(name, "small").plain
+				return t.find(name, "large").plain, cmp.Or(t.find(name, "small").plain, t.find(name, "medium").plain)
 			}})
 		}
 		if g.hasShortCalls() {
@@ -106,7 +106,7 @@ func summary(tables []table) string {
 		}
 	}
 	return compare("Position independence", "The large model with PIC against fixed addresses, both relaxed.", tables, position) +
-		compare("Under a stock linker", "The large model against the small one, neither relaxed.", tables, stock) +
+		compare("Under a stock linker", "The large model against the smallest that links, neither relaxed.", tables, stock) +
 		compare("Ordering", "The large model, [ordered for reach](models.md#ordering-for-reach) against the given order.", tables, order)
 }
 
