@@ -63,6 +63,7 @@ func (j *job) runFrontEnd(fortran bool, in io.Reader, out io.Writer, args ...str
 			return err
 		}
 		flags = append(append(flags, "-fno-pic", "-nostdlibinc"), j.machineFlags()...)
+		flags = append(flags, j.gccMacros(languageIn(args))...)
 		flags = append(flags, "-idirafter", filepath.Join(headers, "c++"), "-idirafter", headers)
 	default:
 		flags = append(flags, j.pic...)

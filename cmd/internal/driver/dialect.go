@@ -103,8 +103,7 @@ func laterM68k(j *job, option string) []string {
 var mipsOptions = []gccOption{
 	{patterns: "-mips1 -march=mips1 -march=r[23][09]00 -march=[23]000 -march=r[23]k", honour: func(j *job, _ string) []string {
 		j.code.CPU = "mips1"
-		return slices.Concat(redefine("__mips", "1"), redefine("_MIPS_ISA", "_MIPS_ISA_MIPS1"),
-			redefine("_MIPS_ARCH", `"mips1"`), []string{"-U_MIPS_ARCH_MIPS2", "-D_MIPS_ARCH_MIPS1"})
+		return mipsLevelMacros("mips1")
 	}},
 	// These run the code of MIPS I.
 	{patterns: "-march=r4[0-7][05]0 -march=vr4[13]* -march=4300 -march=r5000 -march=vr5000",

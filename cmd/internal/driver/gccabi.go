@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +52,7 @@ func (j *job) abiFlags() (flags []string, remove func(), err error) {
 			err = runtime.WriteHeaders(headers)
 		}
 	}
+	flags = append(flags, "-idirafter", filepath.Join(headers, "abi", j.target.Name))
 	return append(flags, "-idirafter", filepath.Join(headers, "abi"), "-imacros", "cmodel_va_arg.h"), remove, err
 }
 
@@ -77,14 +77,6 @@ var macroWarnings = strings.Fields(`-Wno-parentheses -Wno-parentheses-equality -
 // mendsSource reports whether C and C++ must be looked at before clang may compile them.
 func (j *job) mendsSource() bool { return j.embedded && gccAttributes[j.target.Name] != nil }
 
-var mainWithOneParameter = regexp.MustCompile(`\w\s+main\s*\(\s*(\w+)[\w\s]*[\s*]\w+\s*\)`)
-
-// hasOwnKindOfMain reports whether main takes something other than argc, as an SDK's start-up code may have it.
-func hasOwnKindOfMain(text []byte) bool {
-	match := mainWithOneParameter.FindSubmatch(text)
-	return match != nil && string(match[1]) != "int"
-}
-
 // translateToIR returns the IR of a source, with gcc's types and attributes.
 func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	abi, language := gccABIs[j.target.Name], preprocessed[s.kind()]
@@ -96,11 +88,9 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if j.namedTriple != "" && language == "cpp-output" && hasOwnKindOfMain(text) {
-		// Only then does clang leave main's parameters alone.
-		lenient := *j
-		lenient.frontEnd = append([]string{"-ffreestanding"}, j.frontEnd...)
-		j = &lenient
+	j, manglesMain := j.suitMain(text, language)
+	if manglesMain {
+		defer func() { ir = unmangleMain(ir) }()
 	}
 	j = j.reserveForVariables(text)
 	respelled := respell(text, gccAttributes[j.target.Name])

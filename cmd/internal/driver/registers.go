@@ -30,7 +30,7 @@ func classifyRegister(t *models.Target, name string) (string, registerUse) {
 	var reservables, others string
 	switch t.Name {
 	case "m68k":
-		reservables = `^(a[2-5]|d[2-7])$`
+		reservables, others = `^(a[2-5]|d[2-7])$`, "sp a7"
 	case "powerpc":
 		if err == nil {
 			name = "r" + name

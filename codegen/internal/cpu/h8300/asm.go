@@ -3,6 +3,7 @@ package h8300
 // This file is gcc's dialect of inline assembly for the H8.
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/isel"
@@ -29,9 +30,15 @@ var asmSyntax = &isel.AsmSyntax{
 	Nop:           isa.Inst{Op: h8.NOP},
 }
 
+// stackPointerNames end with what clang makes of r7 and sp in an operand.
+var stackPointerNames = []string{"sp", "er7", "r7", "g7", "o6", "r14"}
+
 // namedRegister also takes g0 to g7, which is how clang, whose front end for
 // the SPARC makes the IR, passes on r0 to r7.
 func namedRegister(name string) isa.Reg {
+	if slices.Contains(stackPointerNames, name) {
+		return h8.SP
+	}
 	name = strings.TrimRight(name, "lh")
 	for _, prefix := range []string{"er", "r", "e", "g"} {
 		if digit, ok := strings.CutPrefix(name, prefix); ok && len(digit) == 1 && digit[0]-'0' <= byte(h8.FP-h8.ER0) {

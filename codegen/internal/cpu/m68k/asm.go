@@ -41,6 +41,9 @@ func asmRegisters(letter byte, t ir.Type) isa.RegSet {
 // claimRegister returns the register with a name, or zero.
 func (b *Backend) claimRegister(name string) isa.Reg {
 	name = "%" + strings.TrimPrefix(name, "%")
+	if name == "%sp" || name == "%a7" {
+		return mc.SP
+	}
 	for r := range anyRegs.All {
 		if mc.CPU.Regs[r].Name == name || r == mc.FP && name == "%fp" {
 			b.claimed |= r.Set()
