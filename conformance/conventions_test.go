@@ -191,6 +191,29 @@ func TestUnlikeTypesStopTheLink(t *testing.T) {
 	b.fails([]string{"--runtime", b.cc("builtin", rounds, "-O2"), gnu}, "_floor")
 }
 
+func TestOtherConventionsOfGCCStopTheLink(t *testing.T) {
+	const half = "%[1]s half(%[1]s x) { return x / 2; }"
+	const halves = "%[1]s half(%[1]s); int main(void) { return half(84); }"
+	m68k, ppc := newWorkbench(t, judge.M68k), newWorkbench(t, judge.PowerPC)
+	for _, c := range []struct {
+		workbench
+		kind, flag, cure string
+	}{{m68k, "double", "-m68881", "-msoft-float"}, {ppc, "long double", "-mlong-double-64", "-mlong-double-128"}} {
+		caller := c.cc("caller", fmt.Sprintf(halves, c.kind), "")
+		source := c.write("other.c", fmt.Sprintf(half, c.kind))
+		judge.Run(t, c.cpu.Prefix+"gcc", "-fno-pic", c.flag, "-c", source, "-o", c.path("other.o"))
+		c.fails([]string{"--runtime", caller, c.path("other.o")}, "half", c.cure)
+		c.quietlyExits(42, "--runtime", caller, c.gcc("gnu", fmt.Sprintf(half, c.kind), ""))
+	}
+
+	const record = "struct s { int a[3]; } get(void);"
+	caller := m68k.cc("caller", record+"int main(void) { return get().a[2]; }", "")
+	callee := m68k.gcc("gnu", record+"struct s get(void) { return (struct s){{0, 0, 42}}; }", "")
+	m68k.quietlyExits(42, "--runtime", caller, callee)
+	judge.Run(t, judge.M68k.Prefix+"objcopy", "-R", ".note.GNU-stack", callee)
+	m68k.fails([]string{"--runtime", caller, callee}, "get", "in a0 for a bare machine's gcc")
+}
+
 func TestFlexibleStructuresStopTheLink(t *testing.T) {
 	const record = "struct text { int n; char letters[]; }; int length(struct text);"
 	const caller, callee = record + "struct text t = {42}; int main(void) { return length(t); }",

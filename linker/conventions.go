@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/cmodelgen/cmodel/internal/object/calltab"
@@ -33,10 +34,20 @@ type party struct {
 	maker  maker
 	table  calltab.Table
 	object *obj.Object
+	// unlike are the traits that it would not share with an object of cmodel's.
+	unlike func() calltab.Traits
 }
 
-func partyOf(o *obj.Object) *party {
-	p := &party{name: o.Name, object: o}
+// unlikeAnyGCC are those that no other compiler's object can be relied on to share.
+const unlikeAnyGCC = calltab.Double | calltab.LongDouble | calltab.ClassResult | calltab.Flexible
+
+func partyOf(pr *resolve.Program, o *obj.Object) *party {
+	p := &party{name: o.Name, object: o, unlike: sync.OnceValue(func() calltab.Traits {
+		if pr.CPU.PassesOtherwise == nil || o.File == nil || pr.CPUOptions.AllowMismatch {
+			return unlikeAnyGCC
+		}
+		return unlikeAnyGCC | pr.CPU.PassesOtherwise(o)
+	})}
 	if options := o.Find(sitetab.OptionsSection); options != nil {
 		p.maker = thisConvention
 		if sitetab.HasFirstConvention(options.Data) {
@@ -54,7 +65,7 @@ func checkConventions(pr *resolve.Program) error {
 	const maxErrors = 20
 	parties, notable := make(map[*obj.Object]*party, len(pr.Objects)), false
 	for _, o := range pr.Objects {
-		p := partyOf(o)
+		p := partyOf(pr, o)
 		parties[o], notable = p, notable || p.table != nil || p.maker == firstConvention
 	}
 	var causes []error
@@ -68,8 +79,9 @@ func checkConventions(pr *resolve.Program) error {
 				continue
 			}
 			callee := parties[sym.Object]
-			if callee == nil {
-				callee = &party{name: sym.Object.Name} // a shared library
+			if callee == nil { // a shared library
+				callee = partyOf(pr, sym.Object)
+				callee.maker, callee.table, parties[sym.Object] = otherCompiler, nil, callee
 			}
 			if fault := disagreement(caller, callee, sym.Name, pr.CPU.Name); fault != nil {
 				causes = append(causes, fault)
@@ -90,7 +102,7 @@ var changed = []struct {
 	{calltab.PassesValue | calltab.TakesValue, "takes a structure among its unnamed arguments"},
 }
 
-// unlikeGCC describes the traits that no other compiler's object can be relied on to share.
+// unlikeGCC describes the traits that another compiler's object may not share.
 var unlikeGCC = []struct {
 	trait      calltab.Traits
 	what, cure string
@@ -103,6 +115,12 @@ var unlikeGCC = []struct {
 		"compile %s with cmodel"},
 	{calltab.Flexible, "takes or returns a small structure with a flexible array, in memory for clang's IR " +
 		"and in registers for gcc", "pass its address, or compile %s with cmodel"},
+	{calltab.FloatResult, "returns a floating-point number, in d0 for cmodel and in fp0 for code that uses an FPU",
+		"compile %s with -msoft-float"},
+	{calltab.AddressedResult, "returns a structure, whose address is in a1 for cmodel and in a0 for a bare machine's gcc",
+		"compile %s with cmodel"},
+	{calltab.DoubleDouble, "takes or returns a long double, which is a pair of doubles for cmodel and not for that object",
+		"use double, or compile %s with -mlong-double-128"},
 }
 
 func disagreement(caller, callee *party, symbol, target string) *obj.Error {
@@ -112,6 +130,9 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 	}
 	if (caller.maker == otherCompiler) != (callee.maker == otherCompiler) && caller.formatsDouble(target, symbol) {
 		calls |= calltab.Double
+	}
+	if target == "m68k" && caller.maker != otherCompiler && floatHelper.MatchString(symbol) {
+		calls |= calltab.FloatResult
 	}
 	fail := func(culprit *party, what, cure string) *obj.Error {
 		message := fmt.Sprintf("%s cannot call %s in %s: it %s; %s", caller.name, symbol, callee.name, what,
@@ -128,7 +149,7 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 			}
 		}
 		for _, u := range unlikeGCC {
-			if p.maker == otherCompiler && (calls|defines)&u.trait != 0 {
+			if p.maker == otherCompiler && (calls|defines)&u.trait != 0 && p.unlike()&u.trait != 0 {
 				return fail(p, u.what, u.cure)
 			}
 		}
@@ -150,6 +171,7 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 }
 
 var (
+	floatHelper      = regexp.MustCompile(`^__((add|sub|mul|div|neg|powi|extendsf|truncdf)[sd]f[23]|float\w+[sd]f)$`)
 	complexHelpers   = strings.Fields("__mulsc3 __divsc3 __muldc3 __divdc3 __multc3 __divtc3")
 	complexFunctions = strings.Fields(`cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag
 		clog clog10 conj cpow cproj creal csin csinh csqrt ctan ctanh`)

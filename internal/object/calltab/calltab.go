@@ -40,6 +40,12 @@ const (
 	TakesAddress
 	// Flexible is a small structure that clang passes in memory for the sake of its flexible array.
 	Flexible
+	// FloatResult is a floating-point result in general registers, where code for an FPU has it in that.
+	FloatResult
+	// AddressedResult is a result in memory, for whose address the gccs of a CPU differ in the register.
+	AddressedResult
+	// DoubleDouble is a long double of two doubles, where some gccs have one.
+	DoubleDouble
 )
 
 // A Table maps the names of symbols to their traits.

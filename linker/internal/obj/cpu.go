@@ -5,6 +5,7 @@ import (
 
 	"debug/elf"
 
+	"github.com/cmodelgen/cmodel/internal/object/calltab"
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/models"
@@ -17,6 +18,8 @@ type CPU struct {
 	BFDNames   []string // as OUTPUT_FORMAT and --oformat do
 	// Accepts, if set, tells CPUs of one Machine and Format apart by an object's e_flags.
 	Accepts func(flags uint32) bool
+	// PassesOtherwise, if set, says what another compiler's object does not pass as the CPU's usual gcc does.
+	PassesOtherwise func(*Object) calltab.Traits
 	// CompleteAddends, if set, finishes relocations that keep their addends in the
 	// section. Each has been given what its own field holds. It runs in parallel.
 	CompleteAddends func(s *Section, relocs []Reloc) error

@@ -17,7 +17,7 @@ var convention = prepare.Convention{
 		return prepare.AsWritten
 	},
 	ClangTakesAddress: true,
-	Unlike:            calltab.LongDouble,
+	Unlike:            calltab.LongDouble | calltab.FloatResult | calltab.AddressedResult,
 }
 
 // The 68000 has no cache, but its code also runs on CPUs that do.

@@ -5,6 +5,7 @@ package powerpc
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/prepare"
+	"github.com/cmodelgen/cmodel/internal/object/calltab"
 )
 
 // largestVector is the most bytes of a vector that go in general registers.
@@ -12,6 +13,7 @@ const largestVector = 8
 
 var convention = prepare.Convention{
 	ListsByAddress: true,
+	Unlike:         calltab.DoubleDouble,
 	Tail:           prepare.TailRegisters{General: argumentRegs},
 	Pass: func(part ir.Part, _ bool) prepare.Passing {
 		switch {

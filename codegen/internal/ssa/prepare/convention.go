@@ -23,7 +23,7 @@ type Convention struct {
 	ClangTakesAddress bool
 	// ListsByAddress says that a va_list is a structure, and so is passed by its address.
 	ListsByAddress bool
-	// Unlike lists the types that differ from gcc's, of Double and LongDouble.
+	// Unlike lists the traits in which some gcc differs, for the linker to check.
 	Unlike calltab.Traits
 	// FlexibleInRegisters is the size up to which gcc keeps in registers a structure
 	// with a flexible array, which clang always puts in memory.

@@ -42,6 +42,14 @@ func (c *Convention) partTraits(part *ir.Part, isResult bool) (t calltab.Traits)
 	if part.Source.Elem() == ir.F64 || part.Flags&ir.HoldsDouble != 0 {
 		t = c.Unlike & calltab.Double
 	}
+	switch {
+	case part.Source == ir.DoubleDouble:
+		t |= c.Unlike & calltab.DoubleDouble
+	case isResult && (part.Source == ir.F32 || part.Source == ir.F64):
+		t |= c.Unlike & calltab.FloatResult
+	case part.Flags&ir.StructRet != 0 && c.passing(part, true) == AsWritten:
+		t |= c.Unlike & calltab.AddressedResult
+	}
 	if part.Flags&ir.Flexible != 0 && part.Size > 0 && part.Size <= c.FlexibleInRegisters {
 		t |= calltab.Flexible
 	}

@@ -28,6 +28,8 @@ func Target() *cpu.Target {
 			ImageBase:  0x80000000,
 			PageSize:   0x2000,
 
+			PassesOtherwise: passesOtherwise,
+
 			GOT:    obj.GOT{Reserved: 1, Reach: 1 << 15},
 			Loader: obj.LoaderRelocs{Relative: mc.RelRelative},
 		},

@@ -7,6 +7,7 @@ import (
 	"debug/elf"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/object/calltab"
 	"github.com/cmodelgen/cmodel/internal/object/leb128"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/resolve"
@@ -16,6 +17,14 @@ import (
 var floatChoices = [...][4]string{
 	{1: "-mhard-float", 2: "-msoft-float", 3: "-msingle-float"},
 	{1: "-mlong-double-128", 2: "-mlong-double-64", 3: "-mabi=ieeelongdouble"},
+}
+
+func passesOtherwise(o *obj.Object) calltab.Traits {
+	const pairOfDoubles = 1
+	if floatABI(o)>>2&3 > pairOfDoubles {
+		return calltab.DoubleDouble
+	}
+	return 0
 }
 
 func checkFloats(pr *resolve.Program) error {

@@ -49,6 +49,7 @@ func Target() *cpu.Target {
 			BaseSymbol: baseSymbol,
 
 			SecondBaseSymbol: constantsSymbol,
+			PassesOtherwise:  passesOtherwise,
 
 			GOT: obj.GOT{Reserved: 3, Reach: shortReach},
 			PLT: &obj.PLT{
