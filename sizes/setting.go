@@ -87,9 +87,12 @@ func (p *Program) newRow(code codegen.Options) (Row, error) {
 	add(code.LargeDataGOT, "-mlarge-data=got")
 	// Only --exe makes auto the default, and the flags must serve -c too.
 	add(code.SmallData != nil || hasSmallData(p.target(), o), smallDataFlag+s.SmallData)
-	add(code.Level != codegen.O2, "-O"+s.Level)
+	// The flags for sources go to cmodel-cc, whose defaults are -O0 and the system's library.
+	hasSources := p.ModulesAt != nil
+	add(code.Level != codegen.O2 || hasSources, "-O"+s.Level)
 	add(code.NoRelax, "-mno-relax")
 	add(p.Libc == cmodel.SystemLibc, "--libc=system")
+	add(p.Libc == cmodel.EmbeddedLibc && hasSources, "--libc=embedded")
 	s.Flags = strings.Join(flags, " ")
 	return Row{Setting: s, program: p}, err
 }

@@ -20,6 +20,7 @@ type Program struct {
 	// Modules must not be empty.
 	Modules []*codegen.Module
 	// ModulesAt, if it has a level, replaces Modules there: a front end's IR depends on the level too.
+	// If it is not nil, each row's flags suit cmodel-cc too.
 	ModulesAt map[codegen.Level][]*codegen.Module
 	// Others are objects and archives, which are linked as they are.
 	Others []linker.Input

@@ -60,6 +60,10 @@ func (j *job) assemblerFlags() (flags []string) {
 
 func (j *job) assemblerOptions() asmout.AssemblerOptions {
 	o := asmout.AssemblerOptions{Flags: j.assemblerFlags(), ReadFile: os.ReadFile}
+	if j.isLaterM68k {
+		// A later CPU runs all that our assembler takes. Only GNU as needs to hear of it.
+		o.Flags = slices.DeleteFunc(o.Flags, func(flag string) bool { return hasPrefixIn(flag, "-m68 -mcpu32") })
+	}
 	if !j.has("-w") {
 		o.Warn = j.Warn
 	}

@@ -52,6 +52,8 @@ type job struct {
 	code        codegen.Options
 	// embedded asks for cmodel's runtime in place of glibc.
 	embedded bool
+	// needsGlibc says that the runtime may not stand in for it.
+	needsGlibc bool
 
 	// frontEnd are the flags for clang or flang, and pic those of them that
 	// only a program with glibc passes on.

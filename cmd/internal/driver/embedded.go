@@ -5,6 +5,7 @@ package driver
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,9 @@ func (j *job) linkerArgs() ([]string, error) {
 			}
 		}
 	}
+	for _, option := range librariesOfScripts(args) {
+		parts[runtimeLibraries[option]] = parts[runtimeLibraries[option]] || !j.bringsLibrary(option)
+	}
 	switch {
 	case slices.Contains(j.linking, "-r"): // the final link adds the runtime
 	case standard:
@@ -59,6 +63,29 @@ func (j *job) linkerArgs() ([]string, error) {
 		args = append(args, "--runtime=helpers")
 	}
 	return args, nil
+}
+
+var scriptInputs = regexp.MustCompile(`\b(?:GROUP|INPUT)\s*\(([^()]*)\)`)
+
+// librariesOfScripts returns those of the runtime's libraries that the scripts among the linker's arguments ask for.
+func librariesOfScripts(args []string) (options []string) {
+	for i, arg := range args {
+		name, isScript := strings.CutPrefix(strings.Replace(arg, "--script=", "-T", 1), "-T")
+		if name == "" && i+1 < len(args) {
+			name = args[i+1]
+		}
+		if !isScript {
+			continue
+		}
+		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+			continue // a pipe can be read only once
+		}
+		text, _ := os.ReadFile(name) // the linker will say why
+		for _, list := range scriptInputs.FindAllSubmatch(text, -1) {
+			options = append(options, strings.Fields(strings.ReplaceAll(string(list[1]), ",", " "))...)
+		}
+	}
+	return slices.DeleteFunc(options, func(option string) bool { return runtimeLibraries[option] == "" })
 }
 
 // bringsLibrary reports whether a folder of -L has the C library that an option such as -lc names.

@@ -63,6 +63,9 @@ func (j *job) chooseMachine() (err error) {
 		return cli.Usagef("%v", err)
 	}
 	j.embedded = j.embedded || j.toolchain().glibc == "" || j.isBare()
+	if j.embedded && j.needsGlibc {
+		return cli.Usagef("--libc=system needs glibc, and this program for %s gets the embedded runtime", j.triple)
+	}
 	j.code.EABI = j.isEABI()
 	return j.speakGCC()
 }

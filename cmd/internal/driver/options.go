@@ -48,6 +48,11 @@ func (j *job) ownOptions() []cli.Option {
 			return nil
 		}},
 		{Names: "--runtime", Help: "use cmodel's runtime and headers, also where there is a glibc", Set: cli.Store(&j.embedded, true)},
+		{Names: "--libc", Arg: "KIND", Help: "embedded, which is --runtime, or system, as cmodelsize advises them",
+			Set: func(kind string) error {
+				j.needsGlibc = kind == "system"
+				return cli.Choice(&j.embedded, map[string]bool{"embedded": true, "system": false})(kind)
+			}},
 	}
 }
 

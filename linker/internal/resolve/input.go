@@ -138,7 +138,10 @@ func (pr *Program) addInput(in ldflags.Input, src *load.Source, s *script.Script
 	case ldflags.JustSymbols:
 		return pr.addJustSymbols(in.Name)
 	case ldflags.Library:
-		if src, err = pr.findLibrary(in.Name, in.Static || pr.Relocatable); err != nil {
+		src, err = pr.findLibrary(in.Name, in.Static || pr.Relocatable)
+		if err != nil && pr.runtimeStandsFor(in.Name) {
+			return nil
+		} else if err != nil {
 			return err
 		}
 	default:

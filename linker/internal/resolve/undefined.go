@@ -143,10 +143,15 @@ func (pr *Program) Suggest(sym *obj.Symbol) string {
 	return ""
 }
 
+// runtimeStandsFor reports whether the link has the runtime, and that serves for -lNAME.
+func (pr *Program) runtimeStandsFor(name string) bool {
+	return pr.Missing != nil && (name == "c" || name == "m" || name == "gcc")
+}
+
 // usualLibraryFor looks in the libraries that people most often forget.
 func (pr *Program) usualLibraryFor(sym *obj.Symbol) string {
 	for _, name := range []string{"c", "m", "stdc++", "atomic", "gomp", "gcc"} {
-		if pr.Missing != nil && (name == "c" || name == "m" || name == "gcc") { // The runtime stands for these.
+		if pr.runtimeStandsFor(name) {
 			continue
 		}
 		src, err := pr.findLibrary(name, true)
