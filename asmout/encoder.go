@@ -419,7 +419,8 @@ func (e *Encoder) finish() *Fragment {
 func (e *Encoder) relocations() []reloc {
 	if e.w.dialect.ImplicitAddends {
 		// An upper half finds the rest of its addend in the relocation that follows it.
-		slices.SortStableFunc(e.fixups, func(a, b fixup) int { return a.member.Site() - b.member.Site() })
+		// That goes by the parts of a site, since a delay slot may hold the first part behind the others.
+		slices.SortStableFunc(e.fixups, func(a, b fixup) int { return int(a.member) - int(b.member) })
 	}
 	e.relocs = e.relocs[:0]
 	for i := range e.fixups {
