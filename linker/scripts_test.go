@@ -87,6 +87,17 @@ func TestUnallocatedSectionsHaveAddresses(t *testing.T) {
 	}
 }
 
+func TestARegionHoldsItsLengthAndNoMore(t *testing.T) {
+	object := assembled(t, judge.M68k, "a.o", smallProgram)
+	script := func(rom, ram int) linker.Options {
+		return withScript(t, fmt.Sprintf(`MEMORY { rom : ORIGIN = 0x1000, LENGTH = %d  ram : ORIGIN = 0x8000, LENGTH = %d }
+			SECTIONS { .text : { *(.text) } > rom  .data : { *(.data) } > ram AT> rom }`, rom, ram))
+	}
+	link(t, script(12, 4), object)
+	assert.Contains(t, failure(t, script(11, 4), object).Message, "region rom is full: it overflowed by 1 byte")
+	assert.Contains(t, failure(t, script(12, 3), object).Message, "region ram is full: it overflowed by 1 byte")
+}
+
 func TestStatedSegmentFollowsLoadAddresses(t *testing.T) {
 	opts := withScript(t, `PHDRS { all PT_LOAD; }
 		SECTIONS { .text 0x8000 : { *(.text) } .data 0x100000 : AT(0x8008) { *(.data) } :all }`)
@@ -113,6 +124,26 @@ func TestStrayCharacters(t *testing.T) {
 		cause := failure(t, script(stray), object)
 		assert.Equal(t, [2]int{2, 13}, [2]int{cause.Line, cause.Column})
 		assert.Contains(t, cause.Message, name)
+	}
+}
+
+func TestCommentsEndWithAnyKindOfLine(t *testing.T) {
+	object := assembled(t, judge.AArch64, "a.o", ".globl a, b\na: ret\n.section .text.b\nb: ret")
+	for flag, text := range map[string]string{
+		"--script":               "# one\nc = 1; # two\nd = 2;\n",
+		"--version-script":       "# one\n{ global: a; # two\nlocal: *; };\n",
+		"--symbol-ordering-file": "# one\nb # two\na\n",
+		"--retain-symbols-file":  "# one\nb # two\n",
+	} {
+		output := func(text string) []byte {
+			result, _ := link(t, linker.Options{Args: []string{"-shared", flag, judge.WriteFile(t, "text", text)}}, object)
+			return result.Output
+		}
+		want := output(text)
+		assert.False(t, bytes.Equal(want, output("# one")), flag)
+		for _, end := range []string{"\r\n", "\r"} {
+			assert.True(t, bytes.Equal(want, output(strings.ReplaceAll(text, "\n", end))), "%s with %q", flag, end)
+		}
 	}
 }
 

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
+	"github.com/cmodelgen/cmodel/linker/internal/script"
 )
 
 // ReadNames returns the words of a file that lists symbols. A # starts a comment.
 func (bd *Bindings) ReadNames(path string) (names []string, err error) {
 	text, err := bd.ReadText(path)
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(script.PlainText(text)) {
 		line, _, _ = strings.Cut(line, "#")
 		names = append(names, strings.Fields(line)...)
 	}

@@ -23,7 +23,15 @@ type scanner struct {
 }
 
 func newScanner(file, text string) scanner {
-	return scanner{file: file, text: strings.TrimPrefix(text, "\ufeff"), line: 1}
+	return scanner{file: file, text: PlainText(text), line: 1}
+}
+
+// PlainText drops a byte-order mark, and gives lines that end in CR alone an LF, at which a comment ends.
+func PlainText(text string) string {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	return strings.TrimPrefix(text, "\ufeff")
 }
 
 // fail ends the parse; guard turns it into an error.
