@@ -84,6 +84,13 @@ func TestOtherKindsOfFileAreNamed(t *testing.T) {
 	}
 }
 
+func TestUnseenCharactersAreNamed(t *testing.T) {
+	for stray, want := range map[string]string{"\u00a0": "U+00A0", "\u200b": "U+200B", "\x1b[32m": "U+001B"} {
+		_, _, err := load(t, "@g ="+stray+"global i8 0")
+		assert.ErrorContains(t, err, want)
+	}
+}
+
 func TestTheWayAFileIsSavedDoesNotMatter(t *testing.T) {
 	text := features(t)
 	want, wantCode := mustLoad(t, text)

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
@@ -214,6 +215,9 @@ func (s *scanner) fail(format string, args ...any) { build.FailAt(s.pos(), forma
 func (s *scanner) expected(what string) {
 	if s.at >= len(s.src) {
 		s.fail("expected %s, but the file ends: is it cut short?", what)
+	}
+	if r, _ := utf8.DecodeRuneInString(s.src[s.at:]); !unicode.IsPrint(r) && !strings.ContainsRune("\t\r\n", r) {
+		s.fail("expected %s, found the unseen character %U: delete it, or type a plain space", what, r)
 	}
 	s.fail("expected %s, found '%s'", what, s.token())
 }
