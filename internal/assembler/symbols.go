@@ -158,8 +158,8 @@ func (a *assembler) valueOf(name string) value {
 
 func (a *assembler) formula(text string) value {
 	a.charge(len(text), 1)
-	if a.depth++; a.depth > maxNesting {
-		exceed("symbols of .eqv are defined by each other more than %d deep", maxNesting)
+	if a.depth++; a.depth > maxDepth {
+		exceed("symbols of .eqv are defined by each other more than %d deep", maxDepth)
 	}
 	s := &scanner{Text: text}
 	v := a.binary(s, 0)

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -116,6 +117,16 @@ func TestResponseFiles(t *testing.T) {
 		_, err := ExpandResponseFiles([]string{"@" + name})
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestAThousandResponseFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("one", []byte("word"), DataFile))
+	words, err := ExpandResponseFiles(slices.Repeat([]string{"@one"}, 1000))
+	require.NoError(t, err)
+	assert.Len(t, words, 1000)
+	_, err = ExpandResponseFiles(slices.Repeat([]string{"@one"}, 1001))
+	assert.ErrorContains(t, err, "more than 1000 response files")
 }
 
 func assertOnlyOutput(t *testing.T, want string) {

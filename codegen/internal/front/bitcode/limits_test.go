@@ -4,6 +4,8 @@ package bitcode
 
 import (
 	"encoding/binary"
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -129,6 +131,31 @@ func TestSharedConstantsWithinTheAllowance(t *testing.T) {
 	for _, data := range [][]byte{doublingSums(16), doublingArrays(16)} {
 		_, err := load(t, data)
 		assert.NoError(t, err)
+	}
+}
+
+func TestLimitsOfRecords(t *testing.T) {
+	attributes := func(n int) []byte {
+		const groupRecord = 3
+		operands := slices.Concat([]uint64{1, functionSlot}, slices.Repeat([]uint64{stringAttribute, 'k', 0}, n))
+		return written(func(w *writer) { w.block(attributeGroupBlock, func() { w.record(groupRecord, operands...) }) })
+	}
+	operands := func(n int) []byte {
+		return written(func(w *writer) {
+			w.bits(unabbreviatedRecord, w.width)
+			w.vbr(moduleSourceFilename, 6)
+			w.vbr(uint64(n), 6)
+			// Zero bytes are zero operands, wherever those start.
+			zeros := 6 * n / 8
+			w.data, w.at = append(w.data, make([]byte, zeros)...), w.at+8*zeros
+			w.bits(0, 6*n%8)
+		})
+	}
+	for limit, file := range map[int]func(int) []byte{1 << 12: attributes, 1 << 24: operands} {
+		_, err := load(t, file(limit))
+		assert.NoError(t, err)
+		_, err = load(t, file(limit+1))
+		assert.ErrorContains(t, err, fmt.Sprint("at most ", limit))
 	}
 }
 
