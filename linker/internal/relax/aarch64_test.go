@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,6 +70,18 @@ func TestEachRungEndsWhereItsReachDoes(t *testing.T) {
 			args := []string{fmt.Sprintf("-Ttext=%#x", start), fmt.Sprintf("--defsym=v=%#x", start+distance)}
 			assert.Equal(t, want, linkedAs(mustLink(t, "", args, m.write(asmout.Object)).Sites[0]), "%s at %d", c.ladder, distance)
 		}
+	}
+}
+
+func TestAScaledOffsetNeedsAnAlignedAddend(t *testing.T) {
+	for addend, want := range map[int64]string{4: "adrp", 5: "far", 6: "far"} {
+		m := newModule(t, "aarch64")
+		number := slices.IndexFunc(m.target.Ladders, func(l *models.Ladder) bool { return l != nil && l.Name == "load or store" })
+		ladder := m.target.Ladders[number]
+		ref := ladder.Example
+		ref.Target, ref.Imm = m.add(isa.Symbol{Name: "v", Defined: true, Size: 16, Align: 16}), addend
+		m.function(isa.Symbol{Name: "_start"}).site(number, len(ladder.Forms)-1, ref, nil)
+		assert.Equal(t, want, linkedAs(mustLink(t, "", nil, m.write(asmout.Object)).Sites[0]), addend)
 	}
 }
 

@@ -112,7 +112,8 @@ func (f *function) refer(name string, to isa.Target, gap func(part int) int) {
 
 type linked struct {
 	*linker.Result
-	Sites []survey.Site
+	Sites    []survey.Site
+	warnings string
 }
 
 // link checks each site of the result, and takes a script if there is one.
@@ -126,13 +127,17 @@ func link(t testing.TB, script string, args []string, objects ...[]byte) (*linke
 	}
 	opts, found := linker.Options{Args: args}, new(survey.Link)
 	private.Of(&opts).Survey = found
+	var warnings string
+	opts.Warn = func(text string) { warnings += text + "\n" }
 	result, err := linker.Link(t.Context(), inputs, opts)
-	return &linked{result, found.Sites}, err
+	return &linked{result, found.Sites, warnings}, err
 }
 
+// mustLink wants the first attempt to succeed, since the second would hide a form that does not reach.
 func mustLink(t testing.TB, script string, args []string, objects ...[]byte) *linked {
 	result, err := link(t, script, args, objects...)
 	require.NoError(t, err)
+	require.NotContains(t, result.warnings, "linked without relaxation")
 	return result
 }
 
