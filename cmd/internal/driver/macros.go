@@ -31,8 +31,7 @@ func (j *job) mipsMacros() []string {
 			arch = flag[len("-"):]
 		}
 	}
-	flags := slices.Concat(mipsLevelMacros(arch), redefine("__REGISTER_PREFIX__", "$"),
-		[]string{"-D_R3000", "-D__R3000", "-D__R3000__"})
+	flags := append(mipsLevelMacros(arch), "-D_R3000", "-D__R3000", "-D__R3000__")
 	if !j.has("-mfpxx") && !j.has("-mfp64") {
 		flags = append(flags, redefine("__mips_fpr", "32")...)
 	}
