@@ -135,11 +135,18 @@ func TestX86LargeModelRelaxesToSmall(t *testing.T) {
 		d.says(d.link("--print-relax", "--unresolved-symbols=ignore-all", "-e", "main", large).Stdout, "keeping r10 and r11")
 		d.prints(want, output, large, "-Wl,--no-relax")
 	}
-	size := func(model string) uint64 {
+	mnemonics := func(model string) (names []string) {
 		d.prints(want, "-pie", d.positioned(model, strings.Replace(source.String(), "pad[16]", "pad[32]", 1), "-fPIE", "-mcmodel="+model))
-		return d.symbol("busy").Size
+		listing := judge.Run(t, "objdump", "--no-show-raw-insn", "--disassemble=busy", d.program())
+		for line := range strings.Lines(listing) {
+			if _, inst, ok := strings.Cut(line, ":\t"); ok && !strings.Contains(inst, "nop") && !strings.HasPrefix(inst, "xchg") {
+				names = append(names, strings.Fields(inst)[0])
+			}
+		}
+		require.Greater(t, len(names), 8*values)
+		return names
 	}
-	assert.InDelta(t, size("small"), size("large"), 4, "only the frame may differ")
+	assert.ElementsMatch(t, mnemonics("small"), mnemonics("large"), "only the frame's offsets and the padding may differ")
 }
 
 func TestX86KernelModel(t *testing.T) {
