@@ -67,8 +67,18 @@ func (s setting) try(tools *toolchain.Tools, tr trial, dir string) (outcome, err
 	if err != nil {
 		return outcome{}, err
 	}
-	if err := judge.Do(plan...); err != nil {
-		return s.diagnose(err, modules)
+	for _, command := range plan {
+		result, err := command.Run()
+		if err == nil && result.Status != 0 {
+			err = &judge.ExitError{Command: command, Result: result}
+		}
+		if err != nil {
+			return s.diagnose(err, modules)
+		}
+		// The linker's second attempt would hide a form that does not reach.
+		if !s.tight && strings.Contains(result.Stderr, "linked without relaxation") {
+			return outcome{broken, "the relaxed link failed", script(plan) + head(result.Stderr)}, nil
+		}
 	}
 	if s.inspect != nil {
 		if err := s.inspect(program); err != nil {
