@@ -18,14 +18,19 @@ import (
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 )
 
-// Each file of testdata/texts is for the CPU in its name, or for all. Its first line may give options.
+// isFor reports whether a file of testdata/texts has the CPU in its name, or is for all.
+func isFor(cpu *judge.CPU, file string) bool {
+	family, _, _ := strings.Cut(filepath.Base(file), "-")
+	return family == "all" || strings.HasPrefix(cpu.Name, family)
+}
+
+// A file's first line may give options.
 func TestTextsGiveTheObjectOfGNUAs(t *testing.T) {
 	files, err := filepath.Glob("testdata/texts/*.s")
 	require.NoError(t, err)
 	judge.EachCPU(t, func(t *testing.T, cpu *judge.CPU) {
 		for _, file := range files {
-			if family, _, _ := strings.Cut(filepath.Base(file), "-"); family != "all" &&
-				!strings.HasPrefix(cpu.Name, family) {
+			if !isFor(cpu, file) {
 				continue
 			}
 			if strings.HasPrefix(cpu.Name, "h8") && strings.HasSuffix(file, "all-data.s") {
@@ -190,9 +195,13 @@ func TestLineTables(t *testing.T) {
 
 func FuzzAssemble(f *testing.F) {
 	files, _ := filepath.Glob("testdata/texts/*.s")
-	for i, file := range files {
+	for _, file := range files {
 		text, _ := os.ReadFile(file)
-		f.Add(uint8(i), string(text))
+		for i, cpu := range judge.CPUs {
+			if isFor(cpu, file) {
+				f.Add(uint8(i), string(text))
+			}
+		}
 	}
 	f.Fuzz(func(t *testing.T, cpu uint8, text string) {
 		opts := optionsFor(t, judge.CPUs[int(cpu)%len(judge.CPUs)])
