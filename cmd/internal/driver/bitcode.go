@@ -1,6 +1,6 @@
 package driver
 
-// Bitcode is quicker than text for the front end to write, and for cmodel to read.
+// Bitcode is quicker than text for the front end to write.
 
 import (
 	"bytes"
