@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -188,6 +190,9 @@ define void @unused() {
 
 // A workspace is reused, so a longer function allocates no more often.
 func TestInstructionsAllocateNothing(t *testing.T) {
+	if build, _ := debug.ReadBuildInfo(); slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the race detector allocates")
+	}
 	module := func(length int) []byte {
 		text := []byte("@g = global i32 0\ndeclare i32 @h(i32)\n")
 		for f := range 20 {
