@@ -150,3 +150,15 @@ type Unsupported struct {
 }
 
 func (u *Unsupported) Error() string { return u.Message }
+
+// Imported returns the name of the function that a call in f names, if the module only declares it, and else "".
+func (m *Module) Imported(f *Func, call *Inst) string {
+	callee := &f.Insts[f.Args(call)[0]]
+	if callee.Op != Addr || callee.Target().Kind() != isa.SymbolTarget {
+		return ""
+	}
+	if sym := &m.Symbols[callee.Target().Index()]; !sym.Defined {
+		return sym.Name
+	}
+	return ""
+}

@@ -22,14 +22,8 @@ func formatOf(m *ir.Module, f *ir.Func, in *ir.Inst) (at int, ok bool) {
 	if in.Op != ir.Call {
 		return 0, false
 	}
-	args := f.Args(in)
-	callee := &f.Insts[args[0]]
-	if callee.Op != ir.Addr || callee.Target().Kind() != isa.SymbolTarget {
-		return 0, false
-	}
-	sym := &m.Symbols[callee.Target().Index()]
-	at, ok = formatAt[sym.Name]
-	return at, ok && !sym.Defined && len(args[1:]) > at+1
+	at, ok = formatAt[m.Imported(f, in)]
+	return at, ok && len(f.Args(in)[1:]) > at+1
 }
 
 // HidesFormat reports whether f passes a format that only optimising could show to be constant.

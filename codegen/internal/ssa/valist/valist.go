@@ -123,17 +123,8 @@ func (c *fitter) fit(insts []ir.Value, v ir.Value) ([]ir.Value, error) {
 
 // listArgument returns the position of the list among the operands of a call of the library.
 func (c *fitter) listArgument(call *ir.Inst) (at int, ok bool) {
-	args := c.f.Args(call)
-	callee := &c.f.Insts[args[0]]
-	if callee.Op != ir.Addr || callee.Target().Kind() != isa.SymbolTarget {
-		return 0, false
-	}
-	sym := &c.m.Symbols[callee.Target().Index()]
-	if sym.Defined {
-		return 0, false
-	}
-	at, ok = listAt[sym.Name]
-	return 1 + at, ok && 1+at < len(args)
+	at, ok = listAt[c.m.Imported(c.f, call)]
+	return 1 + at, ok && 1+at < len(c.f.Args(call))
 }
 
 // isAddress tells the address of a list from its value. For one that comes from elsewhere, the module's triple does.
