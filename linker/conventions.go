@@ -131,7 +131,7 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 	if (caller.maker == otherCompiler) != (callee.maker == otherCompiler) && caller.formatsDouble(target, symbol) {
 		calls |= calltab.Double
 	}
-	if target == "m68k" && caller.maker != otherCompiler && floatHelper.MatchString(symbol) {
+	if target == "m68k" && caller.maker != otherCompiler && isFloatHelper(symbol) {
 		calls |= calltab.FloatResult
 	}
 	fail := func(culprit *party, what, cure string) *obj.Error {
@@ -171,11 +171,20 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 }
 
 var (
-	floatHelper      = regexp.MustCompile(`^__((add|sub|mul|div|neg|powi|extendsf|truncdf)[sd]f[23]|float\w+[sd]f)$`)
 	complexHelpers   = strings.Fields("__mulsc3 __divsc3 __muldc3 __divdc3 __multc3 __divtc3")
 	complexFunctions = strings.Fields(`cabs cacos cacosh carg casin casinh catan catanh ccos ccosh cexp cimag
 		clog clog10 conj cpow cproj creal csin csinh csqrt ctan ctanh`)
 )
+
+var floatHelper = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((add|sub|mul|div|neg|powi|extendsf|truncdf)[sd]f[23]|float\w+[sd]f)$`)
+})
+
+// isFloatHelper knows those of libgcc's functions that return a float or a double.
+func isFloatHelper(symbol string) bool {
+	name, isReserved := strings.CutPrefix(symbol, "__")
+	return isReserved && floatHelper().MatchString(name)
+}
 
 // libraryTraits knows the functions of libgcc and the C library, for callers that list none.
 func libraryTraits(target, symbol string) calltab.Traits {
