@@ -4,38 +4,57 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"debug/elf"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/cmodelgen/cmodel"
+	"github.com/cmodelgen/cmodel/asmout"
+	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/dev/corpus"
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
-	"github.com/cmodelgen/cmodel/internal/dev/toolchain"
+	"github.com/cmodelgen/cmodel/internal/genflags"
+	"github.com/cmodelgen/cmodel/linker"
 )
 
 const agreementSample = 2
 
-// A comparison builds modules in two ways that should agree.
-type comparison func(s setting, tools *toolchain.Tools, modules []string, dir string) (outcome, error)
+// A comparison builds modules in two ways that should agree. It calls the library, since
+// starting a command takes longer than compiling a torture program.
+type comparison func(s setting, modules []string, dir string) (outcome, error)
 
 func TestTextAgreesWithObject(t *testing.T) { compareAll(t, textWithObject) }
 
 func TestWorkersChangeNothing(t *testing.T) { compareAll(t, oneWorkerWithEight) }
 
+// compiledVariants leaves out those that differ from an earlier one only in the link.
+func compiledVariants(tg target) (variants []variant) {
+	for _, v := range tg.variants {
+		compilesAlike := func(w variant) bool { return v.level == w.level && v.naive == w.naive && v.flags == w.flags }
+		if !slices.ContainsFunc(variants, compilesAlike) {
+			variants = append(variants, v)
+		}
+	}
+	return variants
+}
+
 func compareAll(t *testing.T, compare comparison) {
-	eachSetting(t, usualVariants, func(t *testing.T, s setting) {
-		tools := tools(t)
+	eachSetting(t, compiledVariants, func(t *testing.T, s setting) {
 		run := func(w corpus.Workload, dir string) (outcome, error) {
 			modules, err := w.IR(s.options())
 			if err != nil {
 				return unlessRejected(err)
 			}
-			return compare(s, tools, modules, dir)
+			return compare(s, modules, dir)
 		}
 		jobs := tortureJobs(t, s, agreementSample, run)
 		for _, w := range realWorkloads(t, s, false) {
@@ -45,59 +64,76 @@ func compareAll(t *testing.T, compare comparison) {
 	})
 }
 
-func oneWorkerWithEight(s setting, tools *toolchain.Tools, modules []string, dir string) (outcome, error) {
+// failureOf gives an error of the library as the command would report it.
+func failureOf(command judge.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &judge.ExitError{Command: command, Result: judge.Result{Status: 1, Ending: "fails", Stderr: err.Error()}}
+}
+
+var formatFlags = map[asmout.Format]string{asmout.Text: "-S", asmout.Object: "-c"}
+
+// compile returns what cmodelgen would write in this setting, and the command for that.
+func (s setting) compile(path string, format asmout.Format, workers int) (string, judge.Command, error) {
+	var target string
+	opts := codegen.Options{Format: format, Check: true}
+	flags := slices.Concat([]string{"--target=" + s.cpu.Name, "-j", strconv.Itoa(workers)}, s.recipe().Flags)
+	command := judge.Cmd([]string{"cmodelgen", formatFlags[format]}, flags, []string{path})
+	parser := cli.Command{Options: slices.Concat(genflags.Options(&target, &opts), genflags.Hardening(&opts.Hardening))}
+	data, err := os.ReadFile(path)
+	if err = errors.Join(err, parser.Parse(flags)); err != nil {
+		return "", command, err
+	}
+	var output strings.Builder
+	module, err := codegen.Parse(path, data, target)
+	if err == nil {
+		_, err = module.Compile(context.Background(), &output, opts)
+	}
+	return output.String(), command, failureOf(command, err)
+}
+
+func oneWorkerWithEight(s setting, modules []string, _ string) (outcome, error) {
 	for _, module := range modules {
-		for _, format := range []string{"-S", "-c"} {
-			var plan []judge.Command
-			var outputs []string
-			for _, workers := range []string{"1", "8"} {
-				path := filepath.Join(dir, "j"+workers+format)
-				command := tools.Gen(s.cpu, s.recipe().Flags, []string{format, "-j", workers, "-o", path, module})
-				if err := judge.Do(command); err != nil {
-					return s.diagnose(err, modules)
-				}
-				output, err := os.ReadFile(path)
-				if err != nil {
-					return outcome{}, err
-				}
-				plan, outputs = append(plan, command), append(outputs, string(output))
+		for format, flag := range formatFlags {
+			want, one, errOne := s.compile(module, format, 1)
+			got, eight, errEight := s.compile(module, format, 8)
+			if err := cmp.Or(errOne, errEight); err != nil {
+				return s.diagnose(err, modules)
 			}
-			if outputs[0] != outputs[1] {
-				return outcome{wrong, format + " differs", script(plan) + firstDifference(outputs[0], outputs[1])}, nil
+			if want != got {
+				return outcome{wrong, flag + " differs", script([]judge.Command{one, eight}) + firstDifference(want, got)}, nil
 			}
 		}
 	}
 	return outcome{verdict: passed}, nil
 }
 
-// textWithObject links the objects that cmodelgen writes, and those that GNU as
-// makes of its text. What the runtime lacks stays undefined in both.
-func textWithObject(s setting, tools *toolchain.Tools, modules []string, dir string) (outcome, error) {
-	flags := s.recipe().Flags
-	direct, assembled := filepath.Join(dir, "direct"), filepath.Join(dir, "assembled")
+// textWithObject links the objects that cmodel writes, and those that GNU as makes of its text.
+func textWithObject(s setting, modules []string, dir string) (outcome, error) {
 	var plan []judge.Command
-	objects := map[string][]string{}
+	var direct, assembled []linker.Input
 	for i, module := range modules {
-		text := filepath.Join(dir, fmt.Sprintf("%d.s", i))
-		for _, program := range []string{direct, assembled} {
-			objects[program] = append(objects[program], fmt.Sprintf("%s%d.o", program, i))
+		object, forObject, errObject := s.compile(module, asmout.Object, 1)
+		text, forText, errText := s.compile(module, asmout.Text, 1)
+		path := filepath.Join(dir, fmt.Sprint(i, ".o"))
+		as := s.cpu.As(append(strings.Fields(s.asFlags), "-o", path)...)
+		as.Stdin = text
+		if err := cmp.Or(errObject, errText, judge.Do(as)); err != nil {
+			return s.diagnose(err, modules)
 		}
-		plan = append(plan,
-			tools.Gen(s.cpu, flags, []string{"-c", "-o", objects[direct][i], module}),
-			tools.Gen(s.cpu, flags, []string{"-S", "-o", text, module}),
-			s.cpu.As(append(strings.Fields(s.asFlags), "-o", objects[assembled][i], text)...))
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return outcome{}, err
+		}
+		plan = append(plan, forObject, forText, as)
+		direct = append(direct, linker.Input{Name: path, Data: []byte(object)})
+		assembled = append(assembled, linker.Input{Name: path, Data: data})
 	}
-	for _, program := range []string{direct, assembled} {
-		plan = append(plan, tools.Ld(slices.Concat([]string{"--runtime", "--unresolved-symbols=ignore-all", "-o", program}, objects[program])...))
-	}
-	if err := judge.Do(plan...); err != nil {
+	want, errWant := linkedSections(direct)
+	got, errGot := linkedSections(assembled)
+	if err := cmp.Or(errWant, errGot); err != nil {
 		return s.diagnose(err, modules)
-	}
-
-	want, errWant := loadedSections(direct)
-	got, errGot := loadedSections(assembled)
-	if err := errors.Join(errWant, errGot); err != nil {
-		return outcome{}, err
 	}
 	if want != got {
 		return outcome{wrong, "the programs differ", script(plan) + firstDifference(want, got)}, nil
@@ -105,14 +141,21 @@ func textWithObject(s setting, tools *toolchain.Tools, modules []string, dir str
 	return outcome{verdict: passed}, nil
 }
 
+// linkedSections links objects with the runtime, leaving undefined what that lacks.
+func linkedSections(objects []linker.Input) (string, error) {
+	opts := cmodel.Options{Link: linker.Options{Args: []string{"--unresolved-symbols=ignore-all"}}}
+	opts.Code.Workers = 1
+	result, err := cmodel.Link(context.Background(), nil, objects, opts)
+	if err != nil {
+		return "", failureOf(judge.Cmd([]string{"cmodelld", "--runtime"}, opts.Link.Args), err)
+	}
+	return loadedSections(result.Output)
+}
+
 // loadedSections lists the entry point and all that is loaded of a program, a few
 // bytes to a line.
-func loadedSections(program string) (string, error) {
+func loadedSections(data []byte) (string, error) {
 	const bytesPerLine = 16
-	data, err := os.ReadFile(program)
-	if err != nil {
-		return "", err
-	}
 	file, err := elf.NewFile(bytes.NewReader(data))
 	if err != nil {
 		return "", err

@@ -6,19 +6,17 @@ import (
 	"slices"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/cmodelgen/cmodel/internal/dev/corpus"
+	"github.com/cmodelgen/cmodel/internal/dev/judge"
 )
 
 const (
-	// A CPU's variants share out its seeds, of which one in ten gives a program that does not end.
-	csmithSeeds, csmithSeedsOf64Bits = 4000, 10000
+	// A CPU's variants share out its seeds. These give 4,000 and 10,000 programs that end.
+	csmithSeeds, csmithSeedsOf64Bits = 4600, 11400
 	csmithSample                     = 2
 	// csmithEligible is a floor on the percentage of programs that are eligible.
 	csmithEligible = 75
-	// csmithLimit is the CPU time that gcc's build may take.
-	csmithLimit = time.Second
 )
 
 // csmithVariants leaves out the naive one, since all take every other program from unoptimised IR.
@@ -30,9 +28,9 @@ func TestCsmith(t *testing.T) {
 	eachSetting(t, csmithVariants, func(t *testing.T, s setting) {
 		tools := tools(t)
 		var jobs []job
-		seeds, variants := csmithSeeds, len(csmithVariants(s.target))
-		if s.calls.int128 {
-			seeds = csmithSeedsOf64Bits
+		seeds, reference, variants := csmithSeeds, s.cpu, len(csmithVariants(s.target))
+		if s.calls.int128 { // The checksum depends only on the sizes of types.
+			seeds, reference = csmithSeedsOf64Bits, judge.X86
 		}
 		for seed := 1; seed <= number(t, "CMODEL_SEEDS", seeds); seed++ {
 			if seed%variants != s.index && len(only) == 0 {
@@ -45,7 +43,7 @@ func TestCsmith(t *testing.T) {
 				if err != nil {
 					return outcome{}, err
 				}
-				answer, ends, err := w.Answer(s.cpu, csmithLimit)
+				answer, ends, err := w.Answer(reference, runLimit)
 				if err != nil || !ends {
 					return outcome{verdict: ineligible, reason: "gcc's build does not finish"}, err
 				}

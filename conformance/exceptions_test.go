@@ -200,7 +200,7 @@ int main() { A a; for (int i = 0; i < 9; i++) try { work(i); } catch (long) {} }
 	eachSetting(t, large, func(t *testing.T, s setting) {
 		modules, err := w.IR(s.options())
 		judge.Check(t, err)
-		o, err := textWithObject(s, tools(t), modules, t.TempDir())
+		o, err := textWithObject(s, modules, t.TempDir())
 		judge.Check(t, err)
 		assert.Equal(t, outcome{verdict: passed}, o)
 	})

@@ -14,9 +14,9 @@ import (
 
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/asmout"
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 	"github.com/cmodelgen/cmodel/internal/runtime"
 	"github.com/cmodelgen/cmodel/models"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 	"github.com/cmodelgen/cmodel/models"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/cmodelgen/cmodel"
 	"github.com/cmodelgen/cmodel/cmd/internal/driver"
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/sizes"

@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/cmodelgen/cmodel"
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 	"github.com/cmodelgen/cmodel/models"
 	"github.com/cmodelgen/cmodel/sizes"
 )

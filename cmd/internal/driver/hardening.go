@@ -5,9 +5,9 @@ package driver
 import (
 	"slices"
 
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 )
 
 const probeFlag, noProbeFlag = "-fstack-clash-protection", "-fno-stack-clash-protection"

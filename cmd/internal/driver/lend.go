@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 	"github.com/cmodelgen/cmodel/models"
 )
 

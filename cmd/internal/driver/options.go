@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cmodelgen/cmodel/cmd/internal/genflags"
 	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
+	"github.com/cmodelgen/cmodel/internal/genflags"
 )
 
 func newJob(mode Mode) *job {

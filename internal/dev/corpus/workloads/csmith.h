@@ -9,7 +9,11 @@
 #define DBL_MAX __DBL_MAX__
 #define fabs __builtin_fabs
 #define fabsf __builtin_fabsf
+#ifdef __clang__
 #define STATIC static
+#else
+#define STATIC static inline /* or gcc -O0 spends most of its time on unused functions */
+#endif
 #define UNDEFINED(value) (value)
 #define LOG_INDEX
 #define LOG_EXEC
@@ -21,7 +25,18 @@ int printf(const char *, ...);
 static uint32_t crc32_context = 1;
 
 static void crc32_gentab(void) {}
+
+#ifdef __clang__
 static void platform_main_begin(void) {}
+#else
+/* gcc's build gives the answer. One that is not done in a tenth of a second seldom ever is. */
+int setitimer(int, const void *, void *);
+static void platform_main_begin(void) {
+  enum { ITIMER_VIRTUAL = 1 };
+  static const struct { long seconds, microseconds; } repeat_and_first[2] = {{0, 0}, {0, 100000}};
+  setitimer(ITIMER_VIRTUAL, repeat_and_first, 0);
+}
+#endif
 
 static void platform_main_end(uint32_t sum, int verbose) {
   printf("checksum = %X\n", (unsigned)sum);
