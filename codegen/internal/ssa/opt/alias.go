@@ -84,6 +84,8 @@ type provenance struct {
 	values, slots []bool
 	symbols       []uint32
 	stamp         uint32
+	// resumes says that the function calls something like setjmp.
+	resumes bool
 }
 
 // isOffset reports whether in gives an address within the object of its operand A.
@@ -106,7 +108,7 @@ func (o *Optimizer) originOf(v ir.Value) ir.Value {
 // eachAddressUse visits the origin of each operand that may be an address. The function has no aliases.
 func (o *Optimizer) eachAddressUse(visit func(origin ir.Value, use Use)) {
 	f, p := o.f, &o.addresses
-	p.origins = ir.Zeroed(p.origins, len(f.Insts))
+	p.origins, p.resumes = ir.Zeroed(p.origins, len(f.Insts)), false
 	note := func(in *ir.Inst, operand ir.Value, n int) {
 		if f.Insts[operand].Type == f.Pointer {
 			visit(o.originOf(operand), o.useOf(in, n))
@@ -116,6 +118,8 @@ func (o *Optimizer) eachAddressUse(visit func(origin ir.Value, use Use)) {
 		for _, v := range f.Blocks[b].Insts {
 			if in := o.inst(v); o.isOffset(in) {
 				p.origins[v] = o.originOf(in.A)
+			} else if in.Flags&ir.ReturnsTwice != 0 {
+				p.resumes = true
 			}
 		}
 	}
@@ -211,7 +215,8 @@ func (o *Optimizer) locate(address ir.Value, size int64) location {
 		l.kind, l.object = symbolObject, uint32(index)
 		l.tracked = o.Globals.Uses[index]&Escapes == 0 && p.symbols[index] != p.stamp
 	case in.Op == ir.Param && in.Flags&ir.NoAlias != 0, in.Op == ir.Result && o.inst(in.A).Flags&ir.NoAlias != 0:
-		l.kind, l.object, l.tracked = ownObject, uint32(origin), !p.values[origin]
+		// C lets longjmp spoil only the function's own variables.
+		l.kind, l.object, l.tracked = ownObject, uint32(origin), !p.values[origin] && !p.resumes
 	case in.Op == ir.Param:
 		l.kind = callerObject
 	}
