@@ -1,6 +1,7 @@
 package codegen_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,5 +33,35 @@ func TestUnsharedMemoryIsReadAgainBehindSetjmp(t *testing.T) {
 		declare i1 @mark() `
 		assert.Contains(t, textOf(t, module+"returns_twice"), "ldrh")
 		assert.NotContains(t, textOf(t, module), "ldrh")
+	}
+}
+
+func TestOptnoneCountsUnlessClangPutsItEverywhere(t *testing.T) {
+	const delay = `define void @delay(i16 %n) noinline optnone {
+		%i = alloca i16
+		store i16 0, ptr %i
+		br label %loop
+		loop: %old = load i16, ptr %i
+		%new = call i16 @next(i16 %old)
+		store i16 %new, ptr %i
+		%more = icmp ult i16 %new, %n
+		br i1 %more, label %loop, label %end
+		end: ret void
+	}
+	define i16 @next(i16 %x) alwaysinline {
+		%y = add i16 %x, 1
+		ret i16 %y
+	}
+	`
+	const other = " {\n%v = alloca i8\nstore i8 %x, ptr %v\n%y = load i8, ptr %v\nret i8 %y }"
+	for header, counts := range map[string]bool{
+		"define i8 @g(i8 %x) noinline optnone":            false,
+		"define internal i8 @g(i8 %x)":                    false,
+		"define i8 @g(i8 %x) local_unnamed_addr noinline": true,
+		"define i8 @g(i8 %x)":                             true,
+	} {
+		text := textOf(t, delay+header+other)
+		assert.Equal(t, counts, strings.Contains(text, "ldrh"), header)
+		assert.NotContains(t, text, "ldrb", header)
 	}
 }

@@ -108,13 +108,14 @@ func optional(improve func(*opt.Optimizer)) func(*worker) error {
 // worker holds the workspaces of one goroutine, and the function that it is compiling.
 type worker struct {
 	*compilation
-	optimizing bool
-	times      []time.Duration
-	calls      calltab.Table
+	times []time.Duration
+	calls calltab.Table
 
 	index int
 	// skips says that the compilation has failed already.
-	skips      bool
+	skips bool
+	// optimizing is false at -O0, and for a function that asks for the like.
+	optimizing bool
 	convention prepare.Convention
 	f          ir.Func
 	graph      ir.Graph
@@ -140,12 +141,9 @@ type worker struct {
 }
 
 func newWorker(c *compilation) *worker {
-	w := &worker{compilation: c, optimizing: c.opts.Level != O0, times: make([]time.Duration, len(pipeline)), calls: calltab.Table{}}
+	w := &worker{compilation: c, times: make([]time.Duration, len(pipeline)), calls: calltab.Table{}}
 	w.loader, w.encoder = c.ir.Source.NewLoader(), c.writer.NewEncoder()
-	w.selector = isel.Selector{
-		Module: c.ir, F: &w.f, Graph: &w.graph, Out: &w.out,
-		Optimize: w.optimizing,
-	}
+	w.selector = isel.Selector{Module: c.ir, F: &w.f, Graph: &w.graph, Out: &w.out}
 	w.backend = cpus[c.target.Name].New(&w.selector, c.model)
 	w.convention = cpus[c.target.Name].Convention
 	w.preparer = prepare.New(c.ir, &w.convention)
@@ -153,7 +151,7 @@ func newWorker(c *compilation) *worker {
 	w.allocator.Check = c.opts.Check
 	if c.program != nil {
 		w.optimizer.Globals = &c.program.Globals
-		w.inliner = ipo.Inliner{Program: c.program, OnlyForced: c.opts.NoInline || !w.optimizing}
+		w.inliner = ipo.Inliner{Program: c.program}
 	}
 	return w
 }
@@ -241,6 +239,8 @@ func (w *worker) load() error {
 }
 
 func (w *worker) begin() (err error) {
+	w.optimizing = w.opts.Level != O0 && w.f.Attrs&ir.OptimizeNone == 0
+	w.selector.Optimize = w.optimizing
 	w.setup, err = w.backend.Begin()
 	w.optimizer.Begin(&w.f, &w.graph, w.setup.Caps)
 	return err
@@ -266,6 +266,10 @@ func (w *worker) callLastHooks() error {
 }
 
 func (w *worker) inline() error {
+	if !w.optimizing && !w.ir.NeedsInlining {
+		return nil
+	}
+	w.inliner.OnlyForced = w.opts.NoInline || !w.optimizing
 	w.optimizer.HasSelects = w.setup.Needs.HasSelects(&w.f)
 	w.inliner.Run(w.index, &w.optimizer, &w.f, &w.graph)
 	return nil

@@ -1,7 +1,7 @@
 ; Comparisons with the ends of each range, which no neighbouring constant can stand for.
 @values = global [3 x i32] [i32 0, i32 -1, i32 -2147483648]
 
-define i32 @never(i32 %x) noinline optnone {
+define i32 @never(i32 %x) noinline {
   %a = icmp ugt i32 %x, -1
   %b = icmp ult i32 %x, 0
   %c = icmp sgt i32 %x, 2147483647

@@ -28,6 +28,8 @@ type notes struct {
 	annotated  []*Global
 	annotating bool
 	debugFlags debugFlags
+	// allowsInlining says that some exported function lacks the marks that clang -O0 gives to all.
+	allowsInlining bool
 	// guardName is the stack guard's variable, if a flag names it.
 	guardName string
 }
@@ -99,6 +101,9 @@ func (m *Module) AddBody(g *Global, weight int) {
 	}
 	m.out.Funcs = append(m.out.Funcs, ir.FuncDecl{Symbol: g.body, Weight: weight, CPU: a.text(meaning.TargetCPU)})
 	m.out.Attrs |= a.body
+	if g.binding == isa.Global && a.call&(ir.NoInline|ir.MustInline) == 0 && a.body&ir.OptimizeNone == 0 {
+		m.allowsInlining = true
+	}
 	m.describeEntry(g)
 }
 
@@ -145,6 +150,10 @@ func (m *Module) describeBody(fn *Global, f *ir.Func) {
 	a := &fn.Attrs
 	a.check(m)
 	f.Attrs, f.Reserved, f.CPU = a.body, a.reserved, a.text(meaning.TargetCPU)
+	if !m.out.Optimized && !m.allowsInlining {
+		// clang -O0 has put optnone everywhere, so it is nobody's choice.
+		f.Attrs &^= ir.OptimizeNone
+	}
 	f.Entry = fn.entry
 	f.FrameLimit, f.ProbeInterval = a.bytes(meaning.FrameLimit, math.MaxInt64), probeInterval(a)
 }

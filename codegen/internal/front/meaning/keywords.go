@@ -42,7 +42,7 @@ var keywords = [...]Row{
 	34:  {Name: "zeroext", places: OnParameter, Class: Honoured, Part: ir.ZeroExt},
 	35:  {Name: "builtin", places: OnFunction, Class: Harmless},
 	36:  {Name: "cold", places: OnFunction, Class: Honoured, Call: ir.Cold},
-	37:  {Name: "optnone", places: OnFunction, Class: Harmless},
+	37:  {Name: "optnone", places: OnFunction, Class: Honoured, Body: ir.OptimizeNone},
 	38:  {Name: "inalloca", places: OnParameter, Class: Refused},
 	39:  {Name: "nonnull", places: OnParameter, Class: Harmless},
 	40:  {Name: "jumptable", places: OnFunction, Class: Harmless},

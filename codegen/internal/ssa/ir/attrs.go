@@ -13,6 +13,7 @@ const (
 	KeepFramePointer        // in every function
 	KeepFramePointerNonLeaf // in functions that call
 	OptimizeSize
+	OptimizeNone // it is compiled as at -O0
 	NoJumpTables
 	NoTailCalls
 	NoMerge // equal calls stay apart, so that a backtrace tells them apart
