@@ -65,3 +65,13 @@ func TestOptnoneCountsUnlessClangPutsItEverywhere(t *testing.T) {
 		assert.NotContains(t, text, "ldrb", header)
 	}
 }
+
+func TestInlineBlockMovesCallNothing(t *testing.T) {
+	const module = `define void @f(ptr %p, ptr %q) {
+		call void @llvm.memcpy.inline.p0.p0.i64(ptr %p, ptr %q, i64 999, i1 false)
+		call void @llvm.memset.inline.p0.i64(ptr %q, i8 1, i64 999, i1 false)
+		ret void
+	}`
+	assert.NotRegexp(t, "memcpy|memset", textOf(t, module))
+	assert.Regexp(t, "(?s)memcpy.*memset", textOf(t, strings.ReplaceAll(module, ".inline", "")))
+}

@@ -70,7 +70,9 @@ var intrinsics = map[string]*intrinsic{
 	"lround": toInteger(ir.Round), "llround": toInteger(ir.Round), "lrint": toInteger(ir.Rint), "llrint": toInteger(ir.Rint),
 	"frexp": twoResults("frexp"), "modf": twoResults("modf"), "sincos": {"*F", sinCos},
 
-	"memcpy": blockMove("vppsk", ir.MemCopy), "memmove": blockMove("vppsk", ir.MemMove), "memset": blockMove("vpssk", ir.MemSet),
+	"memcpy": blockMove("vppsk", ir.MemCopy, 0), "memcpy.inline": blockMove("vppsk", ir.MemCopy, ir.MustInline),
+	"memset": blockMove("vpssk", ir.MemSet, 0), "memset.inline": blockMove("vpssk", ir.MemSet, ir.MustInline),
+	"memmove":        blockMove("vppsk", ir.MemMove, 0),
 	"memcpy.element": unsupported, "memmove.element": unsupported, "memset.element": unsupported,
 	"ptrmask": {"pps", pointerMask}, "load.relative": {"pps", loadRelative}, "prefetch": {"vpkkk", prefetch},
 	"clear_cache": {"vpp", clearCache}, "thread.pointer": plain("p", ir.ThreadPointer),

@@ -72,17 +72,18 @@ func threeWay(greater ir.Cond) *intrinsic {
 	}}
 }
 
-func blockMove(shape string, op ir.Op) *intrinsic {
+func blockMove(shape string, op ir.Op, flags ir.Flags) *intrinsic {
 	return &intrinsic{shape, func(b *Builder, c *Call) Value {
 		to, from := &c.Args[0], &c.Args[1]
-		in := ir.Inst{Op: op, Aux: ir.Log2(max(to.Attrs.Align, 1)), A: to.id, B: from.id, C: b.resize(ir.ZExt, b.f.Pointer, c.Args[2].id)}
+		length := b.resize(ir.ZExt, b.f.Pointer, c.Args[2].id)
+		in := ir.Inst{Op: op, Aux: ir.Log2(max(to.Attrs.Align, 1)), Flags: flags, A: to.id, B: from.id, C: length}
 		if op == ir.MemSet {
 			in.B = b.resize(ir.ZExt, ir.I8, from.id)
 		} else {
 			in.Aux = min(in.Aux, ir.Log2(max(from.Attrs.Align, 1)))
 		}
 		if b.immediate(&c.Args[3]) != 0 {
-			in.Flags = ir.Volatile
+			in.Flags |= ir.Volatile
 		}
 		b.emit(in)
 		return b.void()

@@ -60,7 +60,7 @@ const (
 	ReadsOnly  = NoSignedWrap   // a call that writes no memory
 	NoTail     = Exact          // a call that must not become a jump
 	NoInline   = Disjoint
-	MustInline = ZeroUndefined
+	MustInline = ZeroUndefined // also a MemCopy or a MemSet that must not become a call
 )
 
 // Int returns the value of a Const, sign-extended, or the offset of an Addr.

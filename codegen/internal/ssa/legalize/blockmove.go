@@ -21,21 +21,70 @@ func (l *Legalizer) lowerBlockMove(in ir.Inst) {
 	in.C = l.resize(ir.ZExt, in.C, l.f.Pointer)
 	var room [maxMoves]move
 	if moves, ok := l.planMoves(&in, room[:0]); ok {
-		if in.Op == ir.MemSet {
-			l.fill(&in, moves)
-		} else {
-			l.copyMoves(&in, moves)
-		}
+		l.makeMoves(&in, moves)
 		return
 	}
 	if l.native(&in) {
 		l.put(in)
 		return
 	}
+	if in.Flags&ir.MustInline != 0 {
+		l.moveInLoop(in)
+		return
+	}
 	if in.Op == ir.MemSet {
 		in.B = l.convert(ir.ZExt, in.B, ir.I32)
 	}
-	l.callWith(in.Flags&ir.Tail, in.Op.String(), ir.Void, in.A, in.B, in.C)
+	l.callWith(0, in.Op.String(), ir.Void, in.A, in.B, in.C)
+}
+
+// moveInLoop does a MemCopy or a MemSet by words, or by bytes if its length is not known.
+func (l *Legalizer) moveInLoop(in ir.Inst) {
+	length, known := l.f.IntValue(in.C)
+	if !known {
+		some, after := l.newBlock(), l.sequel()
+		l.branch(l.is(in.C, ir.NE, 0), some, after)
+		l.block = some
+		l.moveSteps(in, 1, in.C)
+		l.jump(after)
+		l.block = after
+		return
+	}
+	step := l.caps.Word.Bytes()
+	for uint64(step) > uint64(length) || !l.isAligned(step, in.Align()) {
+		step /= 2
+	}
+	whole := l.with(ir.And, in.C, -step)
+	l.moveSteps(in, step, whole)
+	l.lowerBlockMove(l.partOfMove(in, whole, step, int(length)&(step-1)))
+}
+
+// moveSteps moves the first bytes of in, which are some whole number of steps.
+func (l *Legalizer) moveSteps(in ir.Inst, step int, bytes ir.Value) {
+	done := [...]ir.Value{l.like(bytes, 0)}
+	l.repeat(done[:], func() ir.Value {
+		part := l.partOfMove(in, done[0], step, step)
+		l.makeMoves(&part, []move{{t: ir.Int(8 * step)}})
+		done[0] = l.with(ir.Add, done[0], step)
+		return l.compare(ir.NE, done[0], bytes)
+	})
+}
+
+// partOfMove returns in for length bytes from an offset, which is a multiple of step.
+func (l *Legalizer) partOfMove(in ir.Inst, offset ir.Value, step, length int) ir.Inst {
+	in.A, in.C, in.Aux = l.binary(ir.Add, in.A, offset), l.like(offset, length), min(in.Aux, ir.Log2(step))
+	if in.Op != ir.MemSet {
+		in.B = l.binary(ir.Add, in.B, offset)
+	}
+	return in
+}
+
+func (l *Legalizer) makeMoves(in *ir.Inst, moves []move) {
+	if in.Op == ir.MemSet {
+		l.fill(in, moves)
+	} else {
+		l.copyMoves(in, moves)
+	}
 }
 
 // planMoves covers a constant length with few enough accesses, if it can.

@@ -1,7 +1,10 @@
 package legalize_test
 
 import (
+	"math/big"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )
@@ -34,6 +37,24 @@ func TestBlockMoves(t *testing.T) {
 			both := b.room(size + 16)
 			b.add(ir.Inst{Op: ir.MemMove, Aux: align, A: b.at(both + 1<<align), B: b.at(both), C: length})
 			b.check(2, size)
+		}
+	})
+}
+
+func TestBlockMovesThatMustNotCall(t *testing.T) {
+	onEachCPU(t, func(b *bench) {
+		for _, size := range []int{0, 1, 7, 33, 256, 263} {
+			for align := range uint8(4) {
+				b.start()
+				at := func() ir.Value { return b.at(b.room(size+8) + 1<<align) }
+				unknown := b.operand(ir.I64, func() *big.Int { return big.NewInt(int64(size)) })
+				for _, length := range []ir.Value{b.f.Const(ir.I64, int64(size)), unknown} {
+					b.add(ir.Inst{Op: ir.MemCopy, Aux: align, Flags: ir.MustInline, A: at(), B: at(), C: length})
+					b.add(ir.Inst{Op: ir.MemSet, Aux: align, Flags: ir.MustInline, A: at(), B: b.operand(ir.I8, nil), C: length})
+				}
+				b.check(2, size)
+				assert.Empty(b, b.f.Externs, size)
+			}
 		}
 	})
 }
