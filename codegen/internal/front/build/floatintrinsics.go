@@ -23,6 +23,8 @@ func (b *Builder) mathArgument(x Value, i int) Value {
 	switch {
 	case lane.Type.ssa == ir.F16:
 		return b.Convert(FPExt, lane, b.m.Float)
+	case lane.Type.Kind == Int && lane.Type.ssa > ir.I32:
+		Fail("an exponent may have at most 32 bits, as C's int has, and this is an %v", lane.Type)
 	case lane.Type.Kind == Int:
 		return b.fitInt(lane, b.m.I32, 'i')
 	}
