@@ -127,7 +127,7 @@ func (m *Module) resolveAlias(g *Global) {
 			}
 			return
 		}
-		if steps > MaxNesting {
+		if steps == MaxNesting {
 			FailAt(g.Pos, "the alias @%s leads back to itself, or through over %d others", g.Name, MaxNesting)
 		}
 		s.Alias, s.AliasOffset = base.Alias, s.AliasOffset+base.AliasOffset

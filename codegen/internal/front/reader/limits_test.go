@@ -43,6 +43,9 @@ func TestLimits(t *testing.T) {
 		}},
 		{256, func(n int) string { return "%t0 = type i8\n" + repeat(n, "%%t%[2]d = type { %%t%[1]d }\n") }},
 		{256, func(n int) string {
+			return repeat(n+1, "@a%d = alias i8, ptr @a%d\n") + fmt.Sprintf("@a%d = global i8 0", n+1)
+		}},
+		{256, func(n int) string {
 			return "@g = global i8 " + strings.Repeat("add (i8 1, i8 ", n) + "1" + strings.Repeat(")", n)
 		}},
 	} {
@@ -51,6 +54,18 @@ func TestLimits(t *testing.T) {
 		_, _, err = load(t, c.text(c.limit+1))
 		assert.Error(t, err, "%.40s", c.text(c.limit+1))
 	}
+}
+
+func TestLimitOfValues(t *testing.T) {
+	// A load of this takes three values for each element: its address, itself, and its place in the array.
+	loads := func(n int) string {
+		return "define void @f(ptr %p) {\n" + strings.Repeat("load [4096 x i8], ptr %p\n", n) + "ret void }"
+	}
+	const most = ir.MaxValues / (3 * 4096)
+	_, _, err := load(t, loads(most))
+	assert.NoError(t, err)
+	_, _, err = load(t, loads(most+1))
+	assert.ErrorContains(t, err, "at most 4194304 scalar values")
 }
 
 func allocated(work func()) uint64 {
