@@ -17,7 +17,7 @@ func (w *worker) followConvention() error {
 	if err := w.begin(); err != nil {
 		return err
 	}
-	return valist.Fit(w.ir, &w.f, w.setup.Caps.VAListSize)
+	return valist.Fit(w.ir, &w.f)
 }
 
 // recordCalls gives the object its call table, once the workers have added to it.

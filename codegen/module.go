@@ -87,6 +87,7 @@ func read(file, target string, load func(build.Config) (*ir.Module, error)) (_ *
 	if err := m.checkSystem(target, ownLayout); err != nil {
 		return nil, err
 	}
+	m.ir.VAListSize = cpus[m.target.Name].Convention.VAListSize
 	m.funcs = make([]int, len(m.ir.Funcs))
 	for i := range m.funcs {
 		m.funcs[i] = i
@@ -138,7 +139,7 @@ func (m *Module) checkSystem(chosen string, ownLayout bool) error {
 		m.ir.Warnings = append(m.ir.Warnings, fmt.Sprintf("%s is made for %s, but %s", name, triple, onlyELF))
 	}
 	if own := m.ownTarget(); own != nil && target.Suits(triple) {
-		m.ir.ListsByAddress = cpus[own.Name].Convention.ListsByAddress
+		m.ir.ListsByAddress = cpus[own.Name].Convention.VAListSize > own.CPU.PointerSize
 	}
 	return nil
 }

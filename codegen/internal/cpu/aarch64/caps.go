@@ -14,7 +14,6 @@ var caps = ir.Caps{
 	AccessAlign:   1,
 	InlineMoves:   8,
 	MinTableCases: 5,
-	VAListSize:    vaListSize,
 	NextArgument:  nextArgument,
 
 	ChainsComparisons: true,

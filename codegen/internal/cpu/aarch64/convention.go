@@ -8,8 +8,8 @@ import (
 )
 
 var convention = prepare.Convention{
-	ListsByAddress: true,
-	Tail:           prepare.TailRegisters{General: argumentRegs, Float: argumentRegs},
+	VAListSize: vaListSize,
+	Tail:       prepare.TailRegisters{General: argumentRegs, Float: argumentRegs},
 	// clang makes an integer of a vector of under 8 bytes only if it is an argument.
 	Pass: func(part ir.Part, isResult bool) prepare.Passing {
 		if isResult && part.Type.IsVector() && part.Type.Bytes() < 8 {

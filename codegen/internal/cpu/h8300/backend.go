@@ -62,7 +62,6 @@ var caps = ir.Caps{
 	AccessAlign:    2,
 	InlineMoves:    3,
 	MinTableCases:  5,
-	VAListSize:     wordBytes,
 	VAAlign:        wordBytes,
 	LoopPointers:   2,
 	MulSteps:       1,

@@ -9,7 +9,8 @@ import (
 )
 
 var convention = prepare.Convention{
-	Tail: prepare.TailRegisters{General: argumentRegs},
+	VAListSize: wordBytes,
+	Tail:       prepare.TailRegisters{General: argumentRegs},
 	Pass: func(part ir.Part, _ bool) prepare.Passing {
 		if part.Type.IsVector() && part.Type.Elem().Bytes() < wordBytes {
 			return prepare.AsInteger

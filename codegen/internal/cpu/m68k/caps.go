@@ -14,7 +14,6 @@ var caps = ir.Caps{
 	AccessAlign:    2,
 	InlineMoves:    8,
 	MinTableCases:  5,
-	VAListSize:     slotBytes,
 	VAAlign:        stackAlign,
 	LoopPointers:   3,
 	MulSteps:       3,

@@ -9,6 +9,7 @@ import (
 )
 
 var convention = prepare.Convention{
+	VAListSize: slotBytes,
 	Pass: func(part ir.Part, isResult bool) prepare.Passing {
 		fitsResults := part.Flags&ir.Compact != 0 && int(part.Size) <= len(resultPlaces)*slotBytes
 		if isResult && fitsResults || part.Type.IsVector() && part.Type.Elem().Bytes() < slotBytes {

@@ -14,7 +14,6 @@ func (b *Backend) describeCaps(softFloat bool) {
 		AccessAlign:   1,
 		InlineMoves:   8,
 		MinTableCases: 5,
-		VAListSize:    wordSize,
 		VAAlign:       stackAlign,
 		MulSteps:      3,
 		SingleCore:    !b.mips32,

@@ -7,7 +7,11 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/prepare"
 )
 
-var convention = prepare.Convention{PacksPairs: true, Tail: prepare.TailRegisters{General: inRegisters / wordSize}}
+var convention = prepare.Convention{
+	VAListSize: wordSize,
+	PacksPairs: true,
+	Tail:       prepare.TailRegisters{General: inRegisters / wordSize},
+}
 
 var trampoline = ir.Trampoline{Align: wordSize, Cached: true, Cells: []ir.Cell{
 	{Type: ir.I32, Bits: 0x3c190000, Holds: ir.FunctionAddress, Shift: 16, Width: 16}, // lui $t9

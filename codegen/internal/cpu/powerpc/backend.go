@@ -79,7 +79,6 @@ var caps = ir.Caps{
 	AccessAlign:   1,
 	InlineMoves:   8,
 	MinTableCases: 6,
-	VAListSize:    vaListSize,
 	NextArgument:  nextArgument,
 	LoopPointers:  8,
 	Indexing:      ir.PlainIndex,

@@ -12,9 +12,9 @@ import (
 const largestVector = 8
 
 var convention = prepare.Convention{
-	ListsByAddress: true,
-	Unlike:         calltab.DoubleDouble,
-	Tail:           prepare.TailRegisters{General: argumentRegs},
+	VAListSize: vaListSize,
+	Unlike:     calltab.DoubleDouble,
+	Tail:       prepare.TailRegisters{General: argumentRegs},
 	Pass: func(part ir.Part, _ bool) prepare.Passing {
 		switch {
 		case part.Type.IsVector() && part.Type.Bytes() > largestVector:

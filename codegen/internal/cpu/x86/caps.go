@@ -15,7 +15,6 @@ var caps = ir.Caps{
 	AccessAlign:   1,
 	InlineMoves:   8,
 	MinTableCases: 5,
-	VAListSize:    vaListSize,
 	NextArgument:  nextArgument,
 	LoopPointers:  6,
 	Indexing:      ir.FullIndex,

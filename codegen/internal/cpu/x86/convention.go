@@ -6,7 +6,7 @@ import (
 )
 
 var convention = prepare.Convention{
-	ListsByAddress:      true,
+	VAListSize:          vaListSize,
 	FlexibleInRegisters: 2 * wordBytes,
 	Tail:                prepare.TailRegisters{General: len(generalArguments), Float: floatArguments},
 }

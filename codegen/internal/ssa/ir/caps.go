@@ -43,8 +43,6 @@ type Caps struct {
 	InlineMoves int
 	// MinTableCases is the fewest cases that are worth a jump table.
 	MinTableCases int
-	// VAListSize is the size in bytes of a va_list, for VACopy.
-	VAListSize int
 	// NextArgument, given a va_list, emits code that steps it over an argument
 	// of type t, and returns the argument's address. If nil, a va_list is a
 	// pointer into slots of a pointer's size, aligned to at most VAAlign bytes.

@@ -56,6 +56,8 @@ type Module struct {
 	Portable bool
 	// UsesVAStart says that the module depends on the layout of a va_list.
 	UsesVAStart bool
+	// VAListSize is the size in bytes of the target's va_list.
+	VAListSize int
 	// ListsByAddress says that the CPU of the module's triple passes the address of a va_list, not its value.
 	ListsByAddress bool
 	// GCCVariadics says that the module's va_arg takes a structure by value, and

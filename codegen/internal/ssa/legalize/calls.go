@@ -246,6 +246,6 @@ func (l *Legalizer) lowerVAArg(in ir.Inst) ir.Value {
 }
 
 func (l *Legalizer) lowerVACopy(in ir.Inst) {
-	size := l.f.Const(l.f.Pointer, int64(l.caps.VAListSize))
+	size := l.f.Const(l.f.Pointer, int64(l.listSize))
 	l.emit(ir.Inst{Op: ir.MemCopy, Aux: ir.Log2(l.f.Pointer.Bytes()), A: in.A, B: in.B, C: size})
 }

@@ -19,6 +19,7 @@ type Legalizer struct {
 	f         *ir.Func
 	caps      *ir.Caps
 	bigEndian bool
+	listSize  int
 	err       error
 
 	// block receives the code for the instruction at pos.
@@ -42,7 +43,7 @@ type Legalizer struct {
 // Run makes f legal for caps, and leaves g describing it. G must describe f on
 // entry too. An error is an *ir.Unsupported.
 func (l *Legalizer) Run(m *ir.Module, f *ir.Func, g *ir.Graph, caps *ir.Caps) error {
-	l.f, l.caps, l.bigEndian = f, caps, m.BigEndian
+	l.f, l.caps, l.bigEndian, l.listSize = f, caps, m.BigEndian, m.VAListSize
 	l.err, l.reshaped, l.transfer = nil, false, 0
 	l.phis, l.origins = l.phis[:0], l.origins[:0]
 	clear(l.extensions)

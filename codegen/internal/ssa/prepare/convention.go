@@ -21,8 +21,8 @@ type Convention struct {
 	// ClangTakesAddress says that clang's own va_arg expects the address of a
 	// structure, where gcc passes its value.
 	ClangTakesAddress bool
-	// ListsByAddress says that a va_list is a structure, and so is passed by its address.
-	ListsByAddress bool
+	// VAListSize is in bytes. A list that is larger than a pointer is a structure, and is passed by its address.
+	VAListSize int
 	// Unlike lists the traits in which some gcc differs, for the linker to check.
 	Unlike calltab.Traits
 	// FlexibleInRegisters is the size up to which gcc keeps in registers a structure

@@ -26,9 +26,9 @@ type fitter struct {
 	lists map[int]int64
 }
 
-// Fit makes f suit a CPU whose va_list has the given size.
-func Fit(m *ir.Module, f *ir.Func, size int) error {
-	c := fitter{m: m, f: f, size: int64(size)}
+// Fit makes f suit the target's va_list.
+func Fit(m *ir.Module, f *ir.Func) error {
+	c := fitter{m: m, f: f, size: int64(m.VAListSize)}
 	if !m.Portable || !slices.ContainsFunc(f.Insts, c.usesList) {
 		return nil
 	}
