@@ -298,7 +298,8 @@ func (w *worker) listHandlers() error {
 }
 
 func (w *worker) copyByVal() error {
-	return w.preparer.Early(&w.f, &w.graph, w.setup.Needs)
+	w.preparer.Early(&w.f, &w.graph, w.setup.Needs)
+	return nil
 }
 
 func (w *worker) legalize() error {

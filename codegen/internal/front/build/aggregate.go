@@ -137,7 +137,8 @@ func (b *Builder) ShuffleVector(x, y, mask Value) Value {
 			Fail("the mask must hold numbers below %d", 2*x.Type.Len)
 		}
 	}
-	if block := &b.f.Blocks[b.block]; b.Pos == picks.Pos && len(block.Insts) > 0 && block.Insts[len(block.Insts)-1] == mask.id && b.fn != nil {
+	block := &b.f.Blocks[b.block]
+	if b.Pos == picks.Pos && len(block.Insts) > 0 && block.Insts[len(block.Insts)-1] == mask.id && b.fn != nil {
 		// The mask was made for this instruction alone.
 		block.Insts = block.Insts[:len(block.Insts)-1]
 	}

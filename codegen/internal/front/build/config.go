@@ -1,6 +1,6 @@
 // Package build turns the parts of an LLVM module into the compiler's SSA form.
 //
-// The text reader and the llir reader only take their input apart. All that
+// The readers of text, bitcode and llir only take their input apart. All that
 // gives it meaning is here, once: types and their layout, symbols and
 // initialisers, the lowering of instructions and intrinsics, and the checks.
 package build

@@ -119,7 +119,8 @@ func (b *Builder) Switch(x Value, otherwise Local, cases []Case) Value {
 		if op := b.f.Insts[arm.Value.id].Op; op != ir.Const && op != ir.WideConst {
 			Fail("a case must be a number")
 		}
-		c.cases, block.Succs = append(c.cases, ir.Case{Value: arm.Value.id, To: ir.BlockID(arm.To)}), append(block.Succs, ir.BlockID(arm.To))
+		c.cases = append(c.cases, ir.Case{Value: arm.Value.id, To: ir.BlockID(arm.To)})
+		block.Succs = append(block.Succs, ir.BlockID(arm.To))
 	}
 	b.checkDistinct(c.cases)
 	return b.terminate(b.f.WithCases(ir.Inst{Op: ir.Switch, C: x.id}, c.cases...))

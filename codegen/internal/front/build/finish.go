@@ -13,13 +13,7 @@ func (b *Builder) Finish(g *ir.Graph) {
 	g.Analyze(f)
 	b.checkUses(g)
 	b.connectPhis(g)
-	if len(g.Order) < len(f.Blocks) {
-		for id := range f.Blocks {
-			if block := &f.Blocks[id]; !g.Reachable(ir.BlockID(id)) {
-				block.Insts, block.Succs = block.Insts[:0], block.Succs[:0]
-			}
-		}
-	}
+	g.EmptyUnreachable(f)
 	if b.earlyOperands {
 		b.replaceStandIns(g)
 	}

@@ -127,7 +127,10 @@ func isFloatClass(b *Builder, c *Call) Value {
 
 	sign, inf := power(format.Bits()-1), infinity(format)
 	// Where zero, subnormal, normal, infinite, signalling and quiet begin, and their bits in the mask.
-	starts := [...]*big.Int{new(big.Int), power(0), power(fractionBits(format)), inf, sum(inf, power(0)), sum(inf, power(fractionBits(format)-1)), sign}
+	starts := [...]*big.Int{
+		new(big.Int), power(0), power(fractionBits(format)),
+		inf, sum(inf, power(0)), sum(inf, power(fractionBits(format)-1)), sign,
+	}
 	for i, start := range starts[:len(starts)-1] {
 		starts[i] = withLeadingDigit(format, start)
 	}

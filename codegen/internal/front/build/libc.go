@@ -22,7 +22,8 @@ var libcTypes = map[string]string{
 	"wcslen": "z-", "putwchar": "ii", "mbstowcs": "z--z", "wcstombs": "z--z", "setlocale": "-i-",
 	"abs": "ii", "labs": "ll", "atoi": "i-", "atol": "l-", "strtol": "l--i", "strtoul": "z--i",
 	"rand": "i", "srand": "-i", "qsort": "--zz-", "bsearch": "---zz-", "ldexp": "--i",
-	"toupper": "ii", "tolower": "ii", "isalpha": "ii", "isdigit": "ii", "isalnum": "ii", "isspace": "ii", "isupper": "ii", "islower": "ii",
+	"toupper": "ii", "tolower": "ii", "isalpha": "ii", "isdigit": "ii", "isalnum": "ii",
+	"isspace": "ii", "isupper": "ii", "islower": "ii",
 }
 
 // libcFits reports whether c has as many arguments as C's function of its name.

@@ -115,7 +115,7 @@ func (b *Builder) liveInputs(phi *phi, g *ir.Graph) []phiInput {
 				block := &b.f.Blocks[from]
 				block.Insts = slices.Insert(block.Insts, len(block.Insts)-1, p.deferred[input.start:input.end]...)
 			}
-		case input.value != kept[p.seen[from]].value && input.start == input.end && phi.value.Type.ssa != 0 && b.differ(input.value, kept[p.seen[from]].value):
+		case input.start == input.end && phi.value.Type.ssa != 0 && b.differ(input.value, kept[p.seen[from]].value):
 			FailAt(phi.pos, "the phi has different inputs from %s", b.spellBlock(from))
 		}
 	}

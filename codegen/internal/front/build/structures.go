@@ -1,8 +1,8 @@
 package build
 
-import "slices"
-
 // This file lowers the loads and stores of arm_neon.h that move several vectors at once.
+
+import "slices"
 
 // structureLayout says how several vectors lie in memory.
 type structureLayout uint8

@@ -137,7 +137,8 @@ func (w *walker) memoryInstruction(inst llir.Instruction) build.Value {
 	case *llir.InstAtomicRMW:
 		return b.AtomicRMW(in.Op.String(), w.value(in.Dst), w.value(in.X), access(0, in.Volatile, true, in.Ordering))
 	case *llir.InstCmpXchg:
-		return b.CmpXchg(w.value(in.Ptr), w.value(in.Cmp), w.value(in.New), access(0, in.Volatile, true, in.SuccessOrdering, in.FailureOrdering))
+		return b.CmpXchg(w.value(in.Ptr), w.value(in.Cmp), w.value(in.New),
+			access(0, in.Volatile, true, in.SuccessOrdering, in.FailureOrdering))
 	case *llir.InstVAArg:
 		return b.VAArg(w.value(in.ArgList), w.typ(in.ArgType))
 	}

@@ -132,7 +132,8 @@ func (n *Inliner) calleeOf(call *ir.Inst) *function {
 func (n *Inliner) suits(call *ir.Inst, body *ir.Func) bool {
 	alike := func(a, b ir.Part) bool { return a.Type == b.Type && (a.Flags^b.Flags)&ir.ByVal == 0 }
 	given := &n.f.Signatures[call.C]
-	return slices.EqualFunc(given.Params, body.Signature.Params, alike) && slices.EqualFunc(given.Results, body.Signature.Results, alike) &&
+	return slices.EqualFunc(given.Params, body.Signature.Params, alike) &&
+		slices.EqualFunc(given.Results, body.Signature.Results, alike) &&
 		(body.Personality == n.f.Personality || body.Personality == 0 || n.f.Personality == 0) &&
 		n.sharesTarget(call, body) && n.module.Callees[body.Symbol].Verdict == 0
 }

@@ -1,7 +1,5 @@
 package ir
 
-import "slices"
-
 // Attrs are the attributes and target features of a function that change its code.
 type Attrs uint64
 
@@ -68,31 +66,3 @@ const StackProtectors = ProtectBuffers | ProtectStrong | ProtectAll
 
 // Unwinds reports whether the function needs an unwind table.
 func (a Attrs) Unwinds() bool { return a&UnwindTable != 0 || a&NoUnwind == 0 }
-
-// CheckHandler refuses an interrupt handler that has a caller in mind.
-func (f *Func) CheckHandler() error {
-	if f.Attrs&Interrupt != 0 && len(f.Signature.Params)+len(f.Signature.Results) > 0 {
-		return &Unsupported{Pos: f.Pos, Message: "an interrupt handler cannot have parameters or a result"}
-	}
-	return nil
-}
-
-// IsChain reports whether p is the static chain, which has a register of its own.
-func (p Part) IsChain() bool { return p.Flags&Nest != 0 }
-
-// Passes finds where f takes, returns or passes a value of a type that matches.
-func (f *Func) Passes(matches func(Type) bool) (pos Pos, found bool) {
-	part := func(p Part) bool { return matches(p.Type) }
-	within := func(s *Signature) bool {
-		return slices.ContainsFunc(s.Params, part) || slices.ContainsFunc(s.Results, part)
-	}
-	if within(&f.Signature) {
-		return f.Pos, true
-	}
-	for i := range f.Insts {
-		if in := &f.Insts[i]; in.Op == Call && within(&f.Signatures[in.C]) || in.Op == VAArg && matches(in.Type) {
-			return in.Pos, true
-		}
-	}
-	return 0, false
-}

@@ -60,12 +60,3 @@ const (
 	ArrayLayer
 	GuardLayer
 )
-
-// SizeQuery says what an ObjectSize may give where the size is not one constant.
-type SizeQuery = uint8
-
-// The parts of a query.
-const (
-	LeastSize   SizeQuery = 1 << iota // a lower bound, not an upper one
-	DynamicSize                       // a value that is computed at run time
-)

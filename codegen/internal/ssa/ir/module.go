@@ -129,7 +129,7 @@ type Structor struct {
 	Group string
 }
 
-// Source is where a module came from: IR text, or an llir module.
+// Source is where a module came from: IR text, bitcode or an llir module.
 type Source interface {
 	// NewLoader returns a Loader for one goroutine.
 	NewLoader() Loader

@@ -322,3 +322,12 @@ const (
 // Misaligned, in the Aux of an [AtomicRMW] or a [CmpXchg], says that the address
 // may be no multiple of the size. No selector sees it.
 const Misaligned = 0x80
+
+// SizeQuery says what an ObjectSize may give where the size is not one constant.
+type SizeQuery = uint8
+
+// The parts of a query.
+const (
+	LeastSize   SizeQuery = 1 << iota // a lower bound, not an upper one
+	DynamicSize                       // a value that is computed at run time
+)

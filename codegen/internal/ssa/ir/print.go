@@ -72,6 +72,8 @@ func (in *Inst) detail() string {
 	switch in.Op {
 	case Add:
 		names[Log2(uint32(InObject))] = "inobject"
+	case MemCopy, MemSet:
+		names[Log2(uint32(MustInline))] = "inline"
 	case Call, Param:
 		names[Log2(uint32(Guarded))], names[Log2(uint32(NoThrow))] = "guarded", "nothrow"
 		copy(names[Log2(uint32(ReadsOnly)):], []string{"readsonly", "noalias", "notail", "noinline", "inline"})

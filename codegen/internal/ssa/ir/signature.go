@@ -1,7 +1,7 @@
 package ir
 
 import (
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/isa"
@@ -76,34 +76,30 @@ func (f *Func) Parts(parts ...Part) []Part {
 	return f.parts[start:len(f.parts):len(f.parts)]
 }
 
-// Asm is an inline assembly statement.
-type Asm struct {
-	// Text is LLVM's template, with $0 and ${0:w} for the operands.
-	Text string
-	// Operands are in the template's numbering. Direct outputs are the
-	// instruction's Results, in order; all others take its Args, in order.
-	Operands []AsmOperand
-	// Clobbers are register names, "memory" and "cc".
-	Clobbers []string
-	// Labels counts those of an asm goto. The last operand then gets the number of the one
-	// that the text has jumped to, or zero.
-	Labels int
-	// Variable says that its one operand is a register that keeps a value of the program's throughout.
-	Variable bool
+// CheckHandler refuses an interrupt handler that has a caller in mind.
+func (f *Func) CheckHandler() error {
+	if f.Attrs&Interrupt != 0 && len(f.Signature.Params)+len(f.Signature.Results) > 0 {
+		return &Unsupported{Pos: f.Pos, Message: "an interrupt handler cannot have parameters or a result"}
+	}
+	return nil
 }
 
-// AsmLabel returns the template for a label of an asm goto. They count from 1.
-func AsmLabel(n int) string { return ".Lgoto${:uid}_" + strconv.Itoa(n) }
+// IsChain reports whether p is the static chain, which has a register of its own.
+func (p Part) IsChain() bool { return p.Flags&Nest != 0 }
 
-// AsmOperand is one operand of an inline assembly statement.
-type AsmOperand struct {
-	// Constraint has the letters, or a register's name in braces.
-	Constraint string
-	Type       Type
-	Output     bool
-	// Indirect operands are passed as an address.
-	Indirect     bool
-	EarlyClobber bool
-	// TiedTo is the output whose register an input shares, or -1.
-	TiedTo int
+// Passes finds where f takes, returns or passes a value of a type that matches.
+func (f *Func) Passes(matches func(Type) bool) (pos Pos, found bool) {
+	part := func(p Part) bool { return matches(p.Type) }
+	within := func(s *Signature) bool {
+		return slices.ContainsFunc(s.Params, part) || slices.ContainsFunc(s.Results, part)
+	}
+	if within(&f.Signature) {
+		return f.Pos, true
+	}
+	for i := range f.Insts {
+		if in := &f.Insts[i]; in.Op == Call && within(&f.Signatures[in.C]) || in.Op == VAArg && matches(in.Type) {
+			return in.Pos, true
+		}
+	}
+	return 0, false
 }

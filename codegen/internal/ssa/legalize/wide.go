@@ -39,7 +39,8 @@ func (l *Legalizer) addWords(op ir.Op, a, b []ir.Value) []ir.Value {
 	step := func(x, y ir.Value, isLast bool) ir.Value {
 		v := l.binary(op, x, y)
 		if !isLast && !l.isZero(y) && (op == ir.Sub || !l.isZero(x)) {
-			carry = l.binary(ir.Or, carry, l.convert(ir.ZExt, l.compare(ir.ULT, pick(op == ir.Add, v, x), pick(op == ir.Add, x, y)), word))
+			wrapped := l.compare(ir.ULT, pick(op == ir.Add, v, x), pick(op == ir.Add, x, y))
+			carry = l.binary(ir.Or, carry, l.convert(ir.ZExt, wrapped, word))
 		}
 		return v
 	}

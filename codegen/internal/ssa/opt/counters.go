@@ -55,7 +55,8 @@ func (o *Optimizer) widened(v ir.Value) ir.Value {
 	first := o.compute(l.entry, ir.SExt, c.first, 0)
 	phi := f.New(ir.Inst{})
 	next := f.New(ir.Inst{Op: ir.Add, Flags: ir.NoSignedWrap, Type: f.Pointer, A: phi, B: f.Const(f.Pointer, c.step)})
-	*o.inst(phi) = f.WithEdges(ir.Inst{Op: ir.Phi, Type: f.Pointer}, ir.Edge{From: l.entry, Value: first}, ir.Edge{From: l.latch, Value: next})
+	*o.inst(phi) = f.WithEdges(ir.Inst{Op: ir.Phi, Type: f.Pointer},
+		ir.Edge{From: l.entry, Value: first}, ir.Edge{From: l.latch, Value: next})
 
 	block, phis := &f.Blocks[header], len(f.Phis(header))
 	block.Insts[slices.Index(block.Insts, v)] = phi

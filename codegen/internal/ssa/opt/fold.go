@@ -233,7 +233,8 @@ func (o *Optimizer) foldExtension(in *ir.Inst) ir.Value {
 	case inner.Op == ir.ZExt, inner.Op == ir.SExt && in.Op != ir.ZExt, inner.Op == in.Op:
 		in.Op, in.A = inner.Op, inner.A
 	case inner.Op != ir.Trunc || o.inst(inner.A).Type != in.Type:
-	case in.Op == ir.AnyExt, in.Op == ir.ZExt && f.PossibleBits(inner.A)>>narrow == 0, in.Op == ir.SExt && f.SignedWidth(inner.A) <= narrow:
+	case in.Op == ir.AnyExt, in.Op == ir.ZExt && f.PossibleBits(inner.A)>>narrow == 0,
+		in.Op == ir.SExt && f.SignedWidth(inner.A) <= narrow:
 		return inner.A
 	}
 	return 0

@@ -133,7 +133,8 @@ func (o *Optimizer) findPointers() {
 // noteAddress considers an access of type t in the block b.
 func (o *Optimizer) noteAddress(address ir.Value, t ir.Type, l loop, b ir.BlockID) {
 	var a affine
-	if o.inst(address).Op == ir.Phi || !o.accumulate(&a, address, 1, l, maxAddressDepth) || a.terms[0].value == 0 || a.counter.value == 0 {
+	if o.inst(address).Op == ir.Phi || !o.accumulate(&a, address, 1, l, maxAddressDepth) ||
+		a.terms[0].value == 0 || a.counter.value == 0 {
 		return
 	}
 	_, counts := o.counterOf(a.counter.value, l)
@@ -251,7 +252,8 @@ func (o *Optimizer) endByPointer(p *pointer) {
 	c, _ := o.counterOf(p.counter.value, l)
 	test := *o.inst(o.inst(end).A)
 	if test.Op != ir.ICmp || !ir.Cond(test.Aux).IsEquality() || test.A != c.next || !o.isInvariant(test.B, l) ||
-		o.info(c.next).uses != 2 || o.info(o.inst(end).A).uses != 1 || o.inst(c.phi).Type != o.f.Pointer || !o.endsTogether(p, c, test.B) {
+		o.info(c.next).uses != 2 || o.info(o.inst(end).A).uses != 1 ||
+		o.inst(c.phi).Type != o.f.Pointer || !o.endsTogether(p, c, test.B) {
 		return
 	}
 	test.A, test.B = p.next, o.valueAt(p, test.B)

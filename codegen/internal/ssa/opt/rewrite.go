@@ -42,8 +42,8 @@ func (o *Optimizer) rewrite(v ir.Value) ir.Value {
 	case ir.SExt:
 		inner := *o.inst(in.A)
 		if x, c, ok := o.withConstant(in.A, ir.Add); ok && inner.Flags&ir.NoSignedWrap != 0 && isOffsetSize(c) {
-			wide := ir.Inst{Op: ir.Add, Flags: ir.NoSignedWrap, Type: in.Type, A: o.emit(ir.SExt, in.Type, x, 0), B: o.f.Const(in.Type, c)}
-			return o.emitInst(wide)
+			wide := o.emit(ir.SExt, in.Type, x, 0)
+			return o.emitInst(ir.Inst{Op: ir.Add, Flags: ir.NoSignedWrap, Type: in.Type, A: wide, B: o.f.Const(in.Type, c)})
 		}
 	}
 	return 0

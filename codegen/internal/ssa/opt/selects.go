@@ -72,7 +72,8 @@ func (o *Optimizer) flatten(b ir.BlockID) {
 	}
 	end := *o.inst(f.Terminator(b))
 	for _, phi := range slices.Clone(f.Phis(join)) {
-		choice := ir.Inst{Op: ir.Select, Type: o.inst(phi).Type, A: end.A, B: f.Input(phi, yes).Value, C: f.Input(phi, no).Value, Pos: end.Pos}
+		ifTrue, ifFalse := f.Input(phi, yes).Value, f.Input(phi, no).Value
+		choice := ir.Inst{Op: ir.Select, Type: o.inst(phi).Type, A: end.A, B: ifTrue, C: ifFalse, Pos: end.Pos}
 		chosen := ir.Edge{From: b, Value: o.placeBeforeEnd(b, f.New(choice))}
 		*f.Input(phi, no) = ir.Edge{From: ir.NoBlock}
 		*f.Input(phi, yes) = chosen

@@ -46,7 +46,8 @@ func (p *Preparer) adaptCalls(g *ir.Graph) error {
 			v := insts[i]
 			switch in := &f.Insts[v]; {
 			case in.Op == ir.Call && in.Flags&ir.MustTail != 0 && (i != tail || resultAddress != 0):
-				return &ir.Unsupported{Pos: in.Pos, Message: "this musttail call cannot be a tail call: its result or an argument needs the caller's frame"}
+				return &ir.Unsupported{Pos: in.Pos, Message: "this musttail call cannot be a tail call: " +
+					"its result or an argument needs the caller's frame"}
 			case in.Op == ir.Call && in.Flags&ir.MustTail != 0 && f.Signature.Variadic:
 				return &ir.Unsupported{Pos: in.Pos, Message: "a musttail call that forwards variadic arguments is not supported"}
 			case in.Op == ir.Call && !plain(&f.Signatures[in.C]):
@@ -63,7 +64,7 @@ func (p *Preparer) adaptCalls(g *ir.Graph) error {
 }
 
 func (p *Preparer) withResultAddress(s ir.Signature) ir.Signature {
-	address := ir.Part{Type: p.f.Pointer, Source: p.f.Pointer, Flags: ir.StructRet | ir.IsPointer, Pieces: 1}
+	address := plainPart(p.f.Pointer, ir.StructRet|ir.IsPointer)
 	p.parts = append(append(p.parts[:0], address), s.Params...)
 	return ir.Signature{Params: p.f.Parts(p.parts...), Variadic: s.Variadic, Win64: s.Win64}
 }

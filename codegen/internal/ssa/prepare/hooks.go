@@ -40,7 +40,7 @@ func (p *Preparer) callHook(hook ir.Hook) {
 	if hook.TakesCaller {
 		args = append(args, p.emit(ir.Inst{Op: ir.ReturnAddress, Type: f.Pointer, Pos: f.Pos}))
 	}
-	pointer := ir.Part{Type: f.Pointer, Source: f.Pointer, Flags: ir.IsPointer, Pieces: 1}
+	pointer := plainPart(f.Pointer, ir.IsPointer)
 	signature := p.addSignature(ir.Signature{Params: slices.Repeat([]ir.Part{pointer}, len(args)-1)})
 	p.emit(f.WithArgs(ir.Inst{Op: ir.Call, Flags: ir.NoTail | ir.NoThrow, C: signature, Pos: f.Pos}, args...))
 }

@@ -71,13 +71,12 @@ func New(m *ir.Module, c *Convention) Preparer {
 }
 
 // Early runs ahead of the legaliser, which expands the copies that it adds.
-func (p *Preparer) Early(f *ir.Func, g *ir.Graph, needs *Needs) error {
+func (p *Preparer) Early(f *ir.Func, g *ir.Graph, needs *Needs) {
 	p.f, p.needs = f, needs
 	if needs.ByValAsPointer || p.unnamedByAddress {
 		p.copyByVal(g)
 	}
 	p.realignByVal(g)
-	return nil
 }
 
 // Late runs on legal code, and leaves g describing it.
@@ -125,7 +124,8 @@ func (p *Preparer) checkFrame() error {
 	var total int64
 	for _, slot := range p.f.Slots {
 		if total += min(slot.Size, p.needs.MaxFrame) + slot.Align; total > p.needs.MaxFrame {
-			return &ir.Unsupported{Pos: p.f.Pos, Message: fmt.Sprintf("the stack frame is larger than the limit of %d bytes", p.needs.MaxFrame)}
+			return &ir.Unsupported{Pos: p.f.Pos, Message: fmt.Sprintf(
+				"the stack frame is larger than the limit of %d bytes", p.needs.MaxFrame)}
 		}
 	}
 	return nil
