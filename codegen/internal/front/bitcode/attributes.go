@@ -1,5 +1,7 @@
 package bitcode
 
+// This file reads the groups and lists of attributes, and calling conventions.
+
 import (
 	"cmp"
 	"fmt"

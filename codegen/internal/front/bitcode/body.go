@@ -1,5 +1,7 @@
 package bitcode
 
+// This file steps through a function's block, and numbers its values.
+
 import (
 	"fmt"
 	"slices"

@@ -1,5 +1,7 @@
 package bitcode
 
+// This file reads calls, invokes, landing pads and inline assembly.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"

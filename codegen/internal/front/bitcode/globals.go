@@ -1,5 +1,7 @@
 package bitcode
 
+// This file reads the records of variables, functions, aliases and ifuncs.
+
 import (
 	"strings"
 

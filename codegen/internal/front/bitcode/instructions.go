@@ -1,5 +1,7 @@
 package bitcode
 
+// This file reads the record of each instruction.
+
 import (
 	"cmp"
 	"strings"

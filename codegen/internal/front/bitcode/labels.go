@@ -1,5 +1,7 @@
 package bitcode
 
+// This file gives symbols to the blocks whose addresses are taken.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"

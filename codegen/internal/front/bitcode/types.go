@@ -1,5 +1,7 @@
 package bitcode
 
+// This file reads the table of types.
+
 import (
 	"slices"
 

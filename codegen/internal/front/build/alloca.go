@@ -1,5 +1,7 @@
 package build
 
+// This file turns allocas into stack slots, where it can.
+
 import (
 	"cmp"
 	"math/bits"

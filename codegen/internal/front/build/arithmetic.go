@@ -1,5 +1,7 @@
 package build
 
+// This file builds operators, comparisons and conversions.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 // op emits an operation on one or two values, or folds it if they are numbers.

@@ -1,5 +1,7 @@
 package build
 
+// This file builds inline assembly from its constraints.
+
 import (
 	"strconv"
 	"strings"

@@ -1,5 +1,7 @@
 package build
 
+// This file starts a body, and keeps the values that a reader names.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )

@@ -1,5 +1,7 @@
 package build
 
+// This file lowers the intrinsics that only one CPU's selector knows.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package build
 
+// This file builds calls, and the signatures that describe them.
+
 import (
 	"cmp"
 	"fmt"

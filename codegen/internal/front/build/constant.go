@@ -1,5 +1,7 @@
 package build
 
+// This file makes the constants that are not floats.
+
 import (
 	"math/big"
 	"slices"

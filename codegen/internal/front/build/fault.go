@@ -1,5 +1,7 @@
 package build
 
+// This file has the limits on input, and the way in which reading is abandoned.
+
 import (
 	"fmt"
 	"strconv"

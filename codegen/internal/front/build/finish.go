@@ -1,5 +1,7 @@
 package build
 
+// This file ends a body.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 // Finish checks what only the whole body shows, and leaves g analysed. It

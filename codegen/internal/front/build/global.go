@@ -1,5 +1,7 @@
 package build
 
+// This file turns globals into symbols.
+
 import (
 	"cmp"
 	"strings"

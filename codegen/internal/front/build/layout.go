@@ -1,5 +1,7 @@
 package build
 
+// This file reads data layout strings.
+
 import (
 	"math/bits"
 	"strconv"

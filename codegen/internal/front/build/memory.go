@@ -1,5 +1,7 @@
 package build
 
+// This file builds loads, stores and the arithmetic of addresses.
+
 import (
 	"cmp"
 	"math/bits"

@@ -1,5 +1,7 @@
 package build
 
+// This file builds phis, and checks them once the edges are known.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package build
 
+// This file lowers llvm.init.trampoline.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 func initTrampoline(b *Builder, c *Call) Value {

@@ -1,5 +1,7 @@
 package build
 
+// This file makes types, and lays them out.
+
 import (
 	"encoding/binary"
 	"fmt"

@@ -1,5 +1,7 @@
 package llirreader
 
+// This file reads attributes, conventions and the flags of instructions.
+
 import (
 	"fmt"
 	"strings"

@@ -1,5 +1,7 @@
 package llirreader
 
+// This file steps through a function's blocks, and finds its values.
+
 import (
 	"fmt"
 	"reflect"

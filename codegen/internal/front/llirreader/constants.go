@@ -1,5 +1,7 @@
 package llirreader
 
+// This file reads constants, for instructions and for initialisers.
+
 import (
 	"math"
 	"math/big"

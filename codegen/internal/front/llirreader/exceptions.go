@@ -1,5 +1,7 @@
 package llirreader
 
+// This file reads invokes and landing pads.
+
 import (
 	llir "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/enum"

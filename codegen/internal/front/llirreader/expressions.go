@@ -1,5 +1,7 @@
 package llirreader
 
+// This file lets constant expressions be read as instructions.
+
 import (
 	llir "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"

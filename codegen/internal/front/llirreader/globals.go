@@ -1,5 +1,7 @@
 package llirreader
 
+// This file declares the globals, finds their labels, and fills them.
+
 import (
 	"fmt"
 	"slices"

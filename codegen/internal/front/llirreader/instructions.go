@@ -1,5 +1,7 @@
 package llirreader
 
+// This file reads the instructions that do not end a block.
+
 import (
 	llir "github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/metadata"

@@ -1,5 +1,7 @@
 package llirreader
 
+// This file reads the metadata that package meaning asks for.
+
 import (
 	"maps"
 	"slices"

@@ -1,5 +1,7 @@
 package llirreader
 
+// This file turns llir's types into the builder's.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package meaning
 
+// This file classes target features.
+
 import (
 	"fmt"
 	"slices"

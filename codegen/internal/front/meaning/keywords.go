@@ -1,5 +1,7 @@
 package meaning
 
+// This file classes the attributes that are words, and calling conventions.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 const anywhere = OnFunction | OnParameter

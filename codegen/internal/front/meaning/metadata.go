@@ -1,5 +1,7 @@
 package meaning
 
+// This file classes module flags and metadata.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"

@@ -1,5 +1,7 @@
 package meaning
 
+// This file classes the attributes that are strings.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 const plainBranchProtection = "with -mbranch-protection=standard, and without -fptrauth and its like"

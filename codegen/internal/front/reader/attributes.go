@@ -1,5 +1,7 @@
 package reader
 
+// This file reads attributes, their groups, and calling conventions.
+
 import (
 	"strings"
 

@@ -1,5 +1,7 @@
 package reader
 
+// This file steps through a function's statements, and finds its values and blocks by name.
+
 import (
 	"strconv"
 	"strings"

@@ -1,5 +1,7 @@
 package reader
 
+// This file reads calls and inline assembly.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"

@@ -1,5 +1,7 @@
 package reader
 
+// This file reads invokes and landing pads.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/front/build"
 
 func (p *parser) invoke() build.Value {

@@ -1,5 +1,7 @@
 package reader
 
+// This file is the general grammar of instructions.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"

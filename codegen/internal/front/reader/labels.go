@@ -1,5 +1,7 @@
 package reader
 
+// This file gives symbols to the blocks whose addresses are taken.
+
 import (
 	"strings"
 

@@ -1,5 +1,7 @@
 package reader
 
+// This file says what a file is that was given in place of IR text.
+
 import (
 	"regexp"
 	"strings"

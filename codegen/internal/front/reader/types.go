@@ -1,5 +1,7 @@
 package reader
 
+// This file reads types, and works out the named ones.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/front/build"
 
 type namedType struct {

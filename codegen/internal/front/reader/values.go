@@ -1,5 +1,7 @@
 package reader
 
+// This file reads operands, constants and initialisers.
+
 import (
 	"errors"
 	"math"

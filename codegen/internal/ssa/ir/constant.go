@@ -1,5 +1,7 @@
 package ir
 
+// This file makes constants, and keeps equal ones the same Value.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package ir
 
+// This file folds operations on constants.
+
 import "math/bits"
 
 // Holds reports whether c is true of x and y, both sign-extended.

@@ -1,5 +1,7 @@
 package ir
 
+// This file finds the order, the dominators and the loops of a function's blocks.
+
 import "slices"
 
 // NoBlock stands where there is no block.

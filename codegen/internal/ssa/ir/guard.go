@@ -1,5 +1,7 @@
 package ir
 
+// This file describes stack protectors, and how they order a frame.
+
 import "github.com/cmodelgen/cmodel/isa"
 
 // Guard says where stack protectors find the word that they copy into a frame.

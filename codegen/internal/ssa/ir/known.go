@@ -1,5 +1,7 @@
 package ir
 
+// This file works out which bits of a value may be set.
+
 import "math/bits"
 
 // knownDepth bounds how far the analyses below look behind a value.

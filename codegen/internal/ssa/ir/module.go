@@ -1,5 +1,7 @@
 package ir
 
+// This file describes what lies outside the bodies of functions.
+
 import (
 	"iter"
 

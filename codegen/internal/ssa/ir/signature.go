@@ -1,5 +1,7 @@
 package ir
 
+// This file describes what functions take and return.
+
 import (
 	"slices"
 	"strings"

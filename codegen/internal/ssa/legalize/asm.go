@@ -1,5 +1,7 @@
 package legalize
 
+// This file splits the operands of inline assembly.
+
 import (
 	"slices"
 	"strings"

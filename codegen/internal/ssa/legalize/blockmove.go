@@ -1,5 +1,7 @@
 package legalize
 
+// This file does memcpy, memmove and memset in line, or calls them.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 const (

@@ -1,5 +1,7 @@
 package legalize
 
+// This file turns a branch on a compound condition into several.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package legalize
 
+// This file divides by reciprocals, by a call or bit by bit.
+
 import (
 	"math/bits"
 

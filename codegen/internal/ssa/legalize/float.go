@@ -1,5 +1,7 @@
 package legalize
 
+// This file computes the floating-point operations that the CPU lacks.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 // mathNames are the C library's names for the operations on doubles.

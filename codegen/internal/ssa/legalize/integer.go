@@ -1,5 +1,7 @@
 package legalize
 
+// This file computes the integer operations that the CPU lacks.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 // extremes has the comparison by which the first operand wins, from SMin to UMax.

@@ -1,5 +1,7 @@
 package legalize
 
+// This file splits the loads and stores that are too wide, or not aligned.
+
 import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 
 // place is somewhere in memory: offset bytes past address, which is aligned to align.

@@ -1,5 +1,7 @@
 package legalize
 
+// This file multiplies by shifts, by halves, by words or by a call.
+
 import (
 	"math/bits"
 	"slices"

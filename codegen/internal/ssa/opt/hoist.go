@@ -1,5 +1,7 @@
 package opt
 
+// This file moves arithmetic out of the loops of legal code.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )

@@ -1,5 +1,7 @@
 package prepare
 
+// This file turns selects into branches, on a CPU that lacks them.
+
 import (
 	"slices"
 

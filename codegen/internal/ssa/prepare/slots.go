@@ -1,5 +1,7 @@
 package prepare
 
+// This file gives stack slots new addresses, where the frame cannot align them.
+
 import (
 	"slices"
 

@@ -1,5 +1,7 @@
 package printf
 
+// This file reads the conversions of a format.
+
 import (
 	"strings"
 
