@@ -57,14 +57,16 @@ func TestLimits(t *testing.T) {
 }
 
 func TestLimitOfValues(t *testing.T) {
-	// A load of this takes three values for each element: its address, itself, and its place in the array.
-	loads := func(n int) string {
-		return "define void @f(ptr %p) {\n" + strings.Repeat("load [4096 x i8], ptr %p\n", n) + "ret void }"
+	// Each copy of the array takes a value for every element.
+	copies := func(n int) string {
+		const insert = "insertvalue [4096 x i8] %a, i8 1, 0\n"
+		return "define void @f([4096 x i8] %a) {\n" + strings.Repeat(insert, n) + "ret void }"
 	}
-	const most = ir.MaxValues / (3 * 4096)
-	_, _, err := load(t, loads(most))
+	// The parameter counts as three, and the constant takes from a fourth.
+	const most = ir.MaxValues/4096 - 4
+	_, _, err := load(t, copies(most))
 	assert.NoError(t, err)
-	_, _, err = load(t, loads(most+1))
+	_, _, err = load(t, copies(most+1))
 	assert.ErrorContains(t, err, "at most 4194304 scalar values")
 }
 
