@@ -6,6 +6,7 @@ package aarch64
 import (
 	"slices"
 
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"
 	a64 "github.com/cmodelgen/cmodel/isa/aarch64"
 )
@@ -92,7 +93,7 @@ func (b *Backend) pairUp(insts []isa.Inst) bool {
 		if second.Op != first.Op || second.R[1] != base || second.Mode != first.Mode || !isPlainAccess(second) || second.Flags&isa.Volatile != 0 {
 			continue
 		}
-		joined, ok := join(first, second)
+		joined, ok := b.join(first, second)
 		switch {
 		case !ok || max(first.Imm, second.Imm)-min(first.Imm, second.Imm) != 1<<size:
 		case b.canCross(second, insts[1:j]):
@@ -111,12 +112,13 @@ func (b *Backend) pairUp(insts []isa.Inst) bool {
 	return false
 }
 
-func join(x, y *isa.Inst) (joined isa.Inst, ok bool) {
+func (b *Backend) join(x, y *isa.Inst) (joined isa.Inst, ok bool) {
 	if y.Imm < x.Imm {
 		x, y = y, x
 	}
 	size := x.Mode[0]
-	if x.Op == a64.STR && x.R[0] == a64.ZR && y.R[0] == a64.ZR && size < a64.X && a64.IsOffset(x.Imm, size+1) {
+	if x.Op == a64.STR && x.R[0] == a64.ZR && y.R[0] == a64.ZR && size < a64.X && a64.IsOffset(x.Imm, size+1) &&
+		b.F.Attrs&ir.StrictAlign == 0 {
 		return immediate(a64.STR, size+1, a64.ZR, x.R[1], x.Imm), true
 	}
 	joined = inst(x.Op-a64.LDR+a64.LDP, size, x.R[0], y.R[0], x.R[1])
