@@ -44,7 +44,7 @@ func (b *Backend) record(insts []isa.Inst) bool {
 		}
 		switch {
 		case in.Op == ppc.ANDI, in.Op == ppc.ANDIS:
-		case ppc.HasRecordForm(in.Op):
+		case ppc.HasRecordForm(in.Op) && in.Member == 0: // A linker may rewrite a member of a site.
 			in.Mode[1] = ppc.Record
 		default:
 			return false
