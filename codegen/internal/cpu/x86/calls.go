@@ -172,7 +172,8 @@ func (b *Backend) canJump(in *ir.Inst, area *argumentArea) bool {
 }
 
 func (b *Backend) callee(v ir.Value, jump bool) isa.Inst {
-	if load := b.Folds(v, ir.Load); load != nil && !jump {
+	// The far forms of an operand in memory change the static chain's register.
+	if load := b.Folds(v, ir.Load); load != nil && !jump && !b.PassesChain() {
 		return x86.New(x86.CALL, 0, b.memory(load.A))
 	}
 	return b.Callee(v, pick(jump, callerSaved, generalRegs))
