@@ -199,11 +199,12 @@ func (b *Backend) tailCall(signature *ir.Signature, args []ir.Value) {
 		}
 		b.code = append(b.code, move(from, inSlot(b.Incoming(b.places[i].Offset, stackBytes(signature.Params[i])), 0)))
 	}
+	uses := b.Pass(args[1:], b.places)
 	for _, store := range b.code {
 		b.Emit(store)
 	}
 	call.Op = mach.TailCall
-	b.Leave(call, b.Pass(args[1:], b.places))
+	b.Leave(call, uses)
 }
 
 func returnsPointer(results []ir.Part) bool {
