@@ -43,3 +43,32 @@ func TestSelection(t *testing.T) {
 		})
 	}
 }
+
+func TestStrictAlignmentKeepsStoresOfZeroApart(t *testing.T) {
+	code := instructions(t, "aarch64", `
+		define void @f(ptr %p) "target-features"="+strict-align" {
+			store i8 0, ptr %p, align 1
+			%q = getelementptr i8, ptr %p, i64 1
+			store i8 0, ptr %q, align 1
+			ret void
+		}`, codegen.Options{})
+	assert.Equal(t, "f:; strb wzr, [x0]; strb wzr, [x0, #1]; ret;", code)
+}
+
+// A linker turns the sum into an ADDI, which sets no condition.
+func TestThreadLocalSumKeepsItsComparison(t *testing.T) {
+	code := instructions(t, "powerpc", `
+		@x = external thread_local(initialexec) global i32
+		declare void @g()
+		define void @f() {
+			%address = ptrtoint ptr @x to i32
+			%negative = icmp slt i32 %address, 0
+			br i1 %negative, label %call, label %done
+		call:
+			call void @g()
+			br label %done
+		done:
+			ret void
+		}`, codegen.Options{})
+	assert.Contains(t, code, "add 12,12,2; cmpwi 0,12,0;")
+}

@@ -21,6 +21,8 @@ var asmSyntax = &isel.AsmSyntax{
 	Print:         printOperand,
 	MemoryLetters: "Q",
 	Bases:         asmRegs,
+	Scratch:       isa.Regs(scratch, scratch2),
+	FramePointer:  a64.FP,
 	Condition:     readCondition,
 	Set:           "mov ${%[2]d:w}, #%[1]d",
 	Jump:          "b %s",

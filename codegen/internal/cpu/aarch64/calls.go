@@ -113,6 +113,9 @@ func (b *Backend) call(in *ir.Inst) {
 	via := generalRegs
 	if tail {
 		via = tailCallRegs
+		if via&^b.F.Reserved == 0 {
+			via = isa.RegRange(a64.X0, resultAddress) | staticChain.Set()
+		}
 	}
 	call := b.Callee(args[0], via)
 	for i, place := range b.places {

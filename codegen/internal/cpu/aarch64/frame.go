@@ -46,7 +46,6 @@ func (b *Backend) stack(v ir.Value, in *ir.Inst) {
 		}
 		b.Out.Frame.Linked = true
 	}
-	b.NoteStackUse(in)
 }
 
 func (b *Backend) alloca(v ir.Value, in *ir.Inst) {
@@ -76,7 +75,7 @@ func (b *Backend) layOutFrame() {
 	f, fr := b.Out, &b.frame
 	saved := f.Written & calleeSaved
 	if b.F.Attrs&ir.PreservesMost != 0 {
-		saved |= isa.RegRange(a64.X9, a64.X15)
+		saved |= isa.RegRange(a64.X9, a64.X15) &^ f.Reserved
 	}
 	if b.Out.Frame.Linked {
 		fr.saves, saved = append(fr.saves, [2]isa.Reg{a64.FP, a64.LR}), saved&^a64.FP.Set()

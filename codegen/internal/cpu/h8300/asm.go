@@ -24,6 +24,7 @@ var asmSyntax = &isel.AsmSyntax{
 	Print:         printOperand,
 	MemoryLetters: "U",
 	Bases:         generalRegs,
+	FramePointer:  h8.FP,
 	Set:           "mov.l #%d,${%d:S}",
 	Jump:          "bra %s:16",
 	Comment:       ";",

@@ -43,7 +43,6 @@ func (b *Backend) stack(v ir.Value, in *ir.Inst) {
 		}
 		b.Out.Frame.Linked = true
 	}
-	b.NoteStackUse(in)
 }
 
 func (b *Backend) alloca(v ir.Value, in *ir.Inst) {

@@ -14,12 +14,14 @@ import (
 // asmAddressRegs leaves out the two that a frame may need.
 var asmAddressRegs = isa.RegRange(mc.A0, mc.A4)
 
-var asmSyntax = isel.AsmSyntax{
+var asmSyntax = &isel.AsmSyntax{
 	Registers:     asmRegisters,
+	Named:         namedRegister,
 	Immediate:     asmImmediate,
 	Print:         printOperand,
 	MemoryLetters: "QU",
 	Bases:         asmAddressRegs,
+	FramePointer:  mc.FP,
 	Set:           "move.l #%d,$%d",
 	Jump:          "jra %s",
 	Comment:       "|",
@@ -38,15 +40,13 @@ func asmRegisters(letter byte, t ir.Type) isa.RegSet {
 	return 0
 }
 
-// claimRegister returns the register with a name, or zero.
-func (b *Backend) claimRegister(name string) isa.Reg {
+func namedRegister(name string) isa.Reg {
 	name = "%" + strings.TrimPrefix(name, "%")
 	if name == "%sp" || name == "%a7" {
 		return mc.SP
 	}
 	for r := range anyRegs.All {
 		if mc.CPU.Regs[r].Name == name || r == mc.FP && name == "%fp" {
-			b.claimed |= r.Set()
 			return r
 		}
 	}

@@ -24,8 +24,8 @@ var CPU = backend.CPU{
 	Convention: convention,
 	Trampoline: trampoline,
 	New: func(s *isel.Selector, model *models.Model) backend.Backend {
-		b := &Backend{Selector: s, Finisher: finish.New(s.Out, model), machine: machine, syntax: asmSyntax}
-		b.machine.Fold, b.machine.Absorb, b.syntax.Named = b.fold, b.absorb, b.claimRegister
+		b := &Backend{Selector: s, Finisher: finish.New(s.Out, model), machine: machine}
+		b.machine.Fold, b.machine.Absorb = b.fold, b.absorb
 		return b
 	},
 }
@@ -35,12 +35,9 @@ type Backend struct {
 	*isel.Selector
 	finish.Finisher
 	machine mach.Machine
-	syntax  isel.AsmSyntax
 
 	frame  frame
 	places []isel.Place
-	// claimed has the registers that inline assembly names.
-	claimed isa.RegSet
 
 	live mach.Liveness
 	// liveAfter is indexed by instruction of one block.
@@ -58,7 +55,7 @@ func (b *Backend) Begin() (backend.Setup, error) {
 	if err := b.F.CheckHandler(); err != nil {
 		return backend.Setup{}, err
 	}
-	b.frame, b.claimed = frame{}, 0
+	b.frame = frame{}
 	return backend.Setup{Caps: &caps, Needs: &needs, Machine: &b.machine}, nil
 }
 

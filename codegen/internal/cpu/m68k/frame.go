@@ -26,7 +26,6 @@ type frame struct {
 const maxPending = 64
 
 func (b *Backend) stack(v ir.Value, in *ir.Inst) {
-	b.NoteStackUse(in)
 	switch in.Op {
 	case ir.Alloca:
 		r := mc.Reg(b.DefIn(v, dataRegs))
@@ -91,9 +90,7 @@ func (b *Backend) reserveRegisters() {
 		}
 		b.Out.Reserved |= fr.far.Set()
 	}
-	if taken := b.claimed & b.Out.Reserved &^ b.F.Reserved; taken != 0 {
-		b.Fail("inline assembly names %s, which this function needs for its stack frame", mc.CPU.Regs[taken.First()].Name)
-	}
+	b.KeepFromAsm(b.Out.Reserved&^b.F.Reserved, "its stack frame")
 }
 
 // mayBeFar reports whether a frame with so many bytes of slots may outgrow a displacement.

@@ -60,7 +60,7 @@ func (b *Backend) selectRare(in *ir.Inst) {
 		b.startArguments(in.A)
 	case in.Op == ir.InlineAsm:
 		b.Emit(isa.Inst{Op: settleStack})
-		b.InlineAsm(in, &b.syntax)
+		b.InlineAsm(in, asmSyntax)
 	case in.Op == ir.Trap && in.Aux == 0:
 		b.emit(mc.ILLEGAL, 0)
 	case in.Op == ir.Trap:

@@ -21,6 +21,8 @@ var asmSyntax = &isel.AsmSyntax{
 	Print:         printOperand,
 	MemoryLetters: "RZC",
 	Bases:         generalRegs,
+	Scratch:       isa.Regs(mips.AT, mips.RA),
+	FramePointer:  mips.FP,
 	Set:           "li $%[2]d,%[1]d",
 	Jump:          "b %s",
 	Comment:       "#",

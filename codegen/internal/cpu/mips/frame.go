@@ -41,7 +41,6 @@ func (b *Backend) stack(v ir.Value, in *ir.Inst) {
 		}
 		b.Copy(b.Def(v), b.returnAddress, ir.I32)
 	}
-	b.NoteStackUse(in)
 }
 
 func (b *Backend) alloca(v ir.Value, in *ir.Inst) {

@@ -22,6 +22,8 @@ var asmSyntax = &isel.AsmSyntax{
 	Print:         printOperand,
 	MemoryLetters: "QZ",
 	Bases:         generalRegs,
+	Scratch:       scratchBase.Set(),
+	FramePointer:  framePointer,
 	Set:           "li $%[2]d,%[1]d",
 	Jump:          "b %s",
 	Comment:       "#",
@@ -35,9 +37,6 @@ func (b *Backend) inlineAsm(in *ir.Inst) {
 			b.Fail("inline assembly may not change %s, which callers keep: use cr0, cr1 or cr5 to cr7", name)
 		}
 		b.frame.savesLink = b.frame.savesLink || name == "lr"
-		if namedRegister(name) == ppc.GOT && b.moves {
-			b.Fail("inline assembly may not change r30, which points to the GOT")
-		}
 	}
 	// Whether these are needed shows only later.
 	reserved := b.Out.Reserved

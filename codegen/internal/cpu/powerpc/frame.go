@@ -51,7 +51,6 @@ func (b *Backend) stack(v ir.Value, in *ir.Inst) {
 		}
 		b.frame.savesLink = true
 	}
-	b.NoteStackUse(in)
 }
 
 func (b *Backend) backChain() isa.Reg {
@@ -89,6 +88,7 @@ func (b *Backend) reserveRegisters() {
 	}
 	if b.frame.usesGOT {
 		b.Out.Reserved |= ppc.GOT.Set()
+		b.KeepFromAsm(ppc.GOT.Set(), "the address of the GOT")
 	}
 	// The passes that follow must count on a frame.
 	b.Out.Written |= b.Out.Reserved

@@ -16,18 +16,19 @@ import (
 )
 
 var asmSyntax = &isel.AsmSyntax{
-	Registers: asmRegisters,
-	Named:     func(name string) isa.Reg { return registersByName()[name] },
-	Immediate: asmImmediate,
-	Print:     printOperand,
-	Bases:     generalRegs,
-	Scratch:   farScratch,
-	Condition: readCondition,
-	Implied:   impliedClobbers,
-	Set:       "movl $$%d, ${%d:k}",
-	Jump:      "jmp %s",
-	Comment:   "#",
-	Nop:       isa.Inst{Op: x86.NOP},
+	Registers:    asmRegisters,
+	Named:        func(name string) isa.Reg { return registersByName()[name] },
+	Immediate:    asmImmediate,
+	Print:        printOperand,
+	Bases:        generalRegs,
+	Scratch:      farScratch,
+	FramePointer: x86.RBP,
+	Condition:    readCondition,
+	Implied:      impliedClobbers,
+	Set:          "movl $$%d, ${%d:k}",
+	Jump:         "jmp %s",
+	Comment:      "#",
+	Nop:          isa.Inst{Op: x86.NOP},
 }
 
 // impliedClobbers is for simple compilers, which list none for a system call.

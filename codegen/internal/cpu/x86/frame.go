@@ -71,7 +71,6 @@ func (b *Backend) stack(v ir.Value, in *ir.Inst) {
 		}
 		b.Out.Frame.Linked = true
 	}
-	b.NoteStackUse(in)
 }
 
 // pushedDepth returns how far below the call frame the saved registers end.

@@ -19,6 +19,8 @@ type equalities struct {
 
 func (a *Arranger) dropRedundantMoves() {
 	a.known = ir.Zeroed(a.known, len(a.f.Blocks))
+	// The others may change unsaid: by a callee, or inside an expansion.
+	allocatable := isa.Regs(a.m.Order...) &^ a.f.Reserved
 	for b := range a.f.Blocks {
 		known, block := &a.known[b], &a.f.Blocks[b]
 		if preds := a.f.Flow[b].Preds; len(preds) == 1 && int(preds[0]) < b && block.Symbol == 0 && !a.f.Flow[b].IsPad {
@@ -38,7 +40,7 @@ func (a *Arranger) dropRedundantMoves() {
 			if known.n > 0 {
 				known.forget(a.f.Writes(in))
 			}
-			if isMove {
+			if isMove && mach.Named(in)&^allocatable == 0 {
 				known.add(&block.Insts[kept])
 			}
 			kept++

@@ -28,8 +28,10 @@ type AsmSyntax struct {
 	// registers that may hold such an address.
 	MemoryLetters string
 	Bases         isa.RegSet
-	// Scratch has the registers that making an address may change.
+	// Scratch has the registers that making an operand may change. They are filled last.
 	Scratch isa.RegSet
+	// FramePointer is kept from every statement of a function with a dynamic frame.
+	FramePointer isa.Reg
 	// Condition returns the lines that make r say whether a flag output's
 	// condition holds, or "" for an unknown one. It is nil if there are none.
 	Condition func(name string, r isa.Reg) string
@@ -71,6 +73,14 @@ type asmState struct {
 	// open has the statements that wait for the allocator, and waiting their operands.
 	open    []openAsm
 	waiting []AsmOperand
+	// claims has one for each statement of the function.
+	claims []claim
+}
+
+// A claim has the registers that a statement clobbers, or has as operands.
+type claim struct {
+	root ir.Value
+	regs isa.RegSet
 }
 
 // InlineAsm selects the statement in.
@@ -81,6 +91,9 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 		effects.Defs |= syntax.Named(name).Set()
 	}
 	s.asm.syntax, s.asm.taken = syntax, effects.Defs|s.Out.Reserved
+	if s.Out.Frame.Dynamic {
+		s.asm.taken |= syntax.FramePointer.Set()
+	}
 	if syntax.Implied != nil {
 		effects.Defs |= syntax.Implied(asm.Text)
 	}
@@ -93,6 +106,11 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 		s.Fail("a variable can live in the register %s only if that is reserved, as by -ffixed-",
 			strings.Trim(asm.Operands[0].Constraint, "{}"))
 	}
+	claimed := effects.Defs
+	for _, operand := range s.asm.operands {
+		claimed |= operand.Reg.Set()
+	}
+	s.asm.claims = append(s.asm.claims, claim{s.root, claimed})
 	if open, ok := s.planOpenAsm(asm); ok {
 		s.emitOpenAsm(asm, open, effects)
 		return
@@ -127,6 +145,18 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 			s.Copy(s.Def(v), operand.Reg, operand.Type)
 		}
 		result++
+	}
+}
+
+// KeepFromAsm refuses a statement that takes one of regs, which the function needs for the
+// given purpose. It is for [Target.Enter], when all statements have been seen.
+func (s *Selector) KeepFromAsm(regs isa.RegSet, purpose string) {
+	for _, c := range s.asm.claims {
+		if taken := c.regs & regs; taken != 0 {
+			s.root = c.root
+			s.Fail("inline assembly takes %s, which this function needs for %s",
+				s.Out.Machine.CPU.Regs[taken.First()].Name, purpose)
+		}
 	}
 }
 

@@ -105,7 +105,8 @@ func (s *Selector) PassesChain() bool {
 func (s *Selector) Call(call isa.Inst, uses isa.RegSet, stack int64, results []Place) {
 	s.Out.HasCalls = true
 	s.Out.Outgoing = max(s.Out.Outgoing, stack)
-	effects := isa.Effects{Uses: uses, Defs: s.Out.Machine.CallerSaved}
+	// A callee may read and write the variables that live in reserved registers.
+	effects := isa.Effects{Uses: uses | s.F.Reserved, Defs: s.Out.Machine.CallerSaved | s.F.Reserved}
 	s.markThrow(&effects)
 	call.Effects = s.Out.AddEffects(effects)
 	if in := s.Inst(s.root); in.Op == ir.Call && in.Flags&ir.ReturnsTwice != 0 {

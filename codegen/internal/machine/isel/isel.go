@@ -99,6 +99,7 @@ type chunk struct {
 // Run selects the code of s.F into s.Out, which must have been reset.
 func (s *Selector) Run(target Target) error {
 	s.target, s.tail, s.err, s.received, s.statement = target, 0, nil, s.received[:0], statement{}
+	s.asm.claims = s.asm.claims[:0]
 	size, blocks := len(s.F.Insts), len(s.F.Blocks)
 	s.code, s.chunks = ir.Emptied(s.code, 2*size), ir.Emptied(s.chunks, size)
 	s.names = s.names[:min(len(s.names), int(isa.FirstVirtual))]
@@ -175,6 +176,9 @@ func (s *Selector) selectInsts(b int32, source ir.BlockID) {
 		start := len(s.code)
 		s.root = 0
 		s.target.Enter()
+		if s.Out.Frame.Dynamic && len(s.asm.claims) > 0 {
+			s.KeepFromAsm(s.asm.syntax.FramePointer.Set(), "its stack frame")
+		}
 		s.endChunk(start)
 	}
 }
@@ -240,13 +244,6 @@ func (s *Selector) SymbolBase(target isa.Target, offset int64, fits bool) (isa.R
 	s.address = ir.Inst{Op: ir.Addr, Type: s.F.Pointer, A: ir.Value(target), B: ir.Value(inBase), C: ir.Value(inBase >> 32)}
 	in, cost := s.target.Materialize(&s.address)
 	return s.Remade(s.F.Pointer, in, cost), offset - inBase
-}
-
-// NoteStackUse records in the frame what an instruction on the stack needs of it.
-func (s *Selector) NoteStackUse(in *ir.Inst) {
-	if in.Op == ir.Alloca || in.Op == ir.StackRestore {
-		s.Out.Frame.Dynamic = true
-	}
 }
 
 // WantsFramePointer reports, once all calls are selected, whether the code or

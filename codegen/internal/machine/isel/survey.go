@@ -68,6 +68,8 @@ func (s *Selector) survey() {
 				s.noteCall(b, in)
 			case ir.InlineAsm:
 				s.Out.ReturnsTwice = s.Out.ReturnsTwice || in.Flags&ir.ReturnsTwice != 0
+			case ir.Alloca, ir.StackRestore:
+				s.Out.Frame.Dynamic = true
 			case ir.FrameAddress:
 				s.exposesFrame = true
 			case ir.Unreachable:
