@@ -175,3 +175,14 @@ func TestTailCallReadsResultAddressFirst(t *testing.T) {
 		}`, codegen.Options{})
 	assert.Regexp(t, `,%a1; move.l %\w+,\(\d+,%sp\);`, code)
 }
+
+func TestNakedFunctionLeavesFramePointer(t *testing.T) {
+	for _, target := range codegen.Targets() {
+		code := instructions(t, target, `
+			define void @f() naked noinline "frame-pointer"="all" {
+				call void asm sideeffect "nop", ""()
+				unreachable
+			}`, codegen.Options{})
+		assert.Contains(t, code, "f:; nop;", target)
+	}
+}

@@ -100,7 +100,7 @@ func fitsResults(parts []ir.Part) bool {
 func (b *Backend) Enter() {
 	b.places = new(argumentArea).place(b.places[:0], b.F.Signature.Params)
 	b.saveUnnamed()
-	b.reserveFramePointer()
+	b.ReserveFramePointer(a64.FP)
 	b.Receive(b.places, func(t ir.Type, slot isa.Target) isa.Inst { return slotAccess(a64.LDR, accessSize(t), 0, slot, 0) })
 }
 

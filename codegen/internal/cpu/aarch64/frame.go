@@ -64,13 +64,6 @@ func (b *Backend) alloca(v ir.Value, in *ir.Inst) {
 	}
 }
 
-func (b *Backend) reserveFramePointer() {
-	b.Out.Frame.Linked = b.WantsFramePointer()
-	if b.Out.Frame.Linked || b.F.Attrs&ir.KeepFramePointerNonLeaf != 0 {
-		b.Out.Reserved |= a64.FP.Set()
-	}
-}
-
 func (b *Backend) layOutFrame() {
 	f, fr := b.Out, &b.frame
 	saved := f.Written & calleeSaved

@@ -70,11 +70,8 @@ func (b *Backend) callerFrame(v ir.Value, in *ir.Inst) {
 }
 
 func (b *Backend) reserveRegisters() {
-	fr, attrs := &b.frame, b.F.Attrs
-	b.Out.Frame.Linked = attrs&ir.Naked == 0 && b.WantsFramePointer()
-	if b.Out.Frame.Linked || attrs&ir.KeepFramePointerNonLeaf != 0 {
-		b.Out.Reserved |= mc.FP.Set()
-	}
+	fr := &b.frame
+	b.ReserveFramePointer(mc.FP)
 	// At worst every value is spilled.
 	most := int64(len(b.Out.VRegs)+len(b.F.Signature.Params)) * slotBytes
 	for _, slot := range b.Out.Slots {

@@ -126,9 +126,7 @@ func (b *Backend) Enter() {
 		b.Copy(b.resultAddress, b.places[structRet(b.F.Signature.Params)].Reg, ir.I64)
 	}
 	b.Receive(b.places, func(t ir.Type, slot isa.Target) isa.Inst { return loadOf(t, inSlot(slot, 0), 0) })
-	if b.Out.Frame.Linked = b.WantsFramePointer(); b.Out.Frame.Linked || b.has(ir.KeepFramePointerNonLeaf) {
-		b.Out.Reserved |= x86.RBP.Set()
-	}
+	b.ReserveFramePointer(x86.RBP)
 }
 
 func structRet(params []ir.Part) int {

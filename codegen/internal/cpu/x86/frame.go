@@ -101,7 +101,6 @@ func (b *Backend) layOutFrame() error {
 	f, fr := b.Out, &b.frame
 	f.Frame.SP, f.Frame.FP, f.Frame.IncomingAt = x86.RSP, x86.RBP, wordBytes
 	if b.has(ir.Naked) {
-		f.Frame.Linked = false
 		return nil
 	}
 	if fr.saved = f.Written&calleeSaved | b.alsoPreserved(); f.Frame.Linked {

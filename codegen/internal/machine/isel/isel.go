@@ -250,8 +250,17 @@ func (s *Selector) SymbolBase(target isa.Target, offset int64, fits bool) (isa.R
 // the function's attributes ask for a linked frame.
 func (s *Selector) WantsFramePointer() bool {
 	frame, attrs := &s.Out.Frame, s.F.Attrs
-	return frame.Linked || frame.Dynamic || attrs&ir.KeepFramePointer != 0 ||
-		attrs&ir.KeepFramePointerNonLeaf != 0 && s.Out.HasCalls
+	return attrs&ir.Naked == 0 && (frame.Linked || frame.Dynamic || attrs&ir.KeepFramePointer != 0 ||
+		attrs&ir.KeepFramePointerNonLeaf != 0 && s.Out.HasCalls)
+}
+
+// ReserveFramePointer settles whether the frame is linked through fp. Where callers keep a
+// chain of frames, a leaf that adds no link leaves fp alone too.
+func (s *Selector) ReserveFramePointer(fp isa.Reg) {
+	s.Out.Frame.Linked = s.WantsFramePointer()
+	if s.Out.Frame.Linked || s.F.Attrs&ir.KeepFramePointerNonLeaf != 0 {
+		s.Out.Reserved |= fp.Set()
+	}
 }
 
 // Root returns the instruction being selected.
