@@ -82,7 +82,8 @@ func read(file, target string, load func(build.Config) (*ir.Module, error)) (_ *
 	cpu := m.target.CPU
 	if m.ir.BigEndian != cpu.BigEndian || m.ir.Pointer.Bytes() != cpu.PointerSize {
 		return nil, m.errorf("the module is made for %s (%s), and does not suit %s (%s)",
-			cmp.Or(m.ir.Triple, "another CPU"), describe(m.ir.BigEndian, m.ir.Pointer.Bytes()), m.target.Name, describe(cpu.BigEndian, cpu.PointerSize))
+			cmp.Or(m.ir.Triple, "another CPU"), describe(m.ir.BigEndian, m.ir.Pointer.Bytes()),
+			m.target.Name, describe(cpu.BigEndian, cpu.PointerSize))
 	}
 	if err := m.checkSystem(target, ownLayout); err != nil {
 		return nil, err

@@ -1,5 +1,7 @@
 package models
 
+// This file chooses the form of each reference, and expands it.
+
 import (
 	"cmp"
 	"errors"

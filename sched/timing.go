@@ -1,5 +1,7 @@
 package sched
 
+// This file models a processor that issues instructions in order.
+
 import (
 	"math/bits"
 

@@ -90,7 +90,8 @@ func (b *Backend) pairUp(insts []isa.Inst) bool {
 	}
 	for j := 1; j < len(insts); j++ {
 		second := &insts[j]
-		if second.Op != first.Op || second.R[1] != base || second.Mode != first.Mode || !isPlainAccess(second) || second.Flags&isa.Volatile != 0 {
+		if second.Op != first.Op || second.R[1] != base || second.Mode != first.Mode ||
+			!isPlainAccess(second) || second.Flags&isa.Volatile != 0 {
 			continue
 		}
 		joined, ok := b.join(first, second)

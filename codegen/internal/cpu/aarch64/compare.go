@@ -29,9 +29,9 @@ var satisfying = [a64.AL]int32{a64.EQ: 4, a64.HS: 2, a64.MI: 8, a64.VS: 1, a64.H
 
 // isComparison reports whether v is a comparison that is best made again here.
 func (b *Backend) isComparison(v ir.Value) bool {
-	switch in := b.Inst(v); in.Op {
+	switch b.Inst(v).Op {
 	case ir.ICmp, ir.FCmp, ir.SAddOverflow, ir.UAddOverflow, ir.SSubOverflow, ir.USubOverflow:
-		return b.Local(v) || b.Inst(in.B).Op == ir.Const || b.Uses(v) == 1 && !b.Invariant(v)
+		return b.Repeats(v)
 	}
 	return false
 }

@@ -47,9 +47,7 @@ func (b *Backend) store(in *ir.Inst) {
 // access emits a load or store of data, whose type in memory is t.
 func (b *Backend) access(op isa.Op, t ir.Type, data isa.Reg, address ir.Value, flags ir.Flags) {
 	in := inst(op, accessSize(t), data)
-	if flags&(ir.Volatile|ir.Atomic) != 0 {
-		in.Flags = isa.Volatile
-	}
+	in.Flags = isel.AccessFlags(flags)
 	b.address(&in, address)
 	b.Emit(in)
 }

@@ -1,8 +1,11 @@
 package h8300
 
+// This file selects comparisons, and what reads their flags.
+
 import (
 	"math/bits"
 
+	"github.com/cmodelgen/cmodel/codegen/internal/machine/isel"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"
 	h8 "github.com/cmodelgen/cmodel/isa/h8300"
@@ -88,14 +91,12 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 // towardsZero restates a comparison with a neighbour of zero as one with zero.
 func towardsZero(cond ir.Cond, n int64) (ir.Cond, int64) {
 	switch {
-	case cond.IsSigned() && n == -cond.Step():
-		return cond.Neighbour(), 0
 	case n == 1 && cond == ir.ULT, n == 0 && cond == ir.ULE:
 		return ir.EQ, 0
 	case n == 1 && cond == ir.UGE, n == 0 && cond == ir.UGT:
 		return ir.NE, 0
 	}
-	return cond, n
+	return isel.TowardsZero(cond, n)
 }
 
 // testZero sets Z if v is zero.

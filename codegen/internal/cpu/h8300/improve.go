@@ -215,7 +215,8 @@ func (b *Backend) changeInMemory(done []isa.Inst) ([]isa.Inst, isa.Reg) {
 	}
 	change, data := &done[n-2], h8.Get(&done[n-1], 1)
 	memory, ok := b.loadedByte(&done[n-3], data)
-	if !ok || memory != h8.Get(&done[n-1], 0) || memory.Reg == data.Reg || change.Cond != h8.B || h8.Get(change, 0) != data || h8.ModeOf(change, 1) != h8.Immediate {
+	if !ok || memory != h8.Get(&done[n-1], 0) || memory.Reg == data.Reg ||
+		change.Cond != h8.B || h8.Get(change, 0) != data || h8.ModeOf(change, 1) != h8.Immediate {
 		return done, 0
 	}
 	op, mask := h8.BSET, uint8(change.Imm)

@@ -1,5 +1,7 @@
 package h8300
 
+// This file selects sums, logic and extensions.
+
 import (
 	"math/bits"
 

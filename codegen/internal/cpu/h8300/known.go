@@ -98,7 +98,8 @@ func (b *Backend) reuse(hs *holdings, in *isa.Inst) {
 		if other := hs.holder(in.Imm, in.Cond); other != 0 {
 			*in = h8.New(h8.ADD, in.Cond, h8.Reg(other), h8.Reg(r))
 		}
-	case (in.Op == h8.ADD || in.Op == h8.SUB || in.Op == h8.CMP || h8.IsLogic(in.Op)) && source.Mode == h8.Immediate && source.Target == 0 && in.Cond > h8.B:
+	case (in.Op == h8.ADD || in.Op == h8.SUB || in.Op == h8.CMP || h8.IsLogic(in.Op)) &&
+		source.Mode == h8.Immediate && source.Target == 0 && in.Cond > h8.B:
 		if other := hs.holder(source.Value, in.Cond); other != 0 {
 			h8.Set(in, 1, h8.Reg(other))
 		}

@@ -1,27 +1,21 @@
 package h8300
 
+// This file selects loads, stores and their addressing modes.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/isel"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
-	"github.com/cmodelgen/cmodel/isa"
 	h8 "github.com/cmodelgen/cmodel/isa/h8300"
 )
 
-func accessFlags(in *ir.Inst) isa.Flags {
-	if in.Flags&(ir.Volatile|ir.Atomic) != 0 {
-		return isa.Volatile
-	}
-	return 0
-}
-
 func (b *Backend) load(v ir.Value, in *ir.Inst) {
 	size := sizeOf(in.Type)
-	b.Emit(flagged(h8.New(h8.MOV, size, b.address(in.A, 0, size), h8.Reg(b.Def(v))), accessFlags(in)))
+	b.Emit(flagged(h8.New(h8.MOV, size, b.address(in.A, 0, size), h8.Reg(b.Def(v))), isel.AccessFlags(in.Flags)))
 }
 
 func (b *Backend) store(in *ir.Inst) {
 	size, data := sizeOf(b.Type(in.B)), b.stored(in.B)
-	b.Emit(flagged(h8.New(h8.MOV, size, data, b.address(in.A, 0, size)), accessFlags(in)))
+	b.Emit(flagged(h8.New(h8.MOV, size, data, b.address(in.A, 0, size)), isel.AccessFlags(in.Flags)))
 }
 
 // stored returns the part of a register from which v can be stored.

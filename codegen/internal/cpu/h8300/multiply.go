@@ -1,5 +1,7 @@
 package h8300
 
+// This file selects what the multiplier and the divider, of 8 or 16 bits, can do.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"

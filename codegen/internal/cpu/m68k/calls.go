@@ -214,7 +214,7 @@ func returnsPointer(results []ir.Part) bool {
 func (b *Backend) leave(in *ir.Inst) {
 	values := b.F.Args(in)
 	inBoth := returnsPointer(b.F.Signature.Results)
-	if address := b.resultAddressParam(); address != 0 && len(values) == 0 {
+	if address := b.ResultAddress(); address != 0 {
 		values, inBoth = []ir.Value{address}, true
 	}
 	uses := b.Pass(values, resultPlaces)
@@ -223,15 +223,4 @@ func (b *Backend) leave(in *ir.Inst) {
 		uses |= mc.A0.Set()
 	}
 	b.Leave(isa.Inst{Op: mach.Return}, uses)
-}
-
-func (b *Backend) resultAddressParam() ir.Value {
-	for _, v := range b.F.Blocks[0].Insts {
-		if in := b.Inst(v); in.Op != ir.Param {
-			break
-		} else if b.F.Signature.Params[in.A].Flags&ir.StructRet != 0 {
-			return v
-		}
-	}
-	return 0
 }

@@ -43,7 +43,8 @@ func (b *Backend) join(last, in *isa.Inst, dead isa.RegSet) bool {
 	first, second := mc.Operands(in)
 	if via.Mode != mc.Direct {
 		// A value that was just spilled is still in its register.
-		if last.Flags&in.Flags&isa.Spill != 0 && in.Op == mc.MOVE && first == via && from.Mode == mc.Direct && last.Cond == mc.L && in.Cond == mc.L {
+		if last.Flags&in.Flags&isa.Spill != 0 && in.Op == mc.MOVE && first == via &&
+			from.Mode == mc.Direct && last.Cond == mc.L && in.Cond == mc.L {
 			mc.SetOperands(in, from, second)
 		}
 		return false
@@ -73,7 +74,8 @@ func (b *Backend) join(last, in *isa.Inst, dead isa.RegSet) bool {
 			return false
 		}
 		joined = mc.New(in.Op, in.Cond, source, second)
-	case in.Op == mc.CMP && second == via && isNumber(first) && in.Cond == last.Cond && (from.Mode.IsMemory() || from.Mode == mc.Direct && in.Cond == mc.L):
+	case in.Op == mc.CMP && second == via && isNumber(first) && in.Cond == last.Cond &&
+		(from.Mode.IsMemory() || from.Mode == mc.Direct && in.Cond == mc.L):
 		joined = mc.New(in.Op, in.Cond, first, from)
 	default:
 		return false
@@ -179,7 +181,8 @@ func stepOf(in *isa.Inst) (isa.Reg, int32) {
 		return 0, 0
 	}
 	first, second := mc.Operands(in)
-	if second.Mode == mc.Direct && (in.Op == mc.ADD && isNumber(first) && in.Cond == mc.L || in.Op == mc.LEA && first == mc.At(second.Reg, first.Value)) {
+	if second.Mode == mc.Direct && (in.Op == mc.ADD && isNumber(first) && in.Cond == mc.L ||
+		in.Op == mc.LEA && first == mc.At(second.Reg, first.Value)) {
 		return second.Reg, first.Value
 	}
 	return 0, 0

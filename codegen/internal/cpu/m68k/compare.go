@@ -5,6 +5,7 @@ package m68k
 import (
 	"math/bits"
 
+	"github.com/cmodelgen/cmodel/codegen/internal/machine/isel"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	mc "github.com/cmodelgen/cmodel/isa/m68k"
 )
@@ -53,7 +54,7 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 		cond, x, y = cond.Swapped(), y, x
 	}
 	if n, ok := b.number(y); ok {
-		if n, cond = towardsZero(n, cond); n == 0 {
+		if cond, n := isel.TowardsZero(cond, int64(n)); n == 0 {
 			return b.compareWithZero(x, cond)
 		}
 	}
@@ -65,21 +66,6 @@ func (b *Backend) compare(in *ir.Inst) uint8 {
 	from := b.source(y, regsFor(mc.CMP, size))
 	b.emit(mc.CMP, size, from, b.compared(x, from.Mode == mc.Immediate))
 	return conditions[cond]
-}
-
-// towardsZero turns a comparison with 1 or -1 into one with zero, where that says the same.
-func towardsZero(n int32, cond ir.Cond) (int32, ir.Cond) {
-	switch {
-	case n == 1 && cond == ir.SLT:
-		return 0, ir.SLE
-	case n == 1 && cond == ir.SGE:
-		return 0, ir.SGT
-	case n == -1 && cond == ir.SGT:
-		return 0, ir.SGE
-	case n == -1 && cond == ir.SLE:
-		return 0, ir.SLT
-	}
-	return n, cond
 }
 
 // compared returns the second operand of a CMP. An address register is compared whole.

@@ -136,7 +136,8 @@ func (b *Backend) indexed(sum, address ir.Value, offset int32) (mc.Operand, bool
 // anyway. Computing that again is cheaper than keeping it from another block.
 func (b *Backend) field(v ir.Value) (mc.Operand, bool) {
 	base, offset := b.BaseOffset(v)
-	if base == v || b.Local(v) || b.Type(v) != ir.I32 || b.isHot() || !fitsWord(int32(offset)) || b.Inst(base).Op.IsConstant() || b.Out.VReg(b.Def(base)).Allowed&dataRegs != 0 {
+	if base == v || b.Local(v) || b.Type(v) != ir.I32 || b.isHot() || !fitsWord(int32(offset)) ||
+		b.Inst(base).Op.IsConstant() || b.Out.VReg(b.Def(base)).Allowed&dataRegs != 0 {
 		return mc.Operand{}, false
 	}
 	return mc.At(b.Def(base), int32(offset)), true

@@ -4,6 +4,8 @@ package mips
 // of which the first 16 bytes travel in registers.
 
 import (
+	"slices"
+
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/isel"
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
@@ -204,30 +206,17 @@ func (b *Backend) copyWord(dst, src isa.Reg) {
 	}
 }
 
-// resultAddress returns the parameter that the function must hand back, if any.
-func (b *Backend) resultAddress() ir.Value {
-	signature := &b.F.Signature
-	if len(signature.Results) > 0 || len(signature.Params) == 0 || signature.Params[0].Flags&ir.StructRet == 0 {
-		return 0
-	}
-	for _, v := range b.F.Blocks[0].Insts {
-		if in := b.Inst(v); in.Op == ir.Param && in.A == 0 {
-			return v
-		}
-	}
-	return 0
-}
-
 // passesResultAddressOn reports whether a callee hands back what this function must.
 func (b *Backend) passesResultAddressOn(callee *ir.Signature, args []ir.Value) bool {
-	own := b.resultAddress()
-	return own == 0 || len(args) > 0 && args[0] == own && callee.Params[0].Flags&ir.StructRet != 0
+	own := b.ResultAddress()
+	i := slices.IndexFunc(callee.Params, func(p ir.Part) bool { return p.Flags&ir.StructRet != 0 })
+	return own == 0 || i >= 0 && args[i] == own
 }
 
 func (b *Backend) leave(in *ir.Inst) {
 	b.results, _ = placeResults(b.results[:0], b.F.Signature.Results)
 	uses := b.Pass(b.F.Args(in), b.results)
-	if address := b.resultAddress(); address != 0 {
+	if address := b.ResultAddress(); address != 0 {
 		b.MoveTo(mips.V0, address)
 		uses |= mips.V0.Set()
 	}

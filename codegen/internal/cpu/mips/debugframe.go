@@ -1,5 +1,7 @@
 package mips
 
+// This file describes to a debugger the frame of a function that has no unwind table.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"

@@ -92,9 +92,7 @@ func (b *Backend) accessTo(op isa.Op, data isa.Reg, in *ir.Inst, extra int64) is
 // addressing returns an access to the address of the Load or Store in, with no
 // opcode or data yet. Only a lone access may name a symbol.
 func (b *Backend) addressing(in *ir.Inst, lone bool) (code isa.Inst) {
-	if in.Flags&(ir.Volatile|ir.Atomic) != 0 {
-		code.Flags = isa.Volatile
-	}
+	code.Flags = isel.AccessFlags(in.Flags)
 	base, offset := b.BaseOffset(in.A)
 	switch def := b.Inst(base); {
 	case def.Op == ir.Addr && def.Target().Kind() == isa.SlotTarget:

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/cmodelgen/cmodel/codegen/internal/machine/isel"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/isa"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
@@ -39,8 +40,8 @@ func (b *Backend) compare(in *ir.Inst) (field, cond uint8) {
 	order, x := ir.Cond(in.Aux), b.Reg(in.A)
 	n, isConst := b.F.IntValue(in.B)
 	// A comparison with zero may come free with the operation before it.
-	if isConst && order.IsSigned() && n == -order.Step() {
-		order, n = order.Neighbour(), 0
+	if isConst {
+		order, n = isel.TowardsZero(order, n)
 	}
 	switch unsigned := !order.IsSigned() && !order.IsEquality(); {
 	case isConst && !unsigned && isShort(n):

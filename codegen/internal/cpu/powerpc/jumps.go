@@ -1,5 +1,7 @@
 package powerpc
 
+// This file gives __builtin_setjmp and __builtin_longjmp as inline assembly.
+
 import (
 	"fmt"
 

@@ -51,9 +51,7 @@ func (b *Backend) fence(ordering ir.Flags) {
 // access emits op on data, at the address of the load or store in.
 func (b *Backend) access(op isa.Op, data isa.Reg, in *ir.Inst) {
 	code := inst(op, data)
-	if in.Flags&(ir.Volatile|ir.Atomic) != 0 {
-		code.Flags = isa.Volatile
-	}
+	code.Flags = isel.AccessFlags(in.Flags)
 	base, offset := b.BaseOffset(in.A)
 	switch def := b.Inst(base); {
 	case def.Op == ir.Addr && def.Target().Kind() == isa.SlotTarget:

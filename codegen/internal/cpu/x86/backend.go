@@ -42,8 +42,6 @@ type function struct {
 	// saveArea holds the argument registers that no parameter names, and spare
 	// is for moves by way of memory.
 	saveArea, spare isa.Target
-	// resultAddress holds a StructRet parameter that has no value of its own.
-	resultAddress isa.Reg
 	// partner is an instruction still to be selected, which must also give a later one's result.
 	partner struct{ first, other ir.Value }
 }

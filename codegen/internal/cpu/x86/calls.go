@@ -122,15 +122,8 @@ func (b *Backend) Enter() {
 	var named argumentArea
 	b.places = b.placeArguments(&named, &b.F.Signature)
 	b.saveUnnamed(&named)
-	if b.resultAddress != 0 {
-		b.Copy(b.resultAddress, b.places[structRet(b.F.Signature.Params)].Reg, ir.I64)
-	}
 	b.Receive(b.places, func(t ir.Type, slot isa.Target) isa.Inst { return loadOf(t, inSlot(slot, 0), 0) })
 	b.ReserveFramePointer(x86.RBP)
-}
-
-func structRet(params []ir.Part) int {
-	return slices.IndexFunc(params, func(p ir.Part) bool { return p.Flags&ir.StructRet != 0 })
 }
 
 func (b *Backend) call(in *ir.Inst) {
@@ -277,24 +270,9 @@ func (b *Backend) leave(in *ir.Inst) {
 		}
 	}
 	uses := b.Pass(values, b.results)
-	if i := structRet(b.F.Signature.Params); i >= 0 && len(values) == 0 {
-		b.Copy(x86.RAX, b.resultAddressIn(i), ir.I64)
+	if address := b.ResultAddress(); address != 0 {
+		b.MoveTo(x86.RAX, address)
 		uses |= x86.RAX.Set()
 	}
 	b.Leave(isa.Inst{Op: mach.Return}, uses)
-}
-
-// resultAddressIn returns a register that holds parameter i.
-func (b *Backend) resultAddressIn(i int) isa.Reg {
-	for _, v := range b.F.Blocks[0].Insts {
-		if in := b.Inst(v); in.Op != ir.Param {
-			break
-		} else if int(in.A) == i {
-			return b.Reg(v)
-		}
-	}
-	if b.resultAddress == 0 {
-		b.resultAddress = b.Temp(ir.I64)
-	}
-	return b.resultAddress
 }

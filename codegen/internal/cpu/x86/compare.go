@@ -33,8 +33,7 @@ func needsParity(in *ir.Inst) bool {
 // isComparison reports whether v is a comparison that is best made again here.
 func (b *Backend) isComparison(v ir.Value) bool {
 	in := b.Inst(v)
-	return (in.Op == ir.ICmp || in.Op == ir.FCmp || in.Op.Is(ir.Overflow)) &&
-		(b.Local(v) || b.Inst(in.B).Op == ir.Const || b.Uses(v) == 1 && !b.Invariant(v))
+	return (in.Op == ir.ICmp || in.Op == ir.FCmp || in.Op.Is(ir.Overflow)) && b.Repeats(v)
 }
 
 // flags sets the flags, and returns the condition that then holds if v does.

@@ -1,5 +1,7 @@
 package x86
 
+// This file starts a va_list and steps through it.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"

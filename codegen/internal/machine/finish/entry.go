@@ -1,5 +1,7 @@
 package finish
 
+// This file emits what stands ahead of a prologue.
+
 import (
 	"cmp"
 	"slices"

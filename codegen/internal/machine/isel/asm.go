@@ -42,9 +42,7 @@ type AsmSyntax struct {
 	Set, Jump string
 	// Comment starts a comment that runs to the end of the line.
 	Comment string
-	// Before and After stand around each text.
-	Before, After string
-	Nop           isa.Inst
+	Nop     isa.Inst
 	// Allocates says that the CPU's hooks for the allocator leave a [mach.OpenAsm] alone.
 	Allocates bool
 }
@@ -196,8 +194,6 @@ func (s *Selector) emitAsm(text string, effects isa.Effects) {
 			s.Emit(syntax.Nop)
 		}
 		text = ""
-	} else {
-		text = syntax.Before + text + syntax.After
 	}
 	s.Emit(isa.Inst{Op: isa.Asm, Imm: s.addAsmText(text), Effects: s.Out.AddEffects(effects)})
 }

@@ -51,7 +51,7 @@ func (s *Selector) emitOpenAsm(asm *ir.Asm, open openAsm, effects isa.Effects) {
 	s.expandTemplate(asm.Text) // for its errors
 	open.root, open.first = s.root, len(s.asm.waiting)
 	code := isa.Inst{
-		Op: mach.OpenAsm, Imm: s.addAsmText(s.asm.syntax.Before), Imm2: int32(len(s.asm.open)),
+		Op: mach.OpenAsm, Imm: s.addAsmText(""), Imm2: int32(len(s.asm.open)),
 		Effects: s.Out.AddEffects(effects),
 	}
 	s.asm.open, s.asm.waiting = append(s.asm.open, open), append(s.asm.waiting, s.asm.operands...)
@@ -97,7 +97,7 @@ func (s *Selector) closeAsm(in *isa.Inst) {
 			s.asm.operands[number-1].Reg = in.R[k]
 		}
 	}
-	s.Out.Asm[in.Imm] += s.expandTemplate(asm.Text) + s.asm.syntax.After
+	s.Out.Asm[in.Imm] += s.expandTemplate(asm.Text)
 	uses, defs, _ := s.Out.Touches(in)
 	*in = isa.Inst{Op: isa.Asm, Imm: in.Imm, Mark: in.Mark, Effects: s.Out.AddEffects(isa.Effects{Uses: uses, Defs: defs})}
 }

@@ -126,7 +126,8 @@ func (s *Selector) needsEquality(from, to ir.BlockID) bool {
 	}
 	test := s.Inst(branch.A)
 	// The bits of a mask are as often clear as set.
-	return test.Op == ir.ICmp && ir.Cond(test.Aux).IsEquality() && s.Inst(test.A).Op != ir.And && s.F.Blocks[from].Succs[test.Aux-uint8(ir.EQ)] == to
+	return test.Op == ir.ICmp && ir.Cond(test.Aux).IsEquality() && s.Inst(test.A).Op != ir.And &&
+		s.F.Blocks[from].Succs[test.Aux-uint8(ir.EQ)] == to
 }
 
 func (s *Selector) leavesLoop(from, to ir.BlockID) bool {

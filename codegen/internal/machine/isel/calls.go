@@ -29,6 +29,18 @@ func (s *Selector) Param(i int) ir.Value {
 	return 0
 }
 
+// ResultAddress returns the StructRet parameter of a function that has no other result, or zero.
+// Most conventions have the function hand it back.
+func (s *Selector) ResultAddress() ir.Value {
+	signature := &s.F.Signature
+	for i := 0; i < len(signature.Params) && len(signature.Results) == 0; i++ {
+		if signature.Params[i].Flags&ir.StructRet != 0 {
+			return s.params[i]
+		}
+	}
+	return 0
+}
+
 // Receive takes in the parameters. For one on the stack, load returns the one
 // instruction that reads slot into R[0], which is left zero.
 func (s *Selector) Receive(places []Place, load func(t ir.Type, slot isa.Target) isa.Inst) {
@@ -168,4 +180,9 @@ func (s *Selector) tailCallIn(insts []ir.Value) int {
 	}
 	s.tail = insts[i]
 	return i
+}
+
+// CallsFar reports whether the source asks that a call of callee reach any address.
+func (s *Selector) CallsFar(callee isa.Target) bool {
+	return s.F.Attrs&ir.LongCalls != 0 || s.Module.Callees[callee].Far
 }

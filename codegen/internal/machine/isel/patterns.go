@@ -2,7 +2,10 @@ package isel
 
 // This file recognises the operands that several CPUs can fold.
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+import (
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/isa"
+)
 
 // IsInt reports whether v is the constant x.
 func (s *Selector) IsInt(v ir.Value, x int64) bool {
@@ -17,6 +20,27 @@ func (s *Selector) Free(v ir.Value, op ir.Op) *ir.Inst {
 		return in
 	}
 	return nil
+}
+
+// Repeats reports whether the comparison v is better made again here than kept in a register.
+func (s *Selector) Repeats(v ir.Value) bool {
+	return s.Local(v) || s.Inst(s.Inst(v).B).Op == ir.Const || s.Uses(v) == 1 && !s.Invariant(v)
+}
+
+// TowardsZero restates a signed comparison with 1 or -1 as one with zero, where that says the same.
+func TowardsZero(cond ir.Cond, n int64) (ir.Cond, int64) {
+	if cond.IsSigned() && n == -cond.Step() {
+		return cond.Neighbour(), 0
+	}
+	return cond, n
+}
+
+// AccessFlags returns the flags of the instructions for a Load or Store that has the given ones.
+func AccessFlags(flags ir.Flags) isa.Flags {
+	if flags&(ir.Volatile|ir.Atomic) != 0 {
+		return isa.Volatile
+	}
+	return 0
 }
 
 // Complemented returns the value whose bits v inverts, if Free allows it, or zero.

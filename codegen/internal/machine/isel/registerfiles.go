@@ -1,5 +1,7 @@
 package isel
 
+// This file honours the options that forbid floating-point or vector registers.
+
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 )

@@ -1,5 +1,7 @@
 package isel
 
+// This file prints the operands of inline assembly into its text.
+
 import (
 	"fmt"
 	"strconv"
