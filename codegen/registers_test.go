@@ -59,7 +59,7 @@ func TestCalleeMayChangeVariableInRegister(t *testing.T) {
 }
 
 func TestVariableInRegisterIsNotWrittenEarly(t *testing.T) {
-	code := instructions(t, "mips", `
+	const module = `
 		declare void @g()
 		declare void @llvm.write_register.i32(metadata, i32)
 		define void @f(i1 %c, i32 %x) "target-features"="+reserve-s0" {
@@ -71,9 +71,12 @@ func TestVariableInRegisterIsNotWrittenEarly(t *testing.T) {
 			call void @g()
 			unreachable
 		}
-		!0 = !{!"s0"}`, codegen.Options{})
-	assert.Contains(t, code, "move $s0,$a1;")
-	assert.NotRegexp(t, `b(eq|ne) [^;]*; move \$s0`, code)
+		!0 = !{!"NAME"}`
+	for _, name := range []string{"s0", "k1"} {
+		code := instructions(t, "mips", strings.Replace(module, "NAME", name, 1), codegen.Options{})
+		assert.Contains(t, code, "move $"+name+",$a1;")
+		assert.NotRegexp(t, `b(eq|ne) [^;]*; move \$`+name, code)
+	}
 }
 
 func TestPreserveMostLeavesReservedRegisters(t *testing.T) {

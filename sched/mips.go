@@ -15,7 +15,7 @@ func exposedPipeline(cpu *isa.CPU, processor string) *exposed {
 	p := &exposed{
 		cpu: cpu, nop: isa.Inst{Op: mips.NOP}, link: mips.RA, stack: mips.SP, scratch: mips.AT,
 		// A write to a floating-point register may be to one half of it.
-		kept:        isa.Regs(mips.SP, mips.GP) | isa.RegRange(mips.F0, mips.F30),
+		kept:        isa.Regs(mips.SP, mips.GP, mips.K0, mips.K1) | isa.RegRange(mips.F0, mips.F30),
 		merges:      func(op isa.Op) bool { return op == mips.LWL || op == mips.LWR },
 		disjoint:    mipsDisjoint,
 		destination: mipsDestination,
