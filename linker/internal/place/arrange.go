@@ -46,6 +46,7 @@ func (pl *Plan) Arrange() error {
 			}
 		}
 	}
+	pl.sortAdopted()
 	if err := pl.orderBySymbols(); err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (pl *Plan) Arrange() error {
 		return pl.Options.Optimize > 0 || pl.HasOwnScript && s.Allocated()
 	})
 	pl.mergeFrames(placed)
-	return errors.Join(pl.assignRegions(), pl.assignSegments())
+	return errors.Join(pl.checkArrays(placed), pl.assignRegions(), pl.assignSegments())
 }
 
 // placed returns the sections of all outputs in order.

@@ -35,6 +35,8 @@ type Plan struct {
 
 	crowded  bool // huge sections are moved out of the way
 	patterns []pattern
+	// adopters are the rules that take constructors under another name, and whether that is of a list.
+	adopters map[*Item]bool
 	matcher  *matcher
 	outputs  []*Output      // by ID
 	sections []sectionState // by ID
@@ -62,7 +64,9 @@ func Select(bindings *bind.Bindings, options ldflags.Placing) (*Plan, error) {
 	if err := pl.readScripts(); err != nil {
 		return nil, err
 	}
-	pl.matchRules()
+	if err := pl.matchRules(); err != nil {
+		return nil, err
+	}
 	if err := pl.splitFrames(); err != nil {
 		return nil, err
 	}

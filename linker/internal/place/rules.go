@@ -72,7 +72,7 @@ func (pl *Plan) PatternOf(s *obj.Section) *pattern {
 	return &pl.patterns[pl.State(s).Rule-1]
 }
 
-func (pl *Plan) matchRules() {
+func (pl *Plan) matchRules() error {
 	for again := true; again; again = pl.dropUnmetConstraint() {
 		pl.matcher = pl.newMatcher()
 		obj.All(pl.Job, pl.Objects, func(o *obj.Object) {
@@ -84,7 +84,9 @@ func (pl *Plan) matchRules() {
 		})
 	}
 	pl.warnOfAbsentFiles()
-	pl.adoptConstructors()
+	if err := pl.adoptConstructors(); err != nil {
+		return err
+	}
 	obj.All(pl.Job, pl.Objects, func(o *obj.Object) {
 		for _, s := range o.Sections {
 			p := pl.PatternOf(s)
@@ -94,6 +96,7 @@ func (pl *Plan) matchRules() {
 			}
 		}
 	})
+	return nil
 }
 
 func (pl *Plan) warnOfAbsentFiles() {
