@@ -55,3 +55,26 @@ func TestLimitsOfScripts(t *testing.T) {
 		assert.Contains(t, failure(t, opts, start).Message, "past the limit")
 	}
 }
+
+func TestLimitsOfSizes(t *testing.T) {
+	start := func(more string) linker.Input {
+		return assembled(t, judge.AArch64, "a.o", ".globl _start\n_start: ret\n"+more)
+	}
+	plain := start("")
+	link(t, linker.Options{}, start(".bss\n.skip 1<<44\n"))
+	assert.Contains(t, failure(t, linker.Options{}, start(".bss\n.skip (1<<44)+1\n")).Message, "limit of 16 TiB")
+
+	link(t, linker.Options{}, start(".comm a, 1, 1<<32\n"))
+	assert.Contains(t, failure(t, linker.Options{}, start(".comm a, 1, 1<<33\n")).Message, "impossible size or alignment")
+
+	padded := withScript(t, "SECTIONS { .text : { *(.text) . += 256M + 1; } }")
+	assert.Contains(t, failure(t, padded, plain).Message, "limit of 256 MiB")
+	padded.Args = append(padded.Args, "-r")
+	assert.Contains(t, failure(t, padded, plain).Message, "limit of 256 MiB")
+
+	link(t, withScript(t, "a = "+strings.Repeat("1 + ", 1000)+"1;"), plain)
+	for _, opening := range []string{"1 + ", "(", "-"} {
+		deep := withScript(t, "a = "+strings.Repeat(opening, 1001)+"1;")
+		assert.Contains(t, failure(t, deep, plain).Message, "limit of 1000")
+	}
+}
