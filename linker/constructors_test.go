@@ -49,7 +49,8 @@ func TestTheRuntimeFindsEveryConstructor(t *testing.T) {
 			image := result.Output
 			array := image[c.order.Uint32(image):c.order.Uint32(image[4:])]
 			assert.Len(t, array, 5*c.word, "%s: %s", c.cpu.Name, rules)
-			assert.Equal(t, "\x01\x02\x03\x04\x05", strings.ReplaceAll(string(array), "\x00", ""), "%s: %s", c.cpu.Name, rules)
+			order := strings.ReplaceAll(string(array), "\x00", "")
+			assert.Equal(t, "\x01\x02\x03\x04\x05", order, "%s: %s", c.cpu.Name, rules)
 		}
 		assert.Contains(t, failure(t, options(c.prefix+"__init_array_start = .;"), program).Message, "would not run")
 		assert.Contains(t, failure(t, options("*(.init_array.*) } .more : { *(.init_array)"), program).Message, "apart")

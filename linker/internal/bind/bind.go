@@ -65,14 +65,14 @@ func (bd *Bindings) bindSymbols() error {
 		return err
 	}
 	c := &bd.Options
-	lists, err := bd.readVersions(c.DynamicLists)
+	lists, err := bd.readLists(c.DynamicLists)
 	if err != nil {
 		return err
 	}
 	if lists = append(lists, bd.builtInLists()...); c.DefaultVersion {
 		bd.giveDefaultVersion()
 	}
-	exports, err := bd.readVersions(c.ExportLists)
+	exports, err := bd.readLists(c.ExportLists)
 	if err != nil {
 		return err
 	}

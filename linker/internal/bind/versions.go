@@ -27,6 +27,17 @@ func (bd *Bindings) readVersions(paths []string) (versions []*script.Version, er
 	return versions, nil
 }
 
+// readLists reads dynamic lists, which have the syntax of version scripts.
+func (bd *Bindings) readLists(paths []string) ([]*script.Version, error) {
+	lists, err := bd.readVersions(paths)
+	for _, list := range lists {
+		if list.Local != nil {
+			return nil, obj.ScriptErrorf(list.Pos, "a dynamic list cannot make symbols local; use --version-script")
+		}
+	}
+	return lists, err
+}
+
 // FirstVersion is the number of the first named version.
 const FirstVersion = elffile.VersionGlobal + 1
 

@@ -150,11 +150,19 @@ func NotAScript(name string, data []byte) error {
 		return errors.New("it is source code; compile it to an object first")
 	case ext == ".o" && len(data) < len(elf.ELFMAG):
 		return errors.New("the file is empty or truncated; build it again")
-	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		return errors.New("it is UTF-16 text; save it as UTF-8")
+	case CheckEncoding(head) != nil:
+		return CheckEncoding(head)
 	case bytes.IndexByte(head, 0) >= 0:
 		return errors.New("it is not an ELF object, an archive or a linker script; for raw data, " +
 			"put -b binary before it")
+	}
+	return nil
+}
+
+// CheckEncoding refuses UTF-16, which PowerShell writes unasked.
+func CheckEncoding(text []byte) error {
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		return errors.New("it is UTF-16 text; save it as UTF-8")
 	}
 	return nil
 }

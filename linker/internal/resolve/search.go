@@ -16,10 +16,13 @@ import (
 	"github.com/cmodelgen/cmodel/models"
 )
 
-// ReadText reads a script.
+// ReadText reads a script, or a list of symbols.
 func (pr *Program) ReadText(path string) (string, error) {
 	data, err := pr.loader.Read(path)
 	pr.Files = append(pr.Files, path)
+	if err := load.CheckEncoding(data); err != nil {
+		return "", obj.FileError(path, err)
+	}
 	return string(data), err
 }
 

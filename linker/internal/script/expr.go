@@ -3,7 +3,6 @@ package script
 import (
 	"encoding/hex"
 	"math/bits"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -173,6 +172,27 @@ func (p *parser) call(at Pos, function string, sig signature) *Expr {
 	return e
 }
 
+// fill parses an expression, or else a hexadecimal pattern that is too long for one.
+func (p *parser) fill() *Expr {
+	const longestNumber = 8
+	at, word := p.pos(), p.peek(symbolPunctuation)
+	digits, found := strings.CutPrefix(strings.ToLower(word), "0x")
+	if pattern := hexBytes(digits); found && len(pattern) > longestNumber {
+		p.accept(word)
+		return &Expr{Pos: at, Op: Number, IsConstant: true, Digits: pattern}
+	}
+	return p.expr()
+}
+
+// hexBytes returns nil for anything but hexadecimal digits.
+func hexBytes(digits string) []byte {
+	pattern, err := hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits)
+	if err != nil {
+		return nil
+	}
+	return pattern
+}
+
 func isHex(digits string) bool {
 	return digits != "" && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
 }
@@ -192,12 +212,8 @@ func number(at Pos, word string) *Expr {
 	switch {
 	case strings.HasPrefix(digits, "0x"):
 		digits, base = digits[2:], 16
-		if scale == 1 && isHex(digits) {
-			e.Digits, _ = hex.DecodeString(strings.Repeat("0", len(digits)%2) + digits)
-			for c := range slices.Values(e.Digits) {
-				e.Value = e.Value<<8 | uint64(c)
-			}
-			return e
+		if scale == 1 {
+			e.Digits = hexBytes(digits)
 		}
 	case digits[0] == '$':
 		digits, base = digits[1:], 16

@@ -100,8 +100,12 @@ func (p *parser) command() {
 		p.SearchDirs = append(p.SearchDirs, enclosed(&p.scanner, p.fileName))
 	case "OUTPUT_FORMAT":
 		p.Formats = p.list(p.name)
-	case "OUTPUT_ARCH", "TARGET": // the objects decide
+	case "OUTPUT_ARCH": // the objects decide
 		enclosed(&p.scanner, p.pattern)
+	case "TARGET":
+		if enclosed(&p.scanner, p.pattern) == "binary" {
+			panic(&Error{at, "TARGET(binary) is not supported; name raw data behind -b binary, or give --oformat=binary"})
+		}
 	case "FORCE_COMMON_ALLOCATION":
 		p.DefinesCommons = true
 	case "FORCE_GROUP_ALLOCATION":

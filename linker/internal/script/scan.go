@@ -14,6 +14,7 @@ const (
 	symbolPunctuation  = "_.$"
 	namePunctuation    = symbolPunctuation + `/\~-+@`
 	patternPunctuation = namePunctuation + "*?[]!^:"
+	globPunctuation    = symbolPunctuation + `\~-+@*?[]!^:` // of symbols: with no slash, a comment may follow
 )
 
 type scanner struct {

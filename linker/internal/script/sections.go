@@ -136,7 +136,7 @@ func (p *parser) sectionTrailer(s *Section) bool {
 	case p.accept(":"):
 		s.Segments = append(s.Segments, p.name())
 	case p.accept("="):
-		s.Fill = p.expr()
+		s.Fill = p.fill()
 	default:
 		return false
 	}
@@ -153,7 +153,7 @@ func (p *parser) sectionItem(s *Section) {
 	case dataSizes[word] != 0 && p.accept(word):
 		s.Body = append(s.Body, &Data{at, dataSizes[word], enclosed(&p.scanner, p.expr)})
 	case p.keyword("FILL"):
-		s.Body = append(s.Body, &Fill{at, enclosed(&p.scanner, p.expr)})
+		s.Body = append(s.Body, &Fill{at, enclosed(&p.scanner, p.fill)})
 	case p.keyword("KEEP"):
 		rule := enclosed(&p.scanner, p.rule)
 		rule.Keep = true

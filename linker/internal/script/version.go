@@ -34,13 +34,34 @@ func (p *parser) symbolPatterns(v *Version, into *[]SymbolPattern, demangled boo
 		case p.label("local"):
 			into = &v.Local
 		case p.keyword("extern"):
-			p.symbolPatterns(v, into, strings.EqualFold(p.name(), "C++"))
-		case p.sees(`"`):
-			*into = append(*into, SymbolPattern{Literal(p.pattern()), demangled})
+			p.symbolPatterns(v, into, p.isCxx())
 		default:
-			*into = append(*into, SymbolPattern{NewSymbolGlob(p.pattern()), demangled})
+			*into = append(*into, SymbolPattern{p.symbolGlob(), demangled})
+			if !p.sees(";") && !p.sees("}") {
+				p.unexpected(`";"`)
+			}
 		}
 	}
+}
+
+// isCxx parses the language behind "extern".
+func (p *parser) isCxx() bool {
+	at, language := p.pos(), p.name()
+	if !strings.EqualFold(language, "C") && !strings.EqualFold(language, "C++") {
+		panic(&Error{at, `the languages are "C" and "C++", not ` + quote(language)})
+	}
+	return strings.EqualFold(language, "C++")
+}
+
+func (p *parser) symbolGlob() Glob {
+	if p.sees(`"`) {
+		return Literal(p.pattern())
+	}
+	at, text := p.pos(), p.word(globPunctuation, "a name or pattern")
+	if label, _, found := strings.Cut(strings.ReplaceAll(text, "::", ""), ":"); found {
+		panic(&Error{at, "the labels are global and local, not " + quote(label)})
+	}
+	return NewSymbolGlob(text)
 }
 
 func (p *parser) label(word string) bool {
