@@ -151,6 +151,8 @@ const (
 	TagRelr        elf.DynTag       = 36
 	TagRelrEnt     elf.DynTag       = 37
 
+	// GroupComdat, in the first word of a section group, says that a link keeps one copy of it.
+	GroupComdat = 1
 	// GOTSymbol names the pointer to the global offset table.
 	GOTSymbol = "_GLOBAL_OFFSET_TABLE_"
 

@@ -114,10 +114,10 @@ func (r *Relocatable) Add(name string, c Contents) {
 
 // AddGroup appends a section group. The symbol table has the given number.
 func (r *Relocatable) AddGroup(symtab, signature uint32, comdat bool, members []uint32) {
-	const wordSize, flagComdat = 4, 1
+	const wordSize = 4
 	w := Writer{Format: r.Format}
 	if comdat {
-		w.Long(flagComdat)
+		w.Long(GroupComdat)
 	} else {
 		w.Long(0)
 	}

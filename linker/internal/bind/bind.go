@@ -21,7 +21,7 @@ import (
 type Bindings struct {
 	*resolve.Program
 	Options ldflags.Binding
-	// Variables are the symbols that scripts assign to. applies has all
+	// Variables are the symbols that scripts assign to. Applies has all
 	// assignments to them but needless PROVIDEs.
 	Variables  map[*obj.Symbol]*Variable
 	Applies    map[*script.Assignment]*Variable

@@ -152,7 +152,7 @@ func (f *folder) keepLeaders(all []*candidate) {
 		}
 	}
 	obj.All(f.Job, f.Objects, func(o *obj.Object) {
-		for _, sym := range o.Symbols[:min(o.Table.FirstGlobal, len(o.Symbols))] {
+		for _, sym := range o.Locals() {
 			move(sym)
 		}
 	})

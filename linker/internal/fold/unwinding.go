@@ -43,8 +43,7 @@ func (f *folder) findExceptionTables() {
 	}
 	for s, t := range f.tables {
 		slices.Sort(t.starts)
-		t.relocs = slices.Clone(s.Relocs)
-		slices.SortStableFunc(t.relocs, func(a, b obj.Reloc) int { return cmp.Compare(a.Offset, b.Offset) })
+		t.relocs = obj.SortedRelocs(s.Relocs)
 	}
 }
 

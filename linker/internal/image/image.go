@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/cmodelgen/cmodel/internal/sparse"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 	"github.com/cmodelgen/cmodel/linker/internal/reach"
@@ -117,7 +118,7 @@ func appendBatches(batches []batch, o *place.Output, it *place.Item) []batch {
 	start := o.Addr + it.Offset
 	for sections := range slices.Chunk(it.Sections, len(it.Sections)/mostBatches+1) {
 		last := sections[len(sections)-1]
-		batches, start = obj.Append(batches, batch{sections, o, start, it.Fill}), last.Addr+last.Size
+		batches, start = workspace.Push(batches, batch{sections, o, start, it.Fill}), last.Addr+last.Size
 	}
 	return batches
 }

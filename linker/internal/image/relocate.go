@@ -55,7 +55,7 @@ func (im *Image) relocate(s *obj.Section, out []byte) {
 // relocateUnloaded handles debug information, which has most of the relocations
 // of a link and needs no slots: they are decoded only now.
 func (im *Image) relocateUnloaded(s *obj.Section, out []byte) error {
-	relocs := s.Relocs // if refitDebug has changed them
+	relocs := s.Relocs // if package refit has changed them
 	if relocs == nil {
 		buffer := relocBuffers.Get().(*[]obj.Reloc)
 		defer relocBuffers.Put(buffer)

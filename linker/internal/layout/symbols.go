@@ -170,7 +170,7 @@ func (l *Addresses) settleSymbols() {
 	obj.Chunks(l.Job, l.Symbols.All, 1<<10, settle)
 	obj.All(l.Job, l.Objects, func(o *obj.Object) {
 		if o.HasSites { // Its local symbols would go through the map of offsets each time.
-			settle(o.Symbols[:min(o.Table.FirstGlobal, len(o.Symbols))])
+			settle(o.Locals())
 		}
 	})
 }

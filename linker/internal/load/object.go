@@ -182,12 +182,11 @@ func (ld *Loader) linkSections(o *obj.Object) error {
 }
 
 func (ld *Loader) parseGroup(o *obj.Object, h *elffile.Section) error {
-	const comdat = 1
 	words := o.File.Contents(h)
 	if len(words) < 4 || len(words)%4 != 0 || uint64(h.Info) >= uint64(o.Table.Count) {
 		return errors.New("the file is damaged: a section group is malformed")
 	}
-	if o.File.Uint32(words)&comdat == 0 {
+	if o.File.Uint32(words)&elffile.GroupComdat == 0 {
 		return nil
 	}
 	if i := int(h.Info) - o.Table.FirstGlobal; i >= 0 && !o.HasVersions {

@@ -49,4 +49,5 @@ func (j *Job) SetCPU(cpu *CPU) {
 	j.CPU, j.Format, j.Rows = cpu, cpu.Format, makeRows(cpu.Relocs, cpu.Format)
 }
 
-func AlignUp(n, align uint64) uint64 { return (n + align - 1) &^ (align - 1) }
+// AlignUp rounds up to a multiple of a power of two.
+func AlignUp[T int64 | uint64](n, align T) T { return (n + align - 1) &^ (align - 1) }

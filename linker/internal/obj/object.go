@@ -103,6 +103,9 @@ func (o *Object) SectionOf(i int, e *elffile.Symbol) *Section {
 	return o.Section(uint32(e.Section))
 }
 
+// Locals returns the symbols that no other object shares.
+func (o *Object) Locals() []*Symbol { return o.Symbols[:min(o.Table.FirstGlobal, len(o.Symbols))] }
+
 func (o *Object) Global(i int) elffile.Symbol { return o.Table.At(o.Table.FirstGlobal + i) }
 
 // Options returns the options that an object records, if cmodel compiled it.

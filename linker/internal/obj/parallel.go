@@ -110,7 +110,7 @@ func Filter[T any](j *Job, items []T, wanted func(T) bool) []T {
 	})
 }
 
-// relayed carries a worker's panic to the caller's protect.
+// relayed carries a worker's panic to the caller's [Protect].
 type relayed struct{ error }
 
 // Protect turns a panic into an error. A mapped input that shrinks during the

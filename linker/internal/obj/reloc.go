@@ -2,6 +2,7 @@ package obj
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"fmt"
@@ -41,6 +42,19 @@ const (
 // BypassesSlot reports whether the field of a reference to a GOT slot leads to the
 // symbol itself, so that its instruction must change.
 func (r *Reloc) BypassesSlot() bool { return r.Route == PastSlot }
+
+// ByOffset compares two relocations.
+func ByOffset(a, b Reloc) int { return cmp.Compare(a.Offset, b.Offset) }
+
+// SortedRelocs returns them as they are if they are in order of offset, and otherwise a sorted copy.
+func SortedRelocs(relocs []Reloc) []Reloc {
+	for i := 1; i < len(relocs); i++ {
+		if relocs[i].Offset < relocs[i-1].Offset {
+			return slices.SortedStableFunc(slices.Values(relocs), ByOffset)
+		}
+	}
+	return relocs
+}
 
 // RelocRow is a row of the CPU's table, with what follows from it.
 type RelocRow struct {

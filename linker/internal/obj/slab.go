@@ -4,7 +4,6 @@ package obj
 // arithmetic, so its many small records come from a few blocks of huge pages.
 
 import (
-	"slices"
 	"sync"
 	"unsafe"
 )
@@ -92,11 +91,3 @@ func Allocate[T any](n int) []T {
 
 // Clone returns a copy of records, with no room to spare.
 func (s *Slab[T]) Clone(records []T) []T { return append(s.Take(len(records))[:0], records...) }
-
-// Append is append that doubles a long list too, and so leaves less behind.
-func Append[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list)+1)
-	}
-	return append(list, item)
-}

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
 // A joint is the edges that are met if one node lies right ahead of another.
@@ -76,7 +78,7 @@ func (g *graph) joints() (joints []joint) {
 	for _, e := range g.edges {
 		for _, ends := range [...][2]end{{e.from, e.to}, {e.to, e.from}} {
 			first, second := &g.nodes[ends[0].node], &g.nodes[ends[1].node]
-			slack := e.reach - (alignUp(first.size, second.align) - ends[0].offset + ends[1].offset)
+			slack := e.reach - (obj.AlignUp(first.size, second.align) - ends[0].offset + ends[1].offset)
 			if e.reach >= longReach || slack < 0 || second.kind != code || first.kind != code && ends[0].node != head {
 				continue
 			}

@@ -1,8 +1,12 @@
 package order
 
-// The problem without the linker: nodes on a line, and edges that pay if their ends are near.
+// The problem in the abstract: nodes on a line, and edges that pay if their ends are near.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/linker/internal/obj"
+)
 
 type kind uint8
 
@@ -70,7 +74,7 @@ func (g *graph) contract(chains [][]int32) *graph {
 		*n = g.nodes[chain[0]]
 		places[chain[0]] = end{int32(i), 0}
 		for _, member := range chain[1:] {
-			offset := alignUp(n.size, g.nodes[member].align)
+			offset := obj.AlignUp(n.size, g.nodes[member].align)
 			places[member], n.size = end{int32(i), offset}, offset+g.nodes[member].size
 		}
 	}
@@ -84,5 +88,3 @@ func (g *graph) contract(chains [][]int32) *graph {
 }
 
 func abs(n int64) int64 { return max(n, -n) }
-
-func alignUp(n, align int64) int64 { return (n + max(align, 1) - 1) &^ (max(align, 1) - 1) }

@@ -65,14 +65,14 @@ func rearrange(sites *relax.Engine, lines []*line) (undo func()) {
 func (b *builder) addLine(l *line) {
 	p := &problem{line: l, sections: []*obj.Section{ground: nil, head: nil}}
 	at := int64(l.free[0].Addr)
-	p.nodes = []node{ground: {kind: fixed}, head: {kind: fixed, at: at, align: 1}}
+	p.nodes = []node{ground: {kind: fixed, align: 1}, head: {kind: fixed, at: at, align: 1}}
 	if n := len(l.ahead); n > 0 {
 		last := l.ahead[n-1]
 		p.nodes[head].at, p.nodes[head].size = int64(last.Addr), int64(last.Size)
 		p.sections[head], b.spots[last] = last, spot{p, head, 0}
 	}
 	for i, s := range slices.Concat(l.free, l.behind) {
-		at = alignUp(at, int64(s.Align))
+		at = obj.AlignUp(at, int64(max(s.Align, 1)))
 		if i < len(l.free) {
 			b.spots[s], p.end = spot{p, p.add(s, code), 0}, at+int64(s.Size)
 			p.nodes[len(p.nodes)-1].at = at

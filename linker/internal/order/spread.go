@@ -10,8 +10,12 @@ package order
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/cmodelgen/cmodel/internal/radix"
+	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
 // On Lua and SQLite, several times the effort saves under a tenth more.
@@ -49,7 +53,8 @@ type spreader struct {
 	cell   int64
 	prices []float64
 	random *rand.Rand
-	sorter radixSorter
+	sorter radix.Sorter
+	keys   []uint64
 }
 
 // spread returns the head and then the nodes of the line.
@@ -120,19 +125,35 @@ func (s *spreader) tie(edges []edge) {
 	s.cell = max(shortest/cellsPer, (s.stop-s.start)/(cellsPer*int64(len(s.nodes))))
 }
 
-// pack gives the nodes addresses, in the order of the places that they have chosen.
-func (s *spreader) pack() {
-	s.sorter.items = s.sorter.items[:0]
+// sortLine orders the nodes by their middles. It takes linear time, which counts since every round does it.
+func (s *spreader) sortLine() {
+	key := func(i int32) int64 { return 2*s.nodes[i].at + s.nodes[i].size }
+	least, greatest := int64(math.MaxInt64), int64(math.MinInt64)
+	s.line, s.keys = s.line[:0], s.keys[:0]
 	for i, in := range s.inLine {
-		if n := &s.nodes[i]; in {
-			s.sorter.items = append(s.sorter.items, keyed{2*n.at + n.size, int32(i)})
+		if in {
+			s.line = append(s.line, int32(i))
+			least, greatest = min(least, key(int32(i))), max(greatest, key(int32(i)))
 		}
 	}
-	s.line = s.sorter.appendSorted(s.line[:0])
+	const half = 32
+	excess := max(bits.Len64(uint64(greatest-least))-half, 0) // A line of gigabytes is sorted more coarsely.
+	for _, i := range s.line {
+		s.keys = append(s.keys, uint64(key(i)-least)>>excess<<half|uint64(i))
+	}
+	s.sorter.Sort(s.keys)
+	for n, packed := range s.keys {
+		s.line[n] = int32(packed)
+	}
+}
+
+// pack gives the nodes addresses, in the order of the places that they have chosen.
+func (s *spreader) pack() {
+	s.sortLine()
 	s.stop = s.start
 	for _, i := range s.line {
 		n := &s.nodes[i]
-		n.at = alignUp(s.stop, n.align)
+		n.at = obj.AlignUp(s.stop, n.align)
 		s.stop = n.at + n.size
 	}
 	// A constant that joins the line pushes on those that it lay behind.

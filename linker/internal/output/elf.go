@@ -71,9 +71,9 @@ func (ef *File) Finish(im *image.Image) ([]byte, error) {
 // indexOf returns that of the header for a section's output, or zero if it is in none.
 func (ef *File) indexOf(s *obj.Section) int { return ef.indexes[s.Output] }
 
-// maxPadding is how much of the file may be neither input nor tables. More is a
+// MaxPadding is how much of the file may be neither input nor tables. More is a
 // slip in a script, and would take long to write.
-const maxPadding = 256 << 20
+const MaxPadding = 256 << 20
 
 func (ef *File) layOutFile() (size uint64, err error) {
 	ef.offsets, ef.indexes = make([]uint64, ef.OutputCount()), make([]int, ef.OutputCount())
@@ -100,14 +100,14 @@ func (ef *File) layOutFile() (size uint64, err error) {
 			}
 		}
 	}
-	if size > maxPadding && size > ef.contentsSize()+maxPadding {
+	if size > MaxPadding && size > ef.contentsSize()+MaxPadding {
 		holder := slices.MaxFunc(ef.written, func(a, b *place.Output) int {
 			return cmp.Compare(fileSize(a), fileSize(b))
 		})
 		return 0, obj.Errorf(nil,
 			"the file would hold %s of padding, past the limit of %s; its largest section is %s: "+
 				"look for a gap in it, or for zeroed data that belongs in a NOLOAD section",
-			obj.ByteSize(size-ef.contentsSize()), obj.ByteSize(maxPadding), holder.Name).OfKind(obj.NoRoom)
+			obj.ByteSize(size-ef.contentsSize()), obj.ByteSize(MaxPadding), holder.Name).OfKind(obj.NoRoom)
 	}
 	for _, s := range ef.Segments {
 		if s.Type != elf.PT_LOAD && len(s.Outputs) > 0 {

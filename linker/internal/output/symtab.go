@@ -74,7 +74,7 @@ func (ef *File) countSymbols(at uint64) {
 	lists := make([][]*obj.Symbol, 0, len(ef.Objects)+3)
 	lists = append(lists, ef.sectionSymbols)
 	for _, o := range ef.Objects {
-		lists = append(lists, o.Symbols[:min(o.Table.FirstGlobal, len(o.Symbols))])
+		lists = append(lists, o.Locals())
 	}
 	for _, list := range append(lists, ef.ThunkSymbols(), ef.Symbols.All) {
 		for symbols := range slices.Chunk(list, groupSize) {

@@ -12,6 +12,7 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/layout"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
+	"github.com/cmodelgen/cmodel/linker/internal/output"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 	"github.com/cmodelgen/cmodel/linker/internal/tables"
 )
@@ -64,7 +65,7 @@ type reloc struct {
 
 // group is a section group of an input, which is passed on as it is.
 type group struct {
-	flags     uint32
+	isComdat  bool
 	signature *symbol
 	members   []*section
 }
@@ -101,9 +102,6 @@ func newSection(name string, header elffile.Section) *section {
 	return out
 }
 
-// maxPadding is how much of a section may be no input. More is a slip in a script.
-const maxPadding = 256 << 20
-
 func (f *file) makeSections() error {
 	f.byOutput = make([]*section, f.OutputCount())
 	for _, o := range f.Outputs {
@@ -117,9 +115,9 @@ func (f *file) makeSections() error {
 		for s := range o.Sections {
 			held += uint64(len(s.Data))
 		}
-		if !o.Zeroed() && o.Size > held+maxPadding {
+		if !o.Zeroed() && o.Size > held+output.MaxPadding {
 			return obj.Errorf(nil, "section %s would hold %s of padding, past the limit of %s",
-				o.Name, obj.ByteSize(o.Size-held), obj.ByteSize(maxPadding)).OfKind(obj.NoRoom)
+				o.Name, obj.ByteSize(o.Size-held), obj.ByteSize(output.MaxPadding)).OfKind(obj.NoRoom)
 		}
 	}
 	obj.All(f.Job, f.sections, func(out *section) {
@@ -197,7 +195,7 @@ func (f *file) passGroups(o *obj.Object) {
 			continue
 		}
 		words := o.File.Contents(h)
-		g := group{flags: f.Uint32(words)}
+		g := group{isComdat: f.Uint32(words)&elffile.GroupComdat != 0}
 		for word := range slices.Chunk(words[4:], 4) {
 			s := o.Section(f.Uint32(word))
 			if out := f.home(s); out != nil && s.Flags&elf.SHF_GROUP != 0 && out.Flags&elf.SHF_GROUP == 0 {

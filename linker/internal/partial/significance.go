@@ -29,12 +29,12 @@ func (f *file) findSignificant() error {
 	})
 }
 
-func (e *encoder) addSignificance(symbols []*symbol, symtab uint32) {
+func addSignificance(e *elffile.Relocatable, symbols []*symbol, symtab uint32) {
 	var indexes []byte
 	for _, sym := range symbols {
 		if sym.significant {
 			indexes = binary.AppendUvarint(indexes, uint64(sym.index))
 		}
 	}
-	e.add(elffile.SignificanceName, elffile.SignificanceHeader(symtab), indexes)
+	e.Add(elffile.SignificanceName, elffile.Contents{Section: elffile.SignificanceHeader(symtab), Data: indexes})
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/linker/internal/merge"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -106,7 +107,7 @@ func (pl *Plan) followLinkOrder() {
 }
 
 func (o *Output) admit(it *Item, s *obj.Section) {
-	it.Sections, s.Output = obj.Append(it.Sections, s), o.ID
+	it.Sections, s.Output = workspace.Push(it.Sections, s), o.ID
 	if s.Object == nil {
 		o.Synthetic = append(o.Synthetic, s)
 	} else {

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"debug/elf"
 	"iter"
-	"slices"
 	"sort"
 
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -80,11 +79,7 @@ func (pl *Plan) splitFrames() error {
 }
 
 func (pl *Plan) splitTable(s *obj.Section) ([]frameRecord, error) {
-	relocs := s.Relocs
-	byOffset := func(a, b obj.Reloc) int { return cmp.Compare(a.Offset, b.Offset) }
-	if !slices.IsSortedFunc(relocs, byOffset) {
-		slices.SortStableFunc(relocs, byOffset)
-	}
+	relocs := obj.SortedRelocs(s.Relocs)
 	count := 0
 	for at := uint64(0); at+frameLengthSize <= s.Size; at += frameLengthSize + uint64(pl.Uint32(s.Data[at:])) {
 		count++

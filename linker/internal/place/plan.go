@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/linker/internal/bind"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -147,7 +148,7 @@ func (pl *Plan) makeSteps(body []script.Statement) (steps []step) {
 			it := &Item{Statement: inner}
 			if rule, ok := inner.(*script.Rule); ok {
 				for i := range rule.Sections {
-					pl.patterns = obj.Append(pl.patterns, pattern{&rule.Sections[i], rule, o, it})
+					pl.patterns = workspace.Push(pl.patterns, pattern{&rule.Sections[i], rule, o, it})
 				}
 			}
 			if o != nil {

@@ -22,7 +22,7 @@ func (r *reader) finish(d *draft) error {
 		}
 	}
 	r.relocs = kept
-	d.relocs = mergeRelocs(obj.Plain[obj.Reloc](r.Job, len(kept)+len(d.added))[:0], kept, sortedRelocs(d.added))
+	d.relocs = mergeRelocs(obj.Plain[obj.Reloc](r.Job, len(kept)+len(d.added))[:0], kept, obj.SortedRelocs(d.added))
 
 	promised, err := d.addPadding(r.CPU.CodeAlign, r.promised[:0])
 	if err != nil {

@@ -3,13 +3,13 @@ package relax
 // This file reads the entries of site tables, and checks them against its code.
 
 import (
-	"cmp"
 	"errors"
 	"math/bits"
 	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/internal/private"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/offsets"
@@ -53,23 +53,12 @@ type draft struct {
 	workspace section
 }
 
-func byOffset(a, b obj.Reloc) int { return cmp.Compare(a.Offset, b.Offset) }
-
-func sortedRelocs(relocs []obj.Reloc) []obj.Reloc {
-	for i := 1; i < len(relocs); i++ {
-		if relocs[i].Offset < relocs[i-1].Offset {
-			return slices.SortedStableFunc(slices.Values(relocs), byOffset)
-		}
-	}
-	return relocs
-}
-
 func (r *reader) readRecords(d *draft, records []record) error {
 	for i := range records {
 		rec := &records[i]
 		r.pointers = r.pointers[:0]
 		for n := range int(rec.Pointers) {
-			*extend(&r.pointers) = r.pointer(rec.table, &rec.relocs, rec.PointersAt+n*r.target.CPU.PointerSize)
+			*workspace.Extend(&r.pointers) = r.pointer(rec.table, &rec.relocs, rec.PointersAt+n*r.target.CPU.PointerSize)
 		}
 		self := &r.pointers[0]
 		self.label = true
@@ -91,9 +80,9 @@ func (r *reader) readRecords(d *draft, records []record) error {
 
 // draft starts on a section, and indexes its relocations.
 func (r *reader) draft(code *obj.Section) *draft {
-	d := r.start(code, sortedRelocs(code.Relocs))
+	d := r.start(code, obj.SortedRelocs(code.Relocs))
 	d.finder = obj.NewRanks(len(d.data), len(d.relocs), int(r.CPU.CodeAlign), func(n int) []obj.Stretch {
-		d.ranks = zeroed(d.ranks, n)
+		d.ranks = workspace.Zeroed(d.ranks, n)
 		return d.ranks
 	})
 	for i := range d.relocs {
@@ -107,33 +96,12 @@ func (r *reader) start(code *obj.Section, relocs []obj.Reloc) *draft {
 	d, w, count := &r.work, &r.work.workspace, len(relocs)
 	d.section = &section{
 		Table: offsets.New(r.Job, len(code.Data)), input: code, data: code.Data, relocs: relocs,
-		ranges: w.ranges[:0], sites: emptied(w.sites, count/3), parts: emptied(w.parts, 2*count),
-		distances: emptied(w.distances, count/2),
+		ranges: w.ranges[:0], sites: workspace.Emptied(w.sites, count/3), parts: workspace.Emptied(w.parts, 2*count),
+		distances: workspace.Emptied(w.distances, count/2),
 	}
-	d.replaced, d.added = zeroed(d.replaced, count), d.added[:0]
+	d.replaced, d.added = workspace.Zeroed(d.replaced, count), d.added[:0]
 	d.claims.Reset(&d.Table)
 	return d
-}
-
-// emptied returns an empty slice with room for so many records, in the old one if that has it.
-func emptied[T any](old []T, room int) []T {
-	if cap(old) < room {
-		old = make([]T, room)
-	}
-	return old[:0]
-}
-
-func zeroed[T any](old []T, n int) []T { return append(old[:0], make([]T, n)...) }
-
-// extend returns a new last record, to be written in place. append would first build it on the stack,
-// and reading that back in wider pieces stalls the processor.
-func extend[T any](list *[]T) *T {
-	n := len(*list)
-	if n == cap(*list) {
-		*list = slices.Grow(*list, 1)
-	}
-	*list = (*list)[:n+1]
-	return &(*list)[n]
 }
 
 // add adds an entry to the last range of d.
@@ -177,7 +145,7 @@ func (r *reader) add(d *draft, entry *sitetab.Entry) error {
 	case !(to.label && d.isFilled(at, row, span.start+uint32(to.offset), bias)) && !r.replace(d, at, row, to, bias):
 		return sitetab.ErrStale
 	case to.label:
-		f := extend(&d.distances)
+		f := workspace.Extend(&d.distances)
 		f.at, f.to, f.bias, f.span, f.kind = at, span.start+uint32(to.offset), bias, index, entry.Reloc
 	default:
 		d.added = append(d.added, d.reloc(at, entry.Reloc, to, index, bias))
@@ -215,7 +183,7 @@ func (r *reader) addSite(d *draft, entry *sitetab.Entry, to target) error {
 		return errUnknownForm
 	}
 	span, t := &d.ranges[len(d.ranges)-1], &l.rungs[entry.Rung]
-	site := extend(&d.sites)
+	site := workspace.Extend(&d.sites)
 	site.addend, site.offset, site.symbol, site.label = to.addend, to.offset, to.symbol, to.label
 	site.ladder, site.span, site.firstPart = l, int32(len(d.ranges)-1), uint32(len(d.parts))
 	site.rung, site.laid, site.emitted, site.sure = t.shortest, t.shortest, entry.Rung, 0

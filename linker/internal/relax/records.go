@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
@@ -67,7 +68,7 @@ func (e *Engine) readObject(o *obj.Object, crew obj.Crew) ([]*section, error) {
 }
 
 func (r *reader) readTables(crew obj.Crew) ([]*section, error) {
-	r.records, r.tableRelocs, r.orders = r.records[:0], r.tableRelocs[:0], zeroed(r.orders, len(r.object.ByIndex))
+	r.records, r.tableRelocs, r.orders = r.records[:0], r.tableRelocs[:0], workspace.Zeroed(r.orders, len(r.object.ByIndex))
 	for s := range r.object.Notable {
 		if s.Name != sitetab.Section {
 			continue
@@ -105,7 +106,7 @@ func (r *reader) listRecords(table *obj.Section) error {
 	} else {
 		r.tableRelocs = relocs
 	}
-	relocs = sortedRelocs(relocs)
+	relocs = obj.SortedRelocs(relocs)
 	for at := 0; at < len(table.Data); {
 		rec := record{table: table}
 		if rec.Record, at, err = sitetab.ReadRecord(table.Data, at, r.Order(), r.target.CPU.PointerSize); err != nil {
@@ -122,7 +123,7 @@ func (r *reader) listRecords(table *obj.Section) error {
 		}
 		r.orders[code.Index] = cmp.Or(r.orders[code.Index], int32(len(r.records)+1))
 		rec.relocs, rec.code, rec.order = relocs, code, r.orders[code.Index]
-		r.records = obj.Append(r.records, rec)
+		r.records = workspace.Push(r.records, rec)
 	}
 	return nil
 }
@@ -153,7 +154,7 @@ func (r *reader) groupRecords() (groups [][]record) {
 		for n < len(records) && records[n].order == records[0].order {
 			n++
 		}
-		groups, records = obj.Append(groups, records[:n]), records[n:]
+		groups, records = workspace.Push(groups, records[:n]), records[n:]
 	}
 	return groups
 }

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/offsets"
@@ -36,7 +37,8 @@ func (e *Engine) rewrite(s *section) {
 			}
 			for k := range t.fields {
 				if f := &t.fields[k]; f.part == part {
-					s.aim(extend(&relocs), at+uint32(f.offset), f.kind, &site.target, site.span, s.bias(site, t, f))
+					r := workspace.Extend(&relocs)
+					s.aim(r, at+uint32(f.offset), f.kind, &site.target, site.span, s.bias(site, t, f))
 				}
 			}
 		}
@@ -67,7 +69,7 @@ func sortNearlySorted(relocs []obj.Reloc) {
 			budget--
 		}
 		if budget < 0 {
-			slices.SortStableFunc(relocs, byOffset)
+			slices.SortStableFunc(relocs, obj.ByOffset)
 			return
 		}
 	}

@@ -140,7 +140,7 @@ func (pr *Program) followChains(ar *load.Archive) error {
 			return err
 		}
 		for _, o := range pr.Objects[before:] {
-			for _, sym := range o.Symbols[min(o.Table.FirstGlobal, len(o.Symbols)):] {
+			for _, sym := range o.Symbols[len(o.Locals()):] {
 				for _, i := range entries[sym] {
 					next := now + 1 + (i-(now+1)%count+count)%count
 					if at, known := slices.BinarySearch(due, next); !known && pr.mayWant(sym) {

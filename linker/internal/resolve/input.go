@@ -18,8 +18,8 @@ import (
 
 func (pr *Program) readInputs() error {
 	c := &pr.Options
-	pr.sources, pr.twins, pr.searchDirs = map[string]*load.Source{}, map[twinKey]*obj.Section{},
-		slices.Clone(c.SearchDirs)
+	pr.namedFiles, pr.twins = script.FileNames{}, map[twinKey]*obj.Section{}
+	pr.searchDirs = slices.Clone(c.SearchDirs)
 	if err := pr.chooseTarget(); err != nil {
 		return err
 	}
@@ -274,16 +274,7 @@ func (pr *Program) addScriptInputs(s *script.Script, path string, mode ldflags.M
 func (pr *Program) addNamedByRules(s *script.Script, mode ldflags.Mode) (err error) {
 	s.Walk(func(statement script.Statement) {
 		rule, ok := statement.(*script.Rule)
-		if !ok || rule.Files.Name() == "" || err != nil {
-			return
-		}
-		if pr.sourceNames == nil {
-			pr.sourceNames = script.FileNames{}
-			for path := range pr.sources {
-				pr.sourceNames.Add(path)
-			}
-		}
-		if pr.sourceNames[rule.Files.Name()] {
+		if !ok || rule.Files.Name() == "" || err != nil || pr.namedFiles[rule.Files.Name()] {
 			return
 		}
 		if path := pr.Locate(rule.Files.Name()); pr.loader.IsFile(path) {

@@ -6,6 +6,7 @@ import (
 	"debug/elf"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/linker/internal/load"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -65,8 +66,7 @@ type Program struct {
 // progress is how far the command line has been gone through.
 type progress struct {
 	loader                         *load.Loader
-	sources                        map[string]*load.Source
-	sourceNames                    script.FileNames // of sources, once a rule has named a file
+	namedFiles                     script.FileNames // those that have been asked for, and not just read ahead
 	searchDirs                     []string
 	firstImplicit                  int // the index of the first script that posed as an input
 	librariesNamed, librariesTaken int
@@ -172,7 +172,7 @@ func (pr *Program) LiveSections(wanted func(*obj.Section) bool) []*obj.Section {
 			for _, o := range objects {
 				for _, s := range o.Sections {
 					if s.Live && wanted(s) {
-						found = obj.Append(found, s)
+						found = workspace.Push(found, s)
 					}
 				}
 			}

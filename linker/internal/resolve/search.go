@@ -72,13 +72,8 @@ func (pr *Program) suits(src *load.Source) bool {
 }
 
 func (pr *Program) sourceAt(path string) *load.Source {
-	if pr.sources[path] == nil {
-		pr.sources[path] = pr.loader.SourceAt(path)
-		if pr.sourceNames != nil {
-			pr.sourceNames.Add(path)
-		}
-	}
-	return pr.sources[path]
+	pr.namedFiles.Add(path)
+	return pr.loader.SourceAt(path)
 }
 
 // chooseTarget acts on -m.

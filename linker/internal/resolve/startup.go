@@ -29,7 +29,7 @@ const (
 // startupTables are nil if nothing refers to them. The layout fills them.
 type startupTables struct {
 	Image, Zeros, Thread *obj.Section
-	Copies               bool // image lists the ranges to copy
+	Copies               bool // Image lists the ranges to copy
 	// Probe is a word of initial data that is never copied. If it has its value
 	// all the same, a loader has put the ELF file's data where it runs, and
 	// nothing is at the load addresses.

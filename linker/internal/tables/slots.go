@@ -14,7 +14,7 @@ import (
 type slotTable struct {
 	tablesFit  bool
 	Slots      []Slot
-	otherSlots map[slotKey]int32 // those that Symbol.got cannot name
+	otherSlots map[slotKey]int32 // those that Symbol.GOTSlot cannot name
 	gotPointer uint64            // its offset in the GOT
 	PLTSymbols []*obj.Symbol
 	HasFarPLT  bool

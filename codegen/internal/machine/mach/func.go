@@ -2,6 +2,7 @@ package mach
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -107,7 +108,7 @@ func (f *Func) NewLabel() isa.Target {
 // NewBlock adds an empty block outside any loop, and returns its index.
 func (f *Func) NewBlock(frequency float32) int32 {
 	f.Blocks = append(f.Blocks, isa.Block{Label: f.NewLabel()})
-	flow := extend(&f.Flow)
+	flow := workspace.Extend(&f.Flow)
 	if cap(flow.Succs) == 0 {
 		flow.Succs, flow.Preds = f.fewLinks(), f.fewLinks()
 	}
@@ -140,17 +141,6 @@ func (f *Func) Room(n int) []isa.Inst {
 func (f *Func) AddEdge(from, to int32) {
 	f.Flow[from].Succs = append(f.Flow[from].Succs, to)
 	f.Flow[to].Preds = append(f.Flow[to].Preds, from)
-}
-
-// extend lengthens a slice by an element that may hold memory worth reusing.
-func extend[T any](s *[]T) *T {
-	n := len(*s)
-	if n == cap(*s) {
-		var zero T
-		*s = append(*s, zero)
-	}
-	*s = (*s)[:n+1]
-	return &(*s)[n]
 }
 
 // NewReg returns a new virtual register.

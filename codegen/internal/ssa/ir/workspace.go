@@ -1,33 +1,17 @@
 package ir
 
-// This file sizes the slices that passes reuse.
+// Short names for what nearly every pass takes from package workspace.
 
-// Zeroed returns a slice of n zero elements, in the memory of s if it has room.
-func Zeroed[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return Emptied(s, n)[:n]
-	}
-	clear(s[:n])
-	return s[:n]
-}
+import "github.com/cmodelgen/cmodel/internal/workspace"
 
-// Emptied returns an empty slice with room for n elements, in the memory of s if
-// that is enough. Spare room costs nothing until it is touched, whereas growing
-// by append touches five times the final size.
-func Emptied[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, 0, 2*n)
-	}
-	return s[:0]
-}
+// Zeroed is [workspace.Zeroed].
+func Zeroed[T any](s []T, n int) []T { return workspace.Zeroed(s, n) }
 
-// Reserved is [Emptied], but keeps all that the memory of s holds.
-func Reserved[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return append(make([]T, 0, 2*n), s[:cap(s)]...)[:len(s)]
-	}
-	return s
-}
+// Emptied is [workspace.Emptied].
+func Emptied[T any](s []T, n int) []T { return workspace.Emptied(s, n) }
 
-// Push is append for a list that may grow very long. It doubles, where append adds a quarter.
-func Push[T any](s []T, item T) []T { return append(Reserved(s, len(s)+1), item) }
+// Reserved is [workspace.Reserved].
+func Reserved[T any](s []T, n int) []T { return workspace.Reserved(s, n) }
+
+// Push is [workspace.Push].
+func Push[T any](s []T, item T) []T { return workspace.Push(s, item) }

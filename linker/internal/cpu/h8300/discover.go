@@ -23,7 +23,7 @@ type finder struct {
 }
 
 func (k *link) discover(s *obj.Section) (relax.Discovery, error) {
-	f := finder{link: k, s: s, traces: k.traces[s], relocs: sortedRelocs(s)}
+	f := finder{link: k, s: s, traces: k.traces[s], relocs: obj.SortedRelocs(s.Relocs)}
 	for i := 0; i < len(f.relocs); i++ {
 		if in, ok := f.marked(i); ok && f.skipsJump(&in, i) {
 			i++

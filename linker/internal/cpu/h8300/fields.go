@@ -46,7 +46,7 @@ func (k *link) classify(_ *tables.Tables, s *obj.Section) error {
 	if slices.ContainsFunc(s.Relocs, isAmbiguous) &&
 		(s.Executable() || slices.ContainsFunc(s.Relocs, marksInstruction)) {
 		modes = map[uint32]h8.Mode{}
-		k.sweep(s, sortedRelocs(s), func(in *decoded) {
+		k.sweep(s, obj.SortedRelocs(s.Relocs), func(in *decoded) {
 			if in.reloc != nil && isAmbiguous(*in.reloc) {
 				modes[in.reloc.Offset] = h8.ModeOf(&in.Inst, h8.Addressed(&in.Inst))
 			}

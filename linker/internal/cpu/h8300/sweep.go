@@ -4,7 +4,6 @@ package h8300
 // nothing about the instruction that it belongs to.
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cmodelgen/cmodel/isa"
@@ -37,14 +36,6 @@ func opcodeBytes(kind isa.Reloc) uint32 {
 		return 4
 	}
 	return 0
-}
-
-func sortedRelocs(s *obj.Section) []obj.Reloc {
-	byOffset := func(a, b obj.Reloc) int { return cmp.Compare(a.Offset, b.Offset) }
-	if slices.IsSortedFunc(s.Relocs, byOffset) {
-		return s.Relocs
-	}
-	return slices.SortedStableFunc(slices.Values(s.Relocs), byOffset)
 }
 
 // decode reads the instruction at an offset, if it ends by limit.

@@ -51,7 +51,7 @@ func (k *link) addVectors(tb *tables.Tables) {
 // offeredVectors returns the bytes that a script has for them.
 func (k *link) offeredVectors(l *layout.Addresses) uint64 {
 	v, ok := l.FreeSpaceFor(vectorSection, func(*obj.Section) bool { return false })
-	start := (v.Start + k.vectorSize() - 1) &^ (k.vectorSize() - 1)
+	start := obj.AlignUp(v.Start, k.vectorSize())
 	if end := min(v.End, pageSize); ok && start < end {
 		return end - start
 	}

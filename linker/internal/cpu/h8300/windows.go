@@ -60,7 +60,7 @@ func loadedSections(pr *resolve.Program) []*obj.Section {
 func spill(l *layout.Addresses, from, to *window.Window) {
 	room := from.Size
 	for _, s := range loadedSections(l.Program) {
-		if size := (s.Size + s.Align - 1) &^ (s.Align - 1); from.Holds(s) && size > room {
+		if size := obj.AlignUp(s.Size, s.Align); from.Holds(s) && size > room {
 			s.PlaceAs = to.Data
 		} else if from.Holds(s) {
 			room -= size
