@@ -1,5 +1,7 @@
 package asmout
 
+// The contents of variables: checking them, and writing them.
+
 import (
 	"bytes"
 	"debug/elf"

@@ -1,5 +1,7 @@
 package asmout
 
+// This file writes the sections that object.go has gathered as an ELF file, with its symbol table.
+
 import (
 	"debug/elf"
 	"fmt"

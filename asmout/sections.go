@@ -1,5 +1,7 @@
 package asmout
 
+// The sections of a file: their types and flags, and the directive that names one.
+
 import (
 	"debug/elf"
 	"fmt"

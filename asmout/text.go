@@ -1,5 +1,7 @@
 package asmout
 
+// This file writes a module as text for GNU as; print.go has the bodies of functions.
+
 import (
 	"bufio"
 	"bytes"

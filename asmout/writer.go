@@ -63,10 +63,9 @@ func (w *Writer) MakeStackExecutable() { w.executableStack.Store(true) }
 
 // NewWriter prepares to write the symbols of a model.
 func NewWriter(model *models.Model, format Format, module Module) (*Writer, error) {
-	cpu := model.Target.CPU
 	w := &Writer{
 		model: model, target: model.Target, dialect: target.Of(model.Target), symbols: model.Symbols, format: format, module: module,
-		elf: elffile.Format{Is64: cpu.PointerSize == 8, BigEndian: cpu.BigEndian}, names: make([]string, len(model.Symbols)),
+		elf: target.FormatOf(model.Target.CPU), names: make([]string, len(model.Symbols)),
 	}
 	w.used = make([]atomic.Bool, len(w.symbols))
 	w.byName = sync.OnceValue(w.indexNames)

@@ -83,7 +83,7 @@ func Assemble(ctx context.Context, out io.Writer, file, text string, opts Option
 
 func (a *assembler) open(file string) {
 	a.cpu, a.spec = a.opts.Target.CPU, target.Of(a.opts.Target)
-	a.format = elffile.Format{Is64: a.cpu.PointerSize == 8, BigEndian: a.cpu.BigEndian}
+	a.format = target.FormatOf(a.cpu)
 	a.sources = append(a.sources, source{}, source{file: file})
 	a.at = position{source: 1, offset: -1}
 	a.chosenTables = ehFrame

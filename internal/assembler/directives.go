@@ -3,8 +3,6 @@ package assembler
 // The table of the directives that all CPUs have.
 
 import (
-	"debug/elf"
-	"strings"
 	"sync"
 
 	"github.com/cmodelgen/cmodel/internal/syntax"
@@ -29,17 +27,10 @@ var directiveTable struct {
 
 func directives() map[string]handler {
 	directiveTable.once.Do(func() {
-		directiveTable.byName = map[string]handler{}
-		for _, group := range []map[string]handler{
+		directiveTable.byName = syntax.ByName(
 			controlDirectives(), symbolDirectives(), sectionDirectives(), dataDirectives(), frameDirectives(),
 			noteDirectives(),
-		} {
-			for names, h := range group {
-				for name := range strings.FieldsSeq(names) {
-					directiveTable.byName[name] = h
-				}
-			}
-		}
+		)
 	})
 	return directiveTable.byName
 }
@@ -107,35 +98,6 @@ func message(s *scanner, usual string) string {
 		return usual
 	}
 	return s.Quoted()
-}
-
-func symbolDirectives() map[string]handler {
-	named := func(define func(a *assembler, name string, s *scanner)) handler {
-		return func(a *assembler, s *scanner) {
-			name := s.Name()
-			s.Expect(',')
-			define(a, name, s)
-		}
-	}
-	return map[string]handler{
-		".globl .global .xdef": eachSymbol(makeGlobal),
-		".local":               eachSymbol(makeLocal),
-		".weak":                eachSymbol(func(sym *symbol) { sym.bind = elf.STB_WEAK }),
-		".hidden":              visibility(elf.STV_HIDDEN),
-		".protected":           visibility(elf.STV_PROTECTED),
-		".internal":            visibility(elf.STV_INTERNAL),
-		".type":                (*assembler).typeDirective,
-		".size":                (*assembler).sizeDirective,
-		".set .equ":            named(func(a *assembler, name string, s *scanner) { a.assign(name, s, true) }),
-		".equiv":               named(func(a *assembler, name string, s *scanner) { a.assign(name, s, false) }),
-		".eqv":                 named((*assembler).defineFormula),
-		".unreq":               func(a *assembler, s *scanner) { delete(a.aliases, s.Name()) },
-		".comm .common":        commonDirective(0),
-		".lcomm":               commonDirective(declaredLocal),
-		".largecomm":           commonDirective(large),
-		".weakref":             (*assembler).weakReference,
-		".symver":              (*assembler).versionDirective,
-	}
 }
 
 func (a *assembler) end(s *scanner) {

@@ -1,5 +1,7 @@
 package assembler
 
+// Errors and warnings, with their places.
+
 import (
 	"fmt"
 	"maps"

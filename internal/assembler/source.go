@@ -1,14 +1,12 @@
 package assembler
 
-// This file cuts text into statements, and knows where each came from.
+// The stack of texts that are being read: files, macros and repetitions.
 
 import (
 	"errors"
 	"io/fs"
 	"math"
 	"path/filepath"
-	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/syntax"
@@ -31,12 +29,6 @@ type source struct {
 	marks          []lineMark
 	// counted says that the text has so many newlines ahead of an offset.
 	counted struct{ offset, lines int }
-}
-
-// lineMark is a preprocessor's note of where the text from an offset on comes from.
-type lineMark struct {
-	offset, line int
-	file         string
 }
 
 // position is an offset in a source. The zero position is nowhere.
@@ -67,34 +59,6 @@ type reader struct {
 	ended    bool
 	expanded int64
 	warnings int
-}
-
-type class uint8
-
-const (
-	endsStatement class = 1 << iota
-	startsComment
-	startsLineComment
-	needsLook
-	blank
-)
-
-// noBreakSpace comes with text that was copied from a page, and would else be part of a name.
-const noBreakSpace = "\u00a0"
-
-func (a *assembler) classifyCharacters() {
-	mark := func(characters string, c class) {
-		for _, b := range []byte(characters) {
-			a.classes[b] |= c
-		}
-	}
-	mark(" \t\r\f", blank)
-	mark("\n;", endsStatement)
-	mark(`"'/`+noBreakSpace[:1], needsLook)
-	mark("#"+a.conventions.LineComment, startsLineComment)
-	for _, b := range []byte(a.conventions.Comment) {
-		a.classes[b] = startsComment | startsLineComment
-	}
 }
 
 func (a *assembler) read(file, text string) {
@@ -180,190 +144,6 @@ func (a *assembler) endFrame() {
 		syntax.Fail("this condition has no .endif")
 	}
 	a.frames = a.frames[:len(a.frames)-1]
-}
-
-// next gives s the next statement of the innermost frame.
-func (a *assembler) next(s *scanner) bool {
-	f := &a.frames[len(a.frames)-1]
-	text, i := f.text, f.at
-	for i < len(text) {
-		switch c := a.classes[text[i]]; {
-		case c&(blank|endsStatement) != 0:
-			i++
-		case text[i] == '/' && strings.HasPrefix(text[i:], "/*"):
-			i = a.commentEnd(f, i)
-		case c&startsLineComment != 0 || text[i] == '/' && strings.HasPrefix(text[i:], "//"):
-			end := lineEnd(text, i)
-			if text[i] == '#' && (i == 0 || text[i-1] == '\n') {
-				a.sources[f.source].mark(text[i+1:end], end+1)
-			}
-			i = end
-		default:
-			a.at, a.wordAt = position{f.source, int32(i)}, 0
-			s.Text, s.At = a.cut(f, i), 0
-			return true
-		}
-	}
-	f.at = i
-	return false
-}
-
-// cut returns the statement that starts at an offset, with blanks for the comments inside it.
-func (a *assembler) cut(f *frame, start int) string {
-	text, i := f.text, start
-	var copied []byte
-scan:
-	for i = a.plainEnd(text, i); i < len(text); i = a.plainEnd(text, i) {
-		switch c := text[i]; {
-		case c == '"':
-			i = stringEnd(text, i)
-		case c == '\'':
-			i = characterEnd(text, i)
-		case c == noBreakSpace[0] && !strings.HasPrefix(text[i:], noBreakSpace):
-			i++
-		case c == noBreakSpace[0], strings.HasPrefix(text[i:], "/*"):
-			end := i + len(noBreakSpace)
-			if c == '/' {
-				end = a.commentEnd(f, i)
-			}
-			copied = append(append(copied, text[start+len(copied):i]...), strings.Repeat(" ", end-i)...)
-			i = end
-		case c == '/' && !strings.HasPrefix(text[i:], "//"):
-			i++
-		default:
-			break scan
-		}
-	}
-	if f.at = i; i < len(text) && a.classes[text[i]]&endsStatement == 0 {
-		f.at = lineEnd(text, i)
-	}
-	if copied != nil {
-		return string(append(copied, text[start+len(copied):i]...))
-	}
-	return text[start:i]
-}
-
-// plainEnd passes over the characters that can neither end a statement nor hide its end.
-func (a *assembler) plainEnd(text string, start int) int {
-	classes := &a.classes
-	for i, c := range []byte(text[start:]) {
-		if classes[c]&(endsStatement|startsComment|needsLook) != 0 {
-			return start + i
-		}
-	}
-	return len(text)
-}
-
-func (a *assembler) skipLine() {
-	f := &a.frames[len(a.frames)-1]
-	f.at = lineEnd(f.text, f.at)
-}
-
-func lineEnd(text string, i int) int {
-	if n := strings.IndexByte(text[i:], '\n'); n >= 0 {
-		return i + n
-	}
-	return len(text)
-}
-
-func (a *assembler) commentEnd(f *frame, i int) int {
-	n := strings.Index(f.text[i+2:], "*/")
-	if n < 0 {
-		a.at, a.wordAt = position{f.source, int32(i)}, 0
-		syntax.Fail("this comment has no end")
-	}
-	return i + n + len("/**/")
-}
-
-func stringEnd(text string, i int) int {
-	for i++; i < len(text) && text[i] != '\n'; i++ {
-		if text[i] == '"' {
-			return i + 1
-		} else if text[i] == '\\' {
-			i++
-		}
-	}
-	return min(i, len(text))
-}
-
-// characterEnd passes over 'c, whose closing quote is optional.
-func characterEnd(text string, i int) int {
-	i++
-	if i < len(text) && text[i] == '\\' {
-		i++
-	}
-	if i < len(text) && text[i] != '\n' {
-		i++
-	}
-	if i < len(text) && text[i] == '\'' {
-		i++
-	}
-	return i
-}
-
-// mark notes a comment such as `12 "file.S"`.
-func (s *source) mark(comment string, offset int) {
-	number, rest, _ := strings.Cut(strings.TrimLeft(strings.TrimPrefix(comment, "line"), " "), " ")
-	if !strings.HasPrefix(rest, `"`) || len(s.marks) > 0 && s.marks[len(s.marks)-1].offset >= offset {
-		return
-	}
-	line, err := strconv.Atoi(number)
-	quoted, _ := strconv.QuotedPrefix(rest)
-	if file, quoteErr := strconv.Unquote(quoted); err == nil && quoteErr == nil {
-		s.marks = append(s.marks, lineMark{offset, line, file})
-	}
-}
-
-func (s *source) linesBefore(offset int) int {
-	c := &s.counted
-	if offset < c.offset {
-		c.lines -= strings.Count(s.text[offset:c.offset], "\n")
-	} else {
-		c.lines += strings.Count(s.text[c.offset:offset], "\n")
-	}
-	c.offset = offset
-	return c.lines
-}
-
-func (s *source) relation() string {
-	if s.macro != "" {
-		return "in this use of " + s.macro
-	}
-	return "included from here"
-}
-
-// place returns a position as people count it.
-func (a *assembler) place(at position) Place {
-	s := &a.sources[at.source]
-	if at.offset < 0 {
-		return Place{File: s.file}
-	}
-	offset := min(int(at.offset), len(s.text))
-	p := Place{
-		File: s.file, Line: 1 + s.linesBefore(offset), Column: offset - strings.LastIndexByte(s.text[:offset], '\n'),
-	}
-	i := sort.Search(len(s.marks), func(i int) bool { return s.marks[i].offset > offset }) - 1
-	switch {
-	case i >= 0 && s.marks[i].file != "":
-		p.File, p.Line = s.marks[i].file, s.marks[i].line+p.Line-1-s.linesBefore(s.marks[i].offset)
-	case s.origin.source != 0 && s.macro == "":
-		return a.place(s.origin)
-	case s.origin.source != 0:
-		origin := a.place(s.origin)
-		p.File, p.Line = origin.File, origin.Line+p.Line-1
-	}
-	return p
-}
-
-func (a *assembler) lineText(at position) string {
-	const longest = 200
-	text := a.sources[at.source].text
-	if at.offset < 0 || int(at.offset) > len(text) {
-		return ""
-	}
-	start := strings.LastIndexByte(text[:at.offset], '\n') + 1
-	line := text[start:min(lineEnd(text, start), start+longest)]
-	return strings.ToValidUTF8(strings.TrimRight(line, " \t\r"), "?")
 }
 
 // find reads a file from the working folder, those of -I, or the folder of the file that names it.

@@ -1,13 +1,11 @@
 package assembler
 
-// Symbols, labels, and the directives that describe them.
+// The table of symbols, and the labels and assignments that define them.
 
 import (
 	"debug/elf"
-	"math/bits"
 	"strings"
 
-	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/internal/syntax"
 )
 
@@ -94,13 +92,6 @@ type sizeNote struct {
 	at     position
 }
 
-// version is a .symver.
-type version struct {
-	symbol       symbolID
-	name, option string
-	at           position
-}
-
 func (a *assembler) openSymbols() {
 	const gasVersion = 24000
 	a.byName, a.epoch = map[string]symbolID{}, 1
@@ -154,18 +145,6 @@ func (a *assembler) valueOf(name string) value {
 		}
 	}
 	return value{Plus: id}
-}
-
-func (a *assembler) formula(text string) value {
-	a.charge(len(text), 1)
-	if a.depth++; a.depth > maxDepth {
-		exceed("symbols of .eqv are defined by each other more than %d deep", maxDepth)
-	}
-	s := &scanner{Text: text}
-	v := a.binary(s, 0)
-	s.End()
-	a.depth--
-	return v
 }
 
 // dot returns the location counter, as a label of its own.
@@ -286,14 +265,6 @@ func (a *assembler) assign(name string, s *scanner, mayRedefine bool) {
 	}
 }
 
-func (a *assembler) namesRegister(text string) bool {
-	if text == "" || text[0] != '%' && text[0] != '$' && !a.conventions.BareRegisters {
-		return false
-	}
-	_, ok := a.parser.Register(text)
-	return ok
-}
-
 func (a *assembler) define(name string, v value, mayRedefine bool) {
 	id := a.undefinedSymbol(name, mayRedefine)
 	sym := a.symbols[id]
@@ -304,235 +275,4 @@ func (a *assembler) define(name string, v value, mayRedefine bool) {
 	if a.epoch++; mayRedefine {
 		sym.flags |= redefinable
 	}
-}
-
-func (a *assembler) defineFormula(name string, s *scanner) {
-	if a.Defines(name) {
-		syntax.Fail("%s is already defined", name)
-	}
-	ahead, labels := *s, len(a.freshLabels)
-	v := a.Expr(s)
-	if len(a.freshLabels) > labels {
-		a.following = append(a.following, a.lookUp(name))
-	}
-	a.define(name, v, false)
-	a.formulas[name] = ahead.Rest()
-}
-
-// closeFormulas gives the symbols that follow the location counter their last values.
-func (a *assembler) closeFormulas() {
-	for _, id := range a.following {
-		sym := a.symbols[id]
-		sym.value = a.formula(a.formulas[sym.name])
-		a.epoch++
-	}
-}
-
-// Alias implements [syntax.Host].
-func (a *assembler) Alias(name string) string {
-	if register := a.aliases[name]; register != "" {
-		return register
-	}
-	return name
-}
-
-// SetAlias implements [syntax.Host].
-func (a *assembler) SetAlias(name, register string) {
-	if a.aliases == nil {
-		a.aliases = map[string]string{}
-	}
-	a.aliases[name] = register
-}
-
-// registerAlias reads "name .req register".
-func (a *assembler) registerAlias(name string, s *scanner) bool {
-	ahead := *s
-	if name == "" || syntax.Lower(ahead.Word()) != ".req" {
-		return false
-	}
-	*s = ahead
-	register := a.Alias(ahead.Rest())
-	if _, ok := a.parser.Register(register); !ok {
-		s.Expected("a register")
-	}
-	a.SetAlias(name, register)
-	*s = ahead
-	return true
-}
-
-// eachSymbol reads a list of names.
-func eachSymbol(do func(*symbol)) handler {
-	return func(a *assembler, s *scanner) {
-		for more := true; more; more = s.Take(',') && !s.Done() {
-			do(a.symbolNamed(s.Name()))
-		}
-	}
-}
-
-func makeGlobal(sym *symbol) {
-	if sym.bind == elf.STB_LOCAL {
-		sym.bind, sym.flags = elf.STB_GLOBAL, sym.flags&^declaredLocal
-	}
-}
-
-func makeLocal(sym *symbol) { sym.bind, sym.flags = elf.STB_LOCAL, sym.flags|declaredLocal }
-
-func visibility(v elf.SymVis) handler {
-	return eachSymbol(func(sym *symbol) { sym.other = sym.other&^3 | uint8(v) })
-}
-
-var symbolTypes = map[string]elf.SymType{
-	"function": elf.STT_FUNC, "stt_func": elf.STT_FUNC, "2": elf.STT_FUNC,
-	"object": elf.STT_OBJECT, "stt_object": elf.STT_OBJECT, "1": elf.STT_OBJECT,
-	"tls_object": elf.STT_TLS, "stt_tls": elf.STT_TLS, "6": elf.STT_TLS,
-	"notype": elf.STT_NOTYPE, "stt_notype": elf.STT_NOTYPE, "0": elf.STT_NOTYPE,
-	"gnu_indirect_function": elf.STT_GNU_IFUNC, "stt_gnu_ifunc": elf.STT_GNU_IFUNC, "10": elf.STT_GNU_IFUNC,
-	"common": elf.STT_OBJECT, "stt_common": elf.STT_OBJECT, "gnu_unique_object": elf.STT_OBJECT,
-}
-
-// typeWord reads a word such as @function, in any of its spellings.
-func typeWord(s *scanner) string {
-	if s.Peek() == '"' {
-		return s.Quoted()
-	}
-	_ = s.Take('@') || s.Take('%') || s.Take('#')
-	return syntax.Lower(s.Word())
-}
-
-func (a *assembler) typeDirective(s *scanner) {
-	sym := a.symbolNamed(s.Name())
-	s.Take(',')
-	start := s.At
-	word := typeWord(s)
-	typ, known := symbolTypes[word]
-	if !known {
-		s.FailAt(start, "a symbol cannot have the type %q", word)
-	}
-	isVaguer := typ == elf.STT_FUNC && sym.typ == elf.STT_GNU_IFUNC || typ == elf.STT_OBJECT && sym.typ == elf.STT_TLS
-	if !isVaguer {
-		sym.typ = typ
-	}
-	if word == "gnu_unique_object" {
-		sym.bind = elffile.BindUnique
-	}
-}
-
-func (a *assembler) sizeDirective(s *scanner) {
-	sym := a.symbolNamed(s.Name())
-	s.Expect(',')
-	// The linker keeps a symbol's size true.
-	a.unmeasured = true
-	sym.size, sym.flags = a.Expr(s), sym.flags|sized
-	a.unmeasured = false
-	a.sizes = append(a.sizes, sizeNote{sym, a.position()})
-}
-
-// commonDirective reads .comm and its kin.
-func commonDirective(flags symbolFlags) handler {
-	return func(a *assembler, s *scanner) {
-		name := s.Name()
-		s.Take(',')
-		size, align := syntax.InRange(a.Constant(s), 0, a.maxSize(), "the size"), int64(0)
-		if s.Take(',') {
-			align = int64(1) << alignmentLog2(a.Constant(s))
-		}
-		natural := int64(1) << max(bits.Len64(uint64(size))-1, 0)
-		sym := a.symbolNamed(name)
-		if sym.kind == common {
-			sym.size.N, sym.value.N = max(sym.size.N, size), max(sym.value.N, align)
-			return
-		}
-		id := a.undefinedSymbol(name, true)
-		sym = a.symbols[id]
-		sym.size, sym.typ, sym.flags = value{N: size}, elf.STT_OBJECT, sym.flags|sized|flags
-		switch {
-		case flags&declaredLocal != 0 && align == 0:
-			a.reserve(id, size, min(natural, 8))
-		case sym.flags&declaredLocal != 0:
-			a.reserve(id, size, max(align, 1))
-		case align == 0:
-			align = min(int64(1)<<bits.Len64(uint64(max(size, 1)-1)), 16)
-			fallthrough
-		default:
-			sym.kind, sym.value, sym.at = common, value{N: align}, a.position()
-			makeGlobal(sym)
-		}
-	}
-}
-
-// reserve puts a local common behind all else in its section.
-func (a *assembler) reserve(id symbolID, size, align int64) {
-	name := ".bss"
-	if a.symbols[id].flags&large != 0 {
-		name = ".lbss"
-	}
-	a.within(a.sectionNamed(name), 1, func() {
-		a.align(padding{log2: alignmentLog2(align)})
-		a.bind(id)
-		a.repeat(size, 1, 0)
-	})
-}
-
-func (a *assembler) weakReference(s *scanner) {
-	name := s.Name()
-	s.Expect(',')
-	target := a.lookUp(s.Name())
-	a.define(name, value{Plus: target}, true)
-	a.symbols[target].flags |= weaklyNamed
-	a.symbols[a.byName[name]].flags |= unlisted | weakReference
-}
-
-func (a *assembler) versionDirective(s *scanner) {
-	v := version{symbol: a.lookUp(s.Name()), at: a.position()}
-	s.Expect(',')
-	if v.name = s.Name(); s.Peek() == '@' {
-		start := s.At
-		for s.Take('@') {
-		}
-		s.Word()
-		v.name += s.Text[start:s.At]
-	}
-	if !strings.Contains(v.name, "@") {
-		s.Expected("@ and a version")
-	}
-	if s.Take(',') {
-		if v.option = s.Word(); v.option != "local" && v.option != "hidden" && v.option != "remove" {
-			syntax.Fail("what follows the version must be local, hidden or remove")
-		}
-	}
-	a.versions = append(a.versions, v)
-}
-
-// applyVersions renames a symbol that is undefined, and gives one that is defined another name.
-func (a *assembler) applyVersions() {
-	for _, v := range a.versions {
-		a.at = v.at
-		sym := a.symbols[v.symbol]
-		name, renames := v.name, strings.Contains(v.name, "@@@") || v.option == "remove"
-		switch {
-		case sym.kind == common:
-			syntax.Fail("the common symbol %s cannot have a version", sym.name)
-		case sym.kind == undefined && strings.Contains(name, "@@") && !strings.Contains(name, "@@@"):
-			syntax.Fail("%s is not defined, so it cannot be the default version", sym.name)
-		case sym.kind == undefined:
-			sym.name = strings.Replace(name, "@@@", "@", 1)
-		case renames:
-			sym.name = strings.Replace(name, "@@@", "@@", 1)
-		case a.byName[name] == 0:
-			a.byName[name] = a.addSymbol(symbol{
-				name: name, kind: equated, bind: sym.bind, other: sym.other, value: value{Plus: v.symbol},
-			})
-		}
-		switch v.option {
-		case "local":
-			sym.bind = elf.STB_LOCAL
-		case "hidden":
-			sym.other = uint8(elf.STV_HIDDEN)
-		}
-	}
-}
-
-func (a *assembler) symbolNamed(name string) *symbol {
-	id := a.lookUp(name)
-	return a.symbols[id]
 }

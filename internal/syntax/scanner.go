@@ -1,5 +1,7 @@
 package syntax
 
+// The reading of one statement, and the faults that end it.
+
 import (
 	"fmt"
 	"math"
@@ -50,6 +52,13 @@ func (s *Scanner) Fail(format string, args ...any) {
 func (s *Scanner) FailAt(at int, format string, args ...any) {
 	s.At = at
 	s.Fail(format, args...)
+}
+
+// LackAt is [Lack] for what stands at an offset.
+func (s *Scanner) LackAt(at int, format string, args ...any) {
+	s.At = at
+	s.Peek()
+	panic(Fault{s.At, Lacking, fmt.Sprintf(format, args...)})
 }
 
 // Expected refuses the statement because something else stands next.
@@ -134,6 +143,16 @@ func (s *Scanner) Word() string {
 	}
 	s.At = end
 	return s.Text[start:end]
+}
+
+// TakeWord reads a word if it stands next.
+func (s *Scanner) TakeWord(word string) bool {
+	ahead := *s
+	if ahead.Word() != word {
+		return false
+	}
+	*s = ahead
+	return true
 }
 
 // Letters reads letters, digits and underscores.

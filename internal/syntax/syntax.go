@@ -5,6 +5,7 @@ package syntax
 
 import (
 	"iter"
+	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
@@ -198,4 +199,17 @@ func NewParser(cpu *isa.CPU, host Host) Parser {
 		return newParser(host)
 	}
 	return nil
+}
+
+// ByName joins tables whose keys are lists of names, with blanks between, into one by single names.
+func ByName[T any](tables ...map[string]T) map[string]T {
+	byName := map[string]T{}
+	for _, table := range tables {
+		for names, entry := range table {
+			for name := range strings.FieldsSeq(names) {
+				byName[name] = entry
+			}
+		}
+	}
+	return byName
 }

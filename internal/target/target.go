@@ -75,7 +75,8 @@ type Spec struct {
 	ThreadOffset ThreadOffset
 
 	// debugFrames stands for Unwind, where only a debugger reads frames.
-	debugFrames     *Unwind // FeatureProperty is the GNU property that lists an object's protections, by FeatureBits.
+	debugFrames *Unwind
+	// FeatureProperty is the GNU property that lists an object's protections, by FeatureBits.
 	FeatureProperty uint32
 	FeatureBits     map[isa.Protection]uint32
 

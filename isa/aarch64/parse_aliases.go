@@ -21,8 +21,7 @@ var rewriteTable struct {
 
 func rewrites() map[string]rewrite {
 	rewriteTable.once.Do(func() {
-		rewriteTable.byName = map[string]rewrite{}
-		for names, r := range map[string]rewrite{
+		rewriteTable.byName = syntax.ByName(map[string]rewrite{
 			"mov": (*parser).move,
 			"cmp cmn tst neg negs mvn ngc ngcs mul mneg smull umull smnegl umnegl": (*parser).withZero,
 			"cset csetm cinc cinv cneg":                           (*parser).choice,
@@ -35,11 +34,7 @@ func rewrites() map[string]rewrite {
 			"sys sysl":      (*parser).system,
 			"dc ic at tlbi": (*parser).maintain,
 			"bti psb tsb":   (*parser).hint,
-		} {
-			for name := range strings.FieldsSeq(names) {
-				rewriteTable.byName[name] = r
-			}
-		}
+		})
 	})
 	return rewriteTable.byName
 }

@@ -77,9 +77,7 @@ func (p *parser) takeRegister(s *syntax.Scanner) isa.Reg {
 	r := p.registerNamed(p.host.Alias(s.Text[start:ahead.At]))
 	switch {
 	case r == 0 && marked:
-		panic(syntax.Fault{
-			At: start, Kind: syntax.Lacking, Message: "the 68000 has no register " + s.Text[start:ahead.At],
-		})
+		s.LackAt(start, "the 68000 has no register %s", s.Text[start:ahead.At])
 	case r == 0, ahead.Ahead(0) == '.' && syntax.InName(ahead.Ahead(2)):
 		return 0
 	}

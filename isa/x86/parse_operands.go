@@ -82,9 +82,7 @@ func (p *parser) takeRegister(s *syntax.Scanner) (r register, ok bool) {
 		return r, false
 	}
 	if r, ok = p.registers[syntax.Lower(name)]; !ok {
-		s.At = start
-		s.Peek()
-		panic(syntax.Fault{At: s.At, Kind: syntax.Lacking, Message: "the register %" + name + " is unknown"})
+		s.LackAt(start, "the register %%%s is unknown", name)
 	}
 	if r.reg == ST0 && s.Take('(') {
 		r.reg += isa.Reg(syntax.InRange(p.host.Constant(s), 0, 7, "the number of an x87 register"))
