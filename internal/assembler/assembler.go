@@ -9,7 +9,6 @@ package assembler
 import (
 	"context"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
@@ -150,7 +149,9 @@ func (a *assembler) statement(s *scanner) {
 		}
 		s.End()
 		// A dot follows padding only in its own statement.
-		a.freshLabels = slices.DeleteFunc(a.freshLabels, func(id symbolID) bool { return a.symbols[id].name == "" })
+		for n := len(a.freshLabels); n > 0 && a.symbols[a.freshLabels[n-1]].name == ""; n-- {
+			a.freshLabels = a.freshLabels[:n-1]
+		}
 	}
 }
 

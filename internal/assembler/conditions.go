@@ -58,7 +58,27 @@ func sameTexts(_ *assembler, s *scanner) bool {
 	if !found {
 		s.Expected(`","`)
 	}
-	return strings.Join(strings.Fields(text[:comma]+first), " ") == strings.Join(strings.Fields(second), " ")
+	return squeezed(text[:comma]+first) == squeezed(second)
+}
+
+// squeezed keeps only the blanks that stand between two words, or in a string.
+func squeezed(text string) string {
+	var out []byte
+	for s := (scanner{Text: text}); s.At < len(text); {
+		start := s.At
+		if s.Done() {
+			break
+		}
+		c, end := text[s.At], s.At+1
+		if c == '"' {
+			end = stringEnd(text, s.At)
+		}
+		if s.At > start && len(out) > 0 && syntax.InName(out[len(out)-1]) && syntax.InName(c) {
+			out = append(out, ' ')
+		}
+		out, s.At = append(out, text[s.At:end]...), end
+	}
+	return string(out)
 }
 
 func (a *assembler) openCondition(directive string) *condition {

@@ -29,9 +29,7 @@ func dataDirectives() map[string]handler {
 		".uleb128": list(func(a *assembler, s *scanner) {
 			a.variable(a.Expr(s), unsignedTail)
 		}),
-		".sleb128": list(func(a *assembler, s *scanner) {
-			a.variable(a.Expr(s), signedTail)
-		}),
+		".sleb128":             list((*assembler).signedVariable),
 		".float .single .dc.s": list(func(a *assembler, s *scanner) { a.float(s, 4) }),
 		".double .dc.d":        list(func(a *assembler, s *scanner) { a.float(s, 8) }),
 
@@ -108,7 +106,8 @@ func (a *assembler) integers(s *scanner, size int) {
 func (a *assembler) integer(v value, size int) {
 	n := v.N
 	if !v.IsConstant() {
-		a.fixups, n = append(a.fixups, fixup{placed: placed{a.here(), a.position()}, value: v, size: uint8(size)}), 0
+		a.addFixup(a.here(), fixup{value: v, size: uint8(size)})
+		n = 0
 	} else if !fitsBytes(n, size) {
 		a.Warn("%d does not fit in %d bits, and is cut", n, 8*size)
 	}
@@ -128,14 +127,19 @@ func (a *assembler) modify(v value, modifier string, size int) {
 		a.modifiers = syntax.NewModifiers(a.cpu.Relocs)
 	}
 	reloc := a.modifiers.Whole(modifier, size)
-	a.fixups = append(a.fixups, fixup{placed: placed{at, a.position()}, value: v, Field: syntax.Field{Reloc: reloc}})
+	a.addFixup(at, fixup{value: v, Field: syntax.Field{Reloc: reloc}})
 }
 
 func fitsBytes(n int64, size int) bool { return size >= 8 || n>>(8*size) == 0 || -n>>(8*size) == 0 }
 
 func (a *assembler) octa(s *scanner) {
 	const size = 16
-	n := a.wideNumber(s)
+	n := wideNumber(s)
+	if n == nil {
+		if n = big.NewInt(a.Constant(s)); n.Sign() < 0 {
+			syntax.Lack("expressions have 64 bits, so the upper half of this one is in doubt: write it as a number")
+		}
+	}
 	if n.BitLen() > 8*size {
 		syntax.Fail("the number does not fit in %d bits", 8*size)
 	}
@@ -144,6 +148,16 @@ func (a *assembler) octa(s *scanner) {
 		slices.Reverse(bytes)
 	}
 	a.part.data = append(a.part.data, bytes...)
+}
+
+func (a *assembler) signedVariable(s *scanner) {
+	ahead := *s
+	v, t := a.Expr(s), signedTail
+	// A number of 2^63 or more is not negative, and its ten bytes are those of an unsigned one.
+	if v.IsConstant() && v.N < 0 && syntax.IsDigit(ahead.Peek()) && wideNumber(&ahead) != nil {
+		t = unsignedTail
+	}
+	a.variable(v, t)
 }
 
 func (a *assembler) variable(v value, t tail) {
@@ -177,15 +191,14 @@ func (a *assembler) float(s *scanner, size int) {
 
 func texts(unit int, terminated bool) handler {
 	return list(func(a *assembler, s *scanner) {
-		text := s.Quoted()
-		for s.Peek() == '"' {
-			text += s.Quoted()
-		}
-		if unit == 1 {
-			a.part.data = append(a.part.data, text...)
-		}
-		for i := 0; unit > 1 && i < len(text); i++ {
-			a.integer(value{N: int64(text[i])}, unit)
+		for more := true; more; more = s.Peek() == '"' {
+			text := s.Quoted()
+			if unit == 1 {
+				a.part.data = append(a.part.data, text...)
+			}
+			for i := 0; unit > 1 && i < len(text); i++ {
+				a.integer(value{N: int64(text[i])}, unit)
+			}
 		}
 		if terminated {
 			a.integer(value{}, unit)

@@ -103,6 +103,7 @@ func (a *assembler) sizeDirective(s *scanner) {
 	a.unmeasured = true
 	sym.size, sym.flags = a.Expr(s), sym.flags|sized
 	a.unmeasured = false
+	a.epoch++ // Any other use of these distances must measure them.
 	a.sizes = append(a.sizes, sizeNote{sym, a.position()})
 }
 

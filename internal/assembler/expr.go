@@ -211,7 +211,7 @@ func (a *assembler) number(s *scanner) value {
 	word := s.Letters()
 	last := word[len(word)-1]
 	if (last == 'f' || last == 'b') && isDecimal(word[:len(word)-1]) {
-		return value{Plus: a.numbered(word[:len(word)-1], last == 'f')}
+		return value{Plus: a.numberedAt(s, word[:len(word)-1], last == 'f')}
 	}
 	digits, base := word, uint64(10)
 	if word[0] == '0' || !syntax.IsDigit(last) {
@@ -239,8 +239,8 @@ func isDecimal(word string) bool {
 	return true
 }
 
-// wideNumber reads a number of any size, or else an expression.
-func (a *assembler) wideNumber(s *scanner) *big.Int {
+// wideNumber reads an operand that is just a number, of any size. For any other it returns nil.
+func wideNumber(s *scanner) *big.Int {
 	ahead := *s
 	negative := ahead.Take('-')
 	if syntax.IsDigit(ahead.Peek()) {
@@ -252,7 +252,7 @@ func (a *assembler) wideNumber(s *scanner) *big.Int {
 			return n
 		}
 	}
-	return big.NewInt(a.Constant(s))
+	return nil
 }
 
 // apply returns left op right, or a new symbol that stands for it.
@@ -372,12 +372,15 @@ func (a *assembler) reduceSymbol(id symbolID) value {
 		a.at, a.reading = sym.at, false
 		syntax.Fail("%s is defined by itself", sym.title())
 	}
-	if a.depth++; a.depth > maxDepth {
-		exceed("symbols are defined by each other more than %d deep", maxDepth)
-	}
+	a.depth++
+	checkChain(a.depth)
 	sym.flags |= visiting
 	v := a.reduce(sym.value)
-	if sym.kind == computed {
+	if sym.kind == equated {
+		// What is already reduced adds no depth, but a relocation and the symbol table follow every link.
+		sym.links = a.symbols[sym.value.Plus].links + 1
+		checkChain(int(sym.links))
+	} else {
 		right, ok := a.reduce(sym.right), false
 		// A distance may pass through zero while the layout settles.
 		if right != (value{}) || !a.settling || sym.op != divide && sym.op != remainder {
@@ -393,6 +396,12 @@ func (a *assembler) reduceSymbol(id symbolID) value {
 	sym.reduced, sym.epoch = v, a.epoch
 	a.depth--
 	return v
+}
+
+func checkChain(length int) {
+	if length > maxDepth {
+		exceed("symbols are defined by each other more than %d deep", maxDepth)
+	}
 }
 
 // Known implements [syntax.Host].

@@ -23,6 +23,12 @@ type fixup struct {
 	bound bool
 }
 
+func (a *assembler) addFixup(at spot, f fixup) {
+	a.count(1)
+	f.placed = placed{at, a.position()}
+	a.fixups = append(a.fixups, f)
+}
+
 // relocation is against a symbol, or else a section, or else nothing.
 type relocation struct {
 	offset, addend int64
@@ -132,6 +138,10 @@ func (a *assembler) resolve(f *fixup) {
 		a.put(f, info, a.Known(sym.size)+v.N-a.reduceSymbol(name).N+bias, true)
 	case v.Plus == 0 && info.From == isa.FromZero && info.To == isa.ToSymbol:
 		a.put(f, info, v.N+bias, true)
+	case v.Plus == 0 && isDistance(info) && a.conventions.NumbersAreDistances &&
+		a.symbols[f.value.Plus].bind == elf.STB_LOCAL:
+		a.put(f, info, v.N, false)
+		a.measure(f.spot, spot{f.frag, f.offset + v.N})
 	case inSection && isDistance(info) && !a.conventions.KeepsRelocations:
 		a.put(f, info, info.Value(uint64(a.address(to.spot)+v.N+bias), uint64(a.address(f.spot))), false)
 		a.noteDistance(f, kind, a.address(to.spot)+v.N, bias)

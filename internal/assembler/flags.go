@@ -16,10 +16,12 @@ type settings struct {
 	quiet, fatalWarnings, keepLocals bool
 	// describesSource asks for a line table of the text itself.
 	describesSource bool
+	// unpadded leaves the ends of sections as they are.
+	unpadded bool
 }
 
 // harmlessFlags ask for what is done anyway, or change nothing that a program can tell.
-var harmlessFlags = strings.Fields(`--warn --nocompress-debug-sections --compress-debug-sections --no-pad-sections
+var harmlessFlags = strings.Fields(`--warn --nocompress-debug-sections --compress-debug-sections 
 	--generate-missing-build-notes --size-check --hash-size --reduce-memory-overheads --elf-stt-common=no -v`)
 
 func (a *assembler) takeFlags() {
@@ -68,6 +70,8 @@ func (a *assembler) takeSwitch(flag string) bool {
 	case "-L", "--keep-locals":
 		a.keepLocals = true
 	case "--strip-local-absolute": // it would only shorten the symbol table
+	case "--no-pad-sections":
+		a.unpadded = true
 	case "--alternate":
 		a.alternate = true
 	case "--relax":

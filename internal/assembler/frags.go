@@ -81,6 +81,7 @@ type placed struct {
 }
 
 func (a *assembler) addFrag(in cursor, run int32, runOffset int64) {
+	a.count(fragWeight)
 	in.part.frags = append(in.part.frags, int32(len(a.frags)))
 	a.frags = append(a.frags, frag{cursor: in, start: len(in.part.data), run: run, runOffset: runOffset})
 }
@@ -201,7 +202,7 @@ func (a *assembler) Fix(f syntax.Field, v value) {
 	a.startCode()
 	at := a.here()
 	at.offset += int64(f.At)
-	a.fixups = append(a.fixups, fixup{placed: placed{at, a.position()}, value: v, Field: f})
+	a.addFixup(at, fixup{value: v, Field: f})
 }
 
 // Choose implements [syntax.Host].
@@ -222,6 +223,7 @@ type patch struct {
 // Later implements [syntax.Host].
 func (a *assembler) Later(size int, build func() []byte) {
 	a.startCode()
+	a.count(patchWeight)
 	a.patches = append(a.patches, patch{placed{a.here(), a.position()}, size, build})
 	a.Emit(make([]byte, size))
 }

@@ -238,6 +238,7 @@ func (a *assembler) encodedPointer(s *scanner) (encoding byte, v value) {
 }
 
 func (a *assembler) frameRow(op cfi.Op, operands ...uint64) *frameRow {
+	a.count(1)
 	p := a.procedure
 	p.code = append(p.code, byte(op))
 	for _, n := range operands {

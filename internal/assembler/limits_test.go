@@ -37,6 +37,8 @@ func TestLimits(t *testing.T) {
 		{10_000, false, func(n int) string {
 			return chain(n-1, ".eqv s%[2]d, s%[1]d\n") + fmt.Sprintf(".eqv s%d, 1\n.long s0", n-1)
 		}},
+		{10_000, false, func(n int) string { return chain(n, ".Ls%d = .Ls%d\n") + fmt.Sprint(".Ls0:\n.long .Ls", n) }},
+		{4_000_000, true, func(n int) string { return fmt.Sprintf(".rept 1\n.space %d, late\n.endr\nlate = 1", n-1) }},
 		{128 << 20 / eachRound, true, func(n int) string {
 			return fmt.Sprintf(".rept %d\n%snop\n.endr", n, strings.Repeat(" ", eachRound-2*expansionCharge))
 		}},
@@ -50,5 +52,16 @@ func TestLimits(t *testing.T) {
 		opts, inside, outside := optionsFor(t, judge.X86), c.text(c.limit), c.text(c.limit+1)
 		assert.NoError(t, Assemble(t.Context(), io.Discard, "text.s", inside, opts), "%.40s", inside)
 		assert.ErrorContains(t, Assemble(t.Context(), io.Discard, "text.s", outside, opts), PastLimit, "%.40s", outside)
+	}
+}
+
+// Each of these would pass a limit if its links were followed again and again.
+func TestLongChainsStayWithinTheLimits(t *testing.T) {
+	for _, text := range []string{
+		".eqv s0, 1\n" + chain(12_000, ".eqv s%d, s%d+1\nl%[1]d:\n") + ".long s12000",
+		".eqv s0, 1\n" + chain(60, ".eqv s%d, s%d+s%[2]d\n") + ".long s60",
+		"a:\nx = a\n.rept 12000\n.long x\nx = x+4\n.endr",
+	} {
+		assert.NoError(t, Assemble(t.Context(), io.Discard, "text.s", text, optionsFor(t, judge.X86)), "%.40s", text)
 	}
 }

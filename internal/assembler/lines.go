@@ -51,8 +51,8 @@ func (a *assembler) fileDirective(s *scanner) {
 	if s.Peek() == '"' {
 		file = lineFile{file.name, s.Quoted()}
 	}
-	if s.TakeWord("md5") {
-		a.wideNumber(s)
+	if s.TakeWord("md5") && wideNumber(s) == nil {
+		s.Expected("a checksum")
 	}
 	if a.describesSource {
 		// The text has a table of its own.
@@ -133,6 +133,7 @@ func (a *assembler) view(s *scanner) {
 func (a *assembler) addRow() {
 	r := &a.row
 	r.at = a.here()
+	a.count(1)
 	a.section.rows = append(a.section.rows, *r)
 	r.flags, r.discriminator, r.view, a.rowWaits = r.flags&notStatement, 0, 0, false
 }
@@ -144,7 +145,7 @@ func (a *assembler) addInstructionRow() {
 		for a.sources[at.source].macro != "" {
 			at = a.sources[at.source].caller
 		}
-		place := a.place(at)
+		place := a.line(at)
 		if a.sourceFiles == nil {
 			a.sourceFiles = map[string]int64{}
 		}

@@ -359,10 +359,13 @@ func repeatFor(directive string, characters bool) handler {
 		m := &macro{parameters: []parameter{{name: s.Name()}}}
 		var items []string
 		for s.Take(','); !s.Done(); s.Take(',') {
-			if item := a.argument(s); characters {
-				items = append(items, strings.Split(item, "")...)
-			} else {
-				items = append(items, item)
+			switch {
+			case !characters:
+				items = append(items, a.argument(s))
+			case s.Peek() == '"':
+				items = append(items, strings.Split(a.quotedArgument(s), "")...)
+			default: // A comma is a character like any other.
+				items = append(items, strings.Split(strings.Join(strings.Fields(s.Rest()), ""), "")...)
 			}
 		}
 		if items == nil {

@@ -11,7 +11,9 @@ import (
 // lineMark is a preprocessor's note of where the text from an offset on comes from.
 type lineMark struct {
 	offset, line int
-	file         string
+	// linesBefore counts the newlines ahead of offset.
+	linesBefore int
+	file        string
 }
 
 // mark notes a comment such as `12 "file.S"`.
@@ -23,7 +25,7 @@ func (s *source) mark(comment string, offset int) {
 	line, err := strconv.Atoi(number)
 	quoted, _ := strconv.QuotedPrefix(rest)
 	if file, quoteErr := strconv.Unquote(quoted); err == nil && quoteErr == nil {
-		s.marks = append(s.marks, lineMark{offset, line, file})
+		s.marks = append(s.marks, lineMark{offset, line, s.linesBefore(min(offset, len(s.text))), file})
 	}
 }
 
@@ -48,21 +50,35 @@ func (s *source) relation() string {
 // place returns a position as people count it.
 func (a *assembler) place(at position) Place {
 	s := &a.sources[at.source]
+	if s.isMadeByParser() {
+		return a.place(s.origin)
+	}
+	p := a.line(at)
+	if at.offset >= 0 {
+		offset := min(int(at.offset), len(s.text))
+		p.Column = offset - strings.LastIndexByte(s.text[:offset], '\n')
+	}
+	return p
+}
+
+func (s *source) isMadeByParser() bool { return s.origin.source != 0 && s.macro == "" }
+
+// line is place without the column, which takes long to find in a long line.
+func (a *assembler) line(at position) Place {
+	s := &a.sources[at.source]
 	if at.offset < 0 {
 		return Place{File: s.file}
 	}
 	offset := min(int(at.offset), len(s.text))
-	p := Place{
-		File: s.file, Line: 1 + s.linesBefore(offset), Column: offset - strings.LastIndexByte(s.text[:offset], '\n'),
-	}
+	p := Place{File: s.file, Line: 1 + s.linesBefore(offset)}
 	i := sort.Search(len(s.marks), func(i int) bool { return s.marks[i].offset > offset }) - 1
 	switch {
 	case i >= 0 && s.marks[i].file != "":
-		p.File, p.Line = s.marks[i].file, s.marks[i].line+p.Line-1-s.linesBefore(s.marks[i].offset)
-	case s.origin.source != 0 && s.macro == "":
-		return a.place(s.origin)
+		p.File, p.Line = s.marks[i].file, s.marks[i].line+p.Line-1-s.marks[i].linesBefore
+	case s.isMadeByParser():
+		return a.line(s.origin)
 	case s.origin.source != 0:
-		origin := a.place(s.origin)
+		origin := a.line(s.origin)
 		p.File, p.Line = origin.File, origin.Line+p.Line-1
 	}
 	return p

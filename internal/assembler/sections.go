@@ -159,6 +159,7 @@ func (a *assembler) sectionFor(key sectionKey, header elffile.Section) *section 
 		header.EntrySize = a.format.WordSize()
 	}
 	header.Align = 1
+	a.count(sectionWeight)
 	s := &section{sectionKey: key, Contents: elffile.Contents{Section: header}}
 	a.byKey[key], a.sections = s, append(a.sections, s)
 	return s
@@ -352,7 +353,7 @@ func (a *assembler) closeSections() {
 		if s.Flags&elf.SHF_EXECINSTR == 0 {
 			align = min(align, a.spec.SectionPadding)
 		}
-		if a.spec.SectionPadding != 0 && len(s.parts) > 0 {
+		if a.spec.SectionPadding != 0 && !a.unpadded && len(s.parts) > 0 {
 			a.within(s, s.parts[len(s.parts)-1].number, func() {
 				s.end = a.labelAt(a.here())
 				a.align(padding{log2: alignmentLog2(int64(align))})

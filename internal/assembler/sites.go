@@ -23,14 +23,14 @@ type siteState struct {
 	// unmeasured says that the distances now being taken stay true by other means.
 	unmeasured bool
 	models     map[models.Options]*models.Model
-	// measured are the stretches whose length something holds.
-	measured [][2]spot
-	hasSites bool
+	hasSites   bool
 }
 
 // shrinking is what the site table needs to know of a section.
 type shrinking struct {
 	sites []site
+	// measured are the stretches whose length something holds.
+	measured [][2]spot
 	// distances are the fields that the assembler has filled.
 	distances []sitetab.Entry
 	// rigid says that one of them may not reach once padding has grown.
@@ -188,13 +188,13 @@ func (a *assembler) member(in *isa.Inst, target value, behindAnchor int64) int64
 // Counts implements [syntax.Host].
 func (a *assembler) Counts(distance int64) {
 	here := a.here()
-	a.measured = append(a.measured, [2]spot{here, {here.frag, here.offset + distance}})
+	a.section.measured = append(a.section.measured, [2]spot{here, {here.frag, here.offset + distance}})
 }
 
 // measure notes that something holds the distance between two spots.
 func (a *assembler) measure(from, to spot) {
-	if from != to && len(a.sectionOf(from).sites) > 0 {
-		a.measured = append(a.measured, [2]spot{from, to})
+	if s := a.sectionOf(from); from != to && len(s.sites) > 0 {
+		s.measured = append(s.measured, [2]spot{from, to})
 	}
 }
 
@@ -237,11 +237,9 @@ func (a *assembler) mayRepad(f *frag) bool {
 // movable returns the sites that may shrink, and the padding behind them.
 func (a *assembler) movable(s *section) (sites []site, pads []sitetab.Entry) {
 	var stretches [][2]int64
-	for _, m := range a.measured {
-		if a.sectionOf(m[0]) == s {
-			from, to := a.address(m[0]), a.address(m[1])
-			stretches = append(stretches, [2]int64{min(from, to), max(from, to)})
-		}
+	for _, m := range s.measured {
+		from, to := a.address(m[0]), a.address(m[1])
+		stretches = append(stretches, [2]int64{min(from, to), max(from, to)})
 	}
 	slices.SortFunc(stretches, func(x, y [2]int64) int { return cmp.Compare(x[0], y[0]) })
 	for i := 1; i < len(stretches); i++ {

@@ -17,6 +17,10 @@ const (
 	maxNesting = 200
 	// maxExpansion bounds the text that they bring in, with a charge for each time.
 	maxExpansion, expansionCharge = 128 << 20, 16
+	// maxRecords bounds the symbols, fields and rows that they make, which take far more memory than their text.
+	// Larger records count as several.
+	maxRecords                             = 4_000_000
+	fragWeight, patchWeight, sectionWeight = 2, 4, 8
 )
 
 // source is a file, or the text that a macro has made.
@@ -58,6 +62,7 @@ type reader struct {
 	reading  bool
 	ended    bool
 	expanded int64
+	records  int
 	warnings int
 }
 
@@ -127,6 +132,15 @@ func (a *assembler) charge(size int, times int64) {
 		exceed("macros, repetitions and includes make more than %d MiB of text", maxExpansion>>20)
 	}
 	a.expanded += times * each
+}
+
+// count counts records, unless the file itself spells them out.
+func (a *assembler) count(weight int) {
+	if len(a.frames) > 1 {
+		if a.records += weight; a.records > maxRecords {
+			exceed("macros, repetitions and includes make too many symbols, fields, branches and sections")
+		}
+	}
 }
 
 func (a *assembler) endFrame() {

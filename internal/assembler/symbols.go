@@ -51,6 +51,8 @@ type symbol struct {
 	bind  elf.SymBind
 	typ   elf.SymType
 	other uint8
+	// links counts the equated symbols that lead from it to what it was last reduced to.
+	links uint16
 	spot  spot
 	// at is where it was defined, or else first named.
 	at                 position
@@ -74,14 +76,19 @@ type symbolTable struct {
 	byName  map[string]symbolID
 	// numberedLabels has, for a label such as 1, its last definition and its next.
 	numberedLabels map[string][2]symbolID
-	// formulas are the texts of .eqv, and aliases the names of registers.
-	formulas, aliases map[string]string
+	formulas       map[string]*formula
+	// inFormula is the one whose text is being read.
+	inFormula *formula
+	// aliases are the names of registers.
+	aliases map[string]string
 	// following are the formulas that name the location counter.
 	following []symbolID
 	versions  []version
 	sizes     []sizeNote
 	// epoch counts the changes that may give an expression another value.
-	epoch  uint32
+	epoch uint32
+	// dots counts the readings of the location counter, which moves within an epoch.
+	dots   int
 	depth  int
 	suffix string
 }
@@ -96,13 +103,14 @@ func (a *assembler) openSymbols() {
 	const gasVersion = 24000
 	a.byName, a.epoch = map[string]symbolID{}, 1
 	a.addSymbol(symbol{})
-	a.formulas = map[string]string{}
+	a.formulas = map[string]*formula{}
 	for name, n := range map[string]int64{".gasversion.": gasVersion, ".cmodel.": 1} {
 		a.byName[name] = a.addSymbol(symbol{name: name, kind: equated, flags: unlisted, value: value{N: n}})
 	}
 }
 
 func (a *assembler) addSymbol(s symbol) symbolID {
+	a.count(1)
 	if len(a.spare) == 0 {
 		a.spare = make([]symbol, min(8+len(a.symbols), 1024))
 	}
@@ -122,7 +130,7 @@ func (a *assembler) lookUp(name string) symbolID {
 
 // Defines implements [syntax.Host].
 func (a *assembler) Defines(name string) bool {
-	return a.symbols[a.byName[name]].kind != undefined || a.formulas[name] != ""
+	return a.symbols[a.byName[name]].kind != undefined || a.formulas[name] != nil
 }
 
 // valueOf returns what a name means in an expression.
@@ -130,8 +138,8 @@ func (a *assembler) valueOf(name string) value {
 	if name == "." || name == "$" && a.conventions.DollarIsDot {
 		return a.dot()
 	}
-	if text := a.formulas[name]; text != "" {
-		return a.formula(text)
+	if f := a.formulas[name]; f != nil {
+		return a.evaluate(f)
 	}
 	// The name of a section stands for its start. Without a dot it could be a label that is still to come.
 	if strings.HasPrefix(name, ".") && a.byKey[sectionKey{name: name}] != nil && a.byName[name] == 0 {
@@ -149,6 +157,7 @@ func (a *assembler) valueOf(name string) value {
 
 // dot returns the location counter, as a label of its own.
 func (a *assembler) dot() value {
+	a.dots++
 	if a.section.absolute {
 		return value{N: a.runOffset(a.here())}
 	}
@@ -166,17 +175,25 @@ func (a *assembler) label(name string, quoted bool) {
 		}
 		id := a.numbered(name, true)
 		a.numberedLabels[numberKey(name)] = [2]symbolID{id}
+		a.epoch++
 		a.bind(id)
 		return
 	}
 	a.bind(a.undefinedSymbol(name, true))
 }
 
+// changed starts an epoch, if any value can depend on a symbol that has just been defined.
+func (a *assembler) changed(sym *symbol) {
+	if sym.flags&(named|weaklyNamed) != 0 {
+		a.epoch++
+	}
+}
+
 // bind defines a symbol here.
 func (a *assembler) bind(id symbolID) {
 	sym := a.symbols[id]
 	sym.at = a.position()
-	a.epoch++
+	a.changed(sym)
 	if a.section.absolute {
 		sym.kind, sym.value = equated, a.dot()
 		return
@@ -190,7 +207,7 @@ func (a *assembler) undefinedSymbol(name string, mayRedefine bool) symbolID {
 	id := a.lookUp(name)
 	old := a.symbols[id]
 	switch {
-	case old.kind == undefined && a.formulas[name] == "":
+	case old.kind == undefined && a.formulas[name] == nil:
 		return id
 	case old.flags&redefinable == 0 || !mayRedefine:
 		syntax.Fail("%s is already defined, at %v", name, a.place(old.at))
@@ -202,6 +219,7 @@ func (a *assembler) undefinedSymbol(name string, mayRedefine bool) symbolID {
 	fresh := symbol{name: name, bind: old.bind, other: old.other, typ: old.typ}
 	old.bind, old.flags = elf.STB_LOCAL, old.flags|unlisted
 	a.byName[name] = a.addSymbol(fresh)
+	a.epoch++
 	return a.byName[name]
 }
 
@@ -268,11 +286,16 @@ func (a *assembler) assign(name string, s *scanner, mayRedefine bool) {
 func (a *assembler) define(name string, v value, mayRedefine bool) {
 	id := a.undefinedSymbol(name, mayRedefine)
 	sym := a.symbols[id]
+	// A counter, as in x = x+8, does not chain through its earlier values.
+	if old := a.symbols[v.Plus]; old != sym && old.name == name && old.kind == equated && v.Minus == 0 &&
+		old.flags&(sized|weakReference) == 0 {
+		v = old.value.Add(v.N)
+	}
 	if sym.kind == undefined && sym.flags&named != 0 {
 		sym.flags |= namedEarly
 	}
 	sym.kind, sym.value, sym.at = equated, v, a.position()
-	if a.epoch++; mayRedefine {
+	if a.changed(sym); mayRedefine {
 		sym.flags |= redefinable
 	}
 }

@@ -203,7 +203,7 @@ func (s *Scanner) Quoted() string {
 			s.At++
 			return string(text)
 		case c == '\\' && text == nil:
-			text = append(make([]byte, 0, len(s.Text)-start), s.Text[start:s.At]...)
+			text = append(make([]byte, 0, min(len(s.Text)-start, 256)), s.Text[start:s.At]...)
 		case text != nil:
 			text = append(text, s.Character())
 		default:

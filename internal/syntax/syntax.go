@@ -167,6 +167,8 @@ type Conventions struct {
 	LocalPrefix string
 	// BindsGlobals lets a branch that chooses its form go straight to a global symbol.
 	BindsGlobals bool
+	// NumbersAreDistances says that a branch to a number goes so far, and not to that address.
+	NumbersAreDistances bool
 	// KeepsRelocations leaves even a branch within its section to the linker.
 	KeepsRelocations bool
 }

@@ -157,9 +157,7 @@ func (p *parser) settle(op isa.Op, size uint8, o *written) (Operand, bool) {
 		if width == 8 || width == 0 && !p.longBranches && (symbolic || n == int64(int8(n))) {
 			out.Mode = Rel8
 		}
-		if !symbolic {
-			p.host.Counts(n + 4)
-		}
+		symbolic = true // A number is an address, and only the linker knows how far that is.
 	case out.Mode == Abs32 && (width == 8 || width == 0 && IsBitOp(op) && p.family < seriesS):
 		// The page is the top one, and manuals give its addresses by their low bits.
 		if out.Mode = Abs8; n>>8 == 0 || n>>8 == 0xff || n>>8 == 0xffff {

@@ -21,11 +21,13 @@ type parser struct {
 	host                     syntax.Host
 	mnemonics                map[string][]spelling
 	bareRegisters, bitwiseOr bool
-	// pcRelative forbids the jump to an address that a far branch becomes.
+	// pcRelative forbids the address that a far branch or operand becomes.
 	pcRelative bool
-	operands   [2]written
-	code       []byte
-	forms      []syntax.Form
+	// wordIndexes says that an index of no given width is a word.
+	wordIndexes bool
+	operands    [2]written
+	code        []byte
+	forms       []syntax.Form
 }
 
 // Conventions implements [syntax.Parser].
@@ -53,9 +55,11 @@ func (p *parser) Option(flag string) bool {
 		p.bitwiseOr = true
 	case "--pcrel":
 		p.pcRelative = true
+	case "--base-size-default-16":
+		p.wordIndexes = true
 	case "-march", "-mcpu":
 		return isPlainCPU(value)
-	case "-mno-68881", "-mno-68851", "-mno-float", "--base-size-default-16", "--disp-size-default-16":
+	case "-mno-68881", "-mno-68851", "-mno-float", "--disp-size-default-16":
 	default:
 		return isPlainCPU(strings.TrimPrefix(flag, "-"))
 	}
@@ -139,8 +143,7 @@ func (sp *spelling) accepts(o *written, i int) bool {
 	}
 	inOpcode := a.place >= quick
 	if inOpcode && o.isSymbolic() &&
-		(o.suffix != "" || !sp.explicit && (sp.op == MOVE || sp.op == ADD || sp.op == SUB)) ||
-		inOpcode && !sp.explicit && o.width != 0 {
+		(o.suffix != "" || !sp.explicit && (sp.op == MOVE || sp.op == ADD || sp.op == SUB)) {
 		return false
 	}
 	if o.Mode == Immediate && !inOpcode && size < L && trial.Value < 0 && trial.Value > -1<<(8<<size) {
@@ -235,8 +238,8 @@ func (p *parser) openAddress(sp *spelling, o *[2]written, i int) bool {
 		return false
 	}
 	long, fields := sp.encode(nil, sp.cond, o[0].Operand, o[1].Operand)
-	if ref := New(sp.op, sp.cond, o[0].Operand, o[1].Operand); !other.isSymbolic() && other.Mode < PC &&
-		p.offer(sp, ref, place.value, long) {
+	if ref := New(sp.op, sp.cond, o[0].Operand, o[1].Operand); other.Target == 0 && other.Mode < PC &&
+		!p.pcRelative && p.offer(sp, ref, place.value, long) {
 		return true
 	}
 	if !sp.args[i].takes(1 << PC) {
@@ -250,9 +253,11 @@ func (p *parser) openAddress(sp *spelling, o *[2]written, i int) bool {
 	if fields[1-i] < at {
 		p.fix(sp, other, 1-i, fields[1-i])
 	}
-	p.host.Choose(place.value, append(p.forms[:0],
-		syntax.NewForm(short[:at+2], syntax.Field{At: uint8(at), Reloc: RelPC16}),
-		syntax.NewForm(long[:end], syntax.Field{At: uint8(at), Reloc: Rel32})))
+	p.forms = append(p.forms[:0], syntax.NewForm(short[:at+2], syntax.Field{At: uint8(at), Reloc: RelPC16}))
+	if !p.pcRelative {
+		p.forms = append(p.forms, syntax.NewForm(long[:end], syntax.Field{At: uint8(at), Reloc: Rel32}))
+	}
+	p.host.Choose(place.value, p.forms)
 	if fields[1-i] >= end {
 		p.fix(sp, other, 1-i, fields[1-i]-end)
 	}

@@ -193,10 +193,10 @@ func (p *parser) holdsRegisters(ahead syntax.Scanner) bool {
 
 func (p *parser) index(s *syntax.Scanner, o *written) {
 	o.Mode, o.Index = IndexL, p.needRegister(s)
-	switch takeWidth(s) {
-	case 'w':
+	switch width := takeWidth(s); {
+	case width == 'w', width == 0 && p.wordIndexes:
 		o.Mode = IndexW
-	case 'b', 's':
+	case width == 'b', width == 's':
 		syntax.Fail("an index is a word or a long")
 	}
 	if (s.Take('*') || s.Take(':')) && p.host.Constant(s) != 1 {
@@ -264,6 +264,9 @@ func (o *written) settle() {
 	case o.Mode == AbsL && (o.width == 'w' || o.width == 0 && !o.isSymbolic() && n == int64(int16(n))):
 		o.Mode = AbsW
 	case o.Mode == Immediate, o.width == 0:
+	case o.Mode == Based && o.width == 'w' && n == 0:
+		// The placeholder keeps the encoder from dropping the displacement.
+		o.Target = isa.SymbolTarget.At(0)
 	case o.Mode == AbsL && o.width != 'l', o.Mode.isIndexed() && o.width != 'b' && o.width != 's',
 		(o.Mode == Based || o.Mode == PC) && o.width == 'l':
 		syntax.Lack("the 68000 has no address of this width")

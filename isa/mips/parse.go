@@ -57,6 +57,8 @@ type written struct {
 	// n is the number of a register, and byNumber says that the text gives it so.
 	n        uint8
 	byNumber bool
+	// exact says that a macro needs the number itself, and not just its 16 bits.
+	exact    bool
 	value    syntax.Value
 	modifier string
 }
@@ -296,7 +298,7 @@ func (p *parser) matchNumber(in *instruction, arg *word.Operand, o *written, res
 		return 0, true
 	}
 	switch position := int64(in.word >> posShift & 31); {
-	case arg == &signed && n>>15 == 1 && len(in.Args) == 3 && !in.Args[2].InParens:
+	case arg == &signed && n>>15 == 1 && len(in.Args) == 3 && !in.Args[2].InParens && !o.exact:
 		// GNU as takes the 16 bits as they are.
 		n = int64(int16(n))
 	case arg == &fieldWidth && in.Name == "ins":

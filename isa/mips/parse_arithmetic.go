@@ -28,7 +28,8 @@ func (p *parser) withNumber(name string, o []written) bool {
 	}
 	switch {
 	case !o[2].value.IsConstant() || o[2].modifier != "":
-		return !strings.HasPrefix(name, "sub") && name != "nor" && o[2].modifier == "" && p.do(short, o...)
+		late := written{value: o[2].value, exact: true}
+		return !strings.HasPrefix(name, "sub") && name != "nor" && o[2].modifier == "" && p.do(short, o[0], o[1], late)
 	case !has(o, "rrn"):
 		return false
 	case !fits(n):

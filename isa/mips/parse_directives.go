@@ -20,6 +20,8 @@ type settings struct {
 	noReorder, noMacro, noMove, softFloat bool
 	// wide says that .set has chosen a CPU with registers of 64 bits.
 	wide bool
+	// The R3900 waits for its loads, and the R4300 for its coprocessors, unlike others of their levels.
+	waitsForLoads, waitsForCoprocessors bool
 }
 
 // module is what holds for the whole file.
@@ -30,6 +32,8 @@ type module struct {
 	hasFloatABI       bool
 	usesGOT, callsPIC bool
 	everUnordered     bool
+	// keepsOrder fills delay slots only with nops, and alwaysPads adds nops whatever follows.
+	keepsOrder, alwaysPads bool
 }
 
 var architectures = map[string]level{
@@ -47,10 +51,10 @@ var harmlessSettings = strings.Fields(
 func (s *settings) set(word string) bool {
 	name := strings.TrimPrefix(word, "arch=")
 	if l, known := architectures[name]; known {
-		s.level = l
+		s.level, s.waitsForLoads, s.waitsForCoprocessors = l, name == "r3900", strings.HasSuffix(name, "r4300")
 		return true
 	} else if i := slices.Index(levelNames[:], name); i >= 0 {
-		s.level = level(i)
+		s.level, s.waitsForLoads, s.waitsForCoprocessors = level(i), false, false
 		return true
 	}
 	switch word {
@@ -71,7 +75,7 @@ func (s *settings) set(word string) bool {
 }
 
 var harmlessOptions = strings.Fields(
-	`-32 -mabi=32 -mfp32 -mgp32 -O -O1 -O2 -G0 -non_shared -mno-shared -mno-pdr -no-mdebug
+	`-32 -mabi=32 -mfp32 -mgp32 -G0 -non_shared -mno-shared -mno-pdr -no-mdebug
 	-mnan=legacy -mno-fix-loongson3-llsc -mno-odd-spreg -modd-spreg -mdouble-float`)
 
 // Option implements [syntax.Parser].
@@ -80,8 +84,9 @@ func (p *parser) Option(flag string) bool {
 	switch {
 	case flag == "-EB", flag == "-EL":
 		return (flag == "-EB") == (p.order == binary.BigEndian)
-	case flag == "-O0":
-		return p.set("nomove")
+	case flag == "-O0", flag == "-O", flag == "-O1", flag == "-O2":
+		p.keepsOrder, p.alwaysPads = flag != "-O2", flag == "-O0"
+		return true
 	case flag == "-msoft-float", flag == "-mhard-float":
 		return p.set(flag[len("-m"):][:len("soft")] + "float")
 	case strings.HasPrefix(flag, "-march="), strings.HasPrefix(flag, "-mips"):
@@ -220,6 +225,7 @@ func (p *parser) setDirective(s *syntax.Scanner) bool {
 		p.settings, p.pushed = p.pushed[last], p.pushed[:last]
 	case word == "mips0", word == "arch=default":
 		p.level, p.wide = p.usual.level, false
+		p.waitsForLoads, p.waitsForCoprocessors = p.usual.waitsForLoads, p.usual.waitsForCoprocessors
 	case word == "gp=32":
 		p.wide = false
 	case named:

@@ -104,7 +104,7 @@ func (p *parser) accessPair(name string, o []written) bool {
 	if !isShort(&offset, 4) || offset.modifier != "" && offset.modifier != "%gp_rel()" {
 		work := p.scratch()
 		// The two words may not share an upper half.
-		if offset.modifier != "" || offset.value.IsConstant() && int16(offset.value.N) > math.MaxInt16-4 {
+		if offset.modifier != "" || int16(offset.value.N) > math.MaxInt16-4 {
 			p.addressOfPair(work, offset, base)
 			offset = number(0)
 		} else {

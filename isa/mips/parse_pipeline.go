@@ -108,12 +108,13 @@ func (p *parser) gap(in, next *instruction) int {
 	if next != nil {
 		reads = next.reads
 	}
-	tests, slow := next == nil || next.testsCondition(), p.level < mips4
+	tests, slow := next == nil || next.testsCondition(), p.level < mips4 && !p.waitsForCoprocessors
 	switch {
 	case in.form == nil:
 	case p.level < mips32 && in.overwrites(next):
 		return 2
-	case p.level == mips1 && in.Traits&isa.Loads != 0 && in.opcode()>>3 == 4, slow && in.leavesCoprocessor():
+	case p.level == mips1 && !p.waitsForLoads && in.Traits&isa.Loads != 0 && in.opcode()>>3 == 4,
+		slow && in.leavesCoprocessor():
 		if next == nil || reads&in.writes&generalMask != 0 {
 			return 1
 		}
@@ -212,13 +213,15 @@ func (p *parser) issue(in *instruction, o []written) {
 		if p.gap(&p.history[1], in) < 2 {
 			spare()
 		}
+	case !p.noReorder && p.alwaysPads:
+		p.pad(p.nopsFor(p.history[:], nil))
 	case !p.noReorder:
 		p.pad(p.nopsFor(p.history[:], in))
 	}
 	p.issued, p.owed, p.used = p.issued+1, false, p.used|in.reads|in.writes
 	in.fixed, in.unordered = p.noReorder, p.noReorder
 	fills := !p.noReorder && in.Traits&isa.Delayed != 0
-	swaps := fills && p.maySwap(in)
+	swaps := fills && !p.keepsOrder && p.maySwap(in)
 	p.emit(in, o)
 	switch slot := p.history[0]; {
 	case swaps:

@@ -10,7 +10,26 @@ import (
 	"github.com/cmodelgen/cmodel/isa/internal/word"
 )
 
-var bookEOptions = []string{"-m440", "-m464", "-mbooke"}
+// core is a family of CPUs that agree on what the mnemonics mean.
+type core uint8
+
+const (
+	classicCore core = iota
+	core40x
+	bookECore
+)
+
+var coreForms = [...]func() formIndex{classicCore: forms, core40x: forms40x, bookECore: bookEForms}
+
+// forms40x adds the names to which Book E gives another meaning.
+var forms40x = sync.OnceValue(func() formIndex {
+	x := maps.Clone(forms())
+	x.specials(`pid 945 iac3 948 iac4 949 dvc1 950 dvc2 951 dbcr1 957 esr 980 dear 981 tsr 984 tcr 986 dbsr 1008
+		dbcr0 1010 iac1 1012 iac2 1013 dac1 1014 dac2 1015`)
+	x.rows(`icbt 7c00020c`, &raOr0, &rb)
+	x.rows(`dcread 7c0003cc`, &rt, &raOr0, &rb)
+	return x
+})
 
 var bookEForms = sync.OnceValue(func() formIndex {
 	x, older := maps.Clone(forms()), formIndex{}
@@ -23,6 +42,7 @@ var bookEForms = sync.OnceValue(func() formIndex {
 	}
 	x.specials(`pid 48 decar 54 csrr0 58 csrr1 59 dear 61 esr 62 ivpr 63 dbsr 304 tsr 336 tcr 340
 		<tb 268 <tbl 268 <tbu 269`)
+	x.rows(`dcread 7c0003cc`, &rt, &raOr0, &rb)
 	return x
 })
 
@@ -34,7 +54,7 @@ func (x formIndex) embedded() {
 	x.rows(`wrteei 7c000146`, &word.Operand{Pos: 15, Bits: 1})
 	x.rows(`rfci 4c000066`)
 	x.rows(`dccci 7c00038c iccci 7c00078c icread 7c0007cc`, &raOr0, &rb)
-	x.rows(`dcread 7c0003cc tlbsx? 7c000724`, &rt, &raOr0, &rb)
+	x.rows(`tlbsx? 7c000724`, &rt, &raOr0, &rb)
 	x.rows(`tlbre 7c000764 tlbwe 7c0007a4`, &rt, &ra, &word.Operand{Pos: posB, Bits: 5})
 	x.rows(`dlmzb? 7c00009c`, &raOut, &rs, &rb)
 	x.specials(`<sprg4 260 <sprg5 261 <sprg6 262 <sprg7 263 >sprg4 276 >sprg5 277 >sprg6 278 >sprg7 279`)
@@ -59,9 +79,7 @@ func (x formIndex) embedded() {
 }
 
 func (x formIndex) only40x() {
-	x.specials(`zpr 944 pid 945 ccr0 947 iac3 948 iac4 949 dvc1 950 dvc2 951 sgr 953 dcwr 954 sler 955 su0r 956
-		dbcr1 957 icdbdr 979 esr 980 dear 981 evpr 982 tsr 984 tcr 986 pit 987 srr2 990 srr3 991 dbsr 1008 dbcr0 1010
-		iac1 1012 iac2 1013 dac1 1014 dac2 1015 dccr 1018 iccr 1019`)
-	x.rows(`icbt 7c00020c`, &raOr0, &rb)
+	x.specials(`zpr 944 ccr0 947 sgr 953 dcwr 954 sler 955 su0r 956 icdbdr 979 evpr 982 pit 987 srr2 990 srr3 991
+		dccr 1018 iccr 1019`)
 	x.rows(`tlbrehi 7c000764 tlbrelo 7c000f64 tlbwehi 7c0007a4 tlbwelo 7c000fa4`, &rt, &ra)
 }

@@ -22,10 +22,13 @@ func init() {
 
 type parser struct {
 	syntax.Plain
-	host     syntax.Host
-	forms    formIndex
-	operands []written
-	code     [word.Size]byte
+	host syntax.Host
+	// core gives the forms. first is that of the options, and pushed what .machine push has kept.
+	forms       formIndex
+	core, first core
+	pushed      []core
+	operands    []written
+	code        [word.Size]byte
 }
 
 // written is an operand as the text has it.
@@ -38,34 +41,66 @@ type written struct {
 func (p *parser) Conventions() syntax.Conventions {
 	return syntax.Conventions{
 		Comment: "#", Starts: "%", WordSize: 2, AlignsByLog2: true, AlignsCode: true, Suffixes: true,
-		DollarIsDot: true,
+		DollarIsDot: true, NumbersAreDistances: true,
 	}
 }
 
 // Mnemonics implements [syntax.Parser].
-func (p *parser) Mnemonics() iter.Seq[string] { return maps.Keys(p.forms) }
+func (p *parser) Mnemonics() iter.Seq[string] { return maps.Keys(coreForms[core40x]()) }
 
-var classicOptions = strings.Fields(
-	`-a32 -mbig -mbig-endian -mregnames -mno-regnames -many -mcom -mppc -mppc32 -m403 -m405
-	-m601 -m603 -m604 -m7400 -m7410 -m7450 -m7455 -m750cl -mgekko -mbroadway -memb -K -KPIC`)
+var harmlessOptions = strings.Fields(`-a32 -mbig -mbig-endian -mregnames -mno-regnames -memb -K -KPIC`)
+
+// choose takes the name of a CPU, as -m or .machine gives it. GNU as gives those that are missing here other
+// branch hints, padding or encodings.
+func (p *parser) choose(name string) bool {
+	switch name {
+	case "any", "altivec": // These add to a CPU.
+	case "com", "ppc", "ppc32", "ppc64", "601", "603", "604", "7400", "7410", "7450", "7455", "750cl", "gekko",
+		"broadway", "821", "850", "860", "e300":
+		p.use(classicCore)
+	case "403", "405":
+		p.use(core40x)
+	case "440", "464", "booke":
+		p.use(bookECore)
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) use(c core) { p.core, p.forms = c, coreForms[c]() }
+
+func (p *parser) machine(name string) {
+	switch last := len(p.pushed) - 1; {
+	case name == "push":
+		p.pushed = append(p.pushed, p.core)
+	case name == "pop" && last < 0:
+		syntax.Fail("this .machine pop has no .machine push")
+	case name == "pop":
+		p.use(p.pushed[last])
+		p.pushed = p.pushed[:last]
+	case !p.choose(name):
+		syntax.Lack("the assembler cannot make code for .machine %s", name)
+	}
+}
+
+// HasState implements [syntax.Parser].
+func (p *parser) HasState() bool { return p.core != p.first || len(p.pushed) > 0 }
 
 // Option implements [syntax.Parser]. All instructions are there, unless the CPU encodes them in another way.
 func (p *parser) Option(flag string) bool {
-	if slices.Contains(bookEOptions, flag) {
-		p.forms = bookEForms()
+	if name, ok := strings.CutPrefix(flag, "-m"); ok && name != "ppc64" && p.choose(name) {
+		p.first = p.core
 		return true
 	}
-	return slices.Contains(classicOptions, flag)
+	return slices.Contains(harmlessOptions, flag)
 }
 
 // Directive implements [syntax.Parser].
 func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 	switch name {
 	case ".machine":
-		name := syntax.Lower(strings.Trim(s.Rest(), `"`))
-		if slices.Contains(strings.Fields("power6 power7 power8 pwr6 pwr7 pwr8"), name) {
-			syntax.Lack("the assembler knows neither the instructions nor the padding of the %s", name)
-		}
+		p.machine(syntax.Lower(strings.Trim(s.Rest(), `"`)))
 	case ".rdata", ".rodata":
 		p.host.Run(".section .rodata")
 	case ".long":
@@ -205,6 +240,9 @@ func (f *form) operandCount() int {
 func (p *parser) Instruction(name string, s *syntax.Scanner) bool {
 	forms := p.forms[name]
 	if forms == nil {
+		if p.core == classicCore && coreForms[core40x]()[name] != nil {
+			syntax.Lack("the 405 and the 440 encode %s differently: name one with .machine, or -m405 or -m440", name)
+		}
 		return false
 	}
 	var hint byte

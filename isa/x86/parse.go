@@ -22,6 +22,8 @@ type parser struct {
 	mnemonics map[string][]spelling
 	registers map[string]register
 
+	// plainGOT keeps a linker from rewriting accesses to the GOT.
+	plainGOT bool
 	// These describe the instruction being read.
 	prefixes
 	store    [4]written
@@ -39,21 +41,33 @@ func (p *parser) Conventions() syntax.Conventions {
 
 // Option implements [syntax.Parser].
 func (p *parser) Option(flag string) bool {
-	name, _, _ := strings.Cut(flag, "=")
-	return slices.Contains([]string{"--64", "-march", "-mtune", "-mx86-used-note", "-mrelax-relocations"}, name)
+	switch name, value, _ := strings.Cut(flag, "="); name {
+	case "-march", "-mtune":
+		return !slices.ContainsFunc(strings.Split(value, "+"), hasOtherCode)
+	case "-mrelax-relocations":
+		p.plainGOT = value == "no"
+		return value == "no" || value == "yes"
+	}
+	return flag == "--64" || flag == "-mx86-used-note=no"
 }
 
 var narrowCPUs = strings.Fields(`i8086 i186 i286 i386 i486 i586 i686 pentium pentiumpro pentiumii pentiumiii pentium4
 	prescott yonah core k6 k6_2 athlon iamcu generic32`)
 
+// hasOtherCode reports whether a CPU or a feature makes GNU as choose other instructions, padding or branches.
+func hasOtherCode(name string) bool {
+	return name == "nonop" || name == "nojumps" || slices.Contains(narrowCPUs, name)
+}
+
 // Directive implements [syntax.Parser].
 func (p *parser) Directive(name string, s *syntax.Scanner) bool {
 	switch name {
 	case ".arch":
-		if word := s.Word(); slices.Contains(narrowCPUs, word) {
-			syntax.Lack("the %s cannot run 64-bit code", word)
+		for more := true; more; more = s.Take(',') {
+			if word := s.Word(); hasOtherCode(strings.TrimPrefix(word, ".")) {
+				syntax.Lack("the assembler cannot make code for .arch %s", word)
+			}
 		}
-		s.Rest()
 	case ".att_syntax":
 		if word := s.Word(); word != "" && word != "prefix" {
 			syntax.Lack("registers need their %% in AT&T syntax")

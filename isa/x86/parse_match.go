@@ -248,7 +248,9 @@ func (p *parser) fixAddress(o *written, code []byte, at int, got isa.Reloc) {
 		p.fix(o, at, 4, !o.narrow)
 	default:
 		reloc := RelPC32
-		if o.suffix == "@gotpcrel" {
+		if o.suffix == "@gotpcrel" && p.plainGOT {
+			reloc = RelGOTPCRel
+		} else if o.suffix == "@gotpcrel" {
 			reloc = got
 		} else if o.suffix != "" {
 			reloc = modifiers().Need(o.suffix, func(r *isa.RelocInfo) bool { return r.FromEnd && r.Field.Size == 4 })

@@ -72,14 +72,15 @@ func (p *parser) exchangeAccumulator(sp *spelling, size Size) bool {
 
 func (p *parser) pushSegment(sp *spelling, o *written) bool {
 	const pushFS = 0xa0
-	if o.register != p.registers["fs"] && o.register != p.registers["gs"] || sp.size == Word || o.isIndirect {
+	if o.register != p.registers["fs"] && o.register != p.registers["gs"] || sp.size == Word || o.isIndirect ||
+		p.lock != 0 {
 		return false
 	}
 	opcode := pushFS + 8*byte(o.reg-p.registers["fs"].reg)
 	if sp.name == "pop" {
 		opcode++
 	}
-	p.host.Emit([]byte{0x0f, opcode})
+	p.host.Emit(p.appendPrefixes(nil, []byte{0x0f, opcode}))
 	return true
 }
 
@@ -148,12 +149,13 @@ func (p *parser) stringOperation(spellings []spelling) bool {
 
 func (p *parser) enter(name string) bool {
 	o := p.operands
-	if !strings.HasPrefix(name, "enter") || len(o) != 2 || !o[0].isImmediate || !o[1].isImmediate {
+	if !strings.HasPrefix(name, "enter") || len(o) != 2 || !o[0].isImmediate || !o[1].isImmediate || p.lock != 0 {
 		return false
 	}
-	p.fix(&o[0], 1, 2, false)
-	p.fix(&o[1], 3, 1, false)
-	p.host.Emit([]byte{0xc8, 0, 0, 0})
+	code := p.appendPrefixes(nil, []byte{0xc8})
+	p.fix(&o[0], len(code), 2, false)
+	p.fix(&o[1], len(code)+2, 1, false)
+	p.host.Emit(append(code, 0, 0, 0))
 	return true
 }
 
