@@ -141,7 +141,7 @@ func askFor(missing func(Wanted) ([]Input, error)) resolve.Supplier {
 	return func(pr *resolve.Program, symbols []string) ([]ldflags.Input, error) {
 		wanted := Wanted{
 			Symbols: symbols, Target: pr.CPU.Name, PIC: pr.PIC(), Format: Format(pr.OutputFormat),
-			MayLackLoader: pr.MayLackLoader(), Defined: pr.Defines,
+			MayLackLoader: pr.MayLackLoader(), Defined: pr.Defines, Libraries: pr.LeftToRuntime,
 		}
 		for _, o := range pr.Objects {
 			if o.File.Data != nil {

@@ -61,7 +61,9 @@ func (k *link) run(loader *load.Loader) error {
 
 // resolve reads the inputs, which choose the CPU, and gives each name its definition.
 func (k *link) resolve(loader *load.Loader) (err error) {
-	request := resolve.Request{Options: k.config.Resolving, Memory: k.config.Memory, Missing: k.missing}
+	request := resolve.Request{
+		Options: k.config.Resolving, Memory: k.config.Memory, Missing: k.missing, Runtime: k.config.Runtime,
+	}
 	all := targets()
 	for _, t := range all {
 		request.CPUs = append(request.CPUs, &t.CPU)

@@ -94,6 +94,8 @@ type Wanted struct {
 	MayLackLoader bool
 	// Objects are those linked so far. They are valid during the call only.
 	Objects []Input
+	// Libraries are the names after -l, such as "c", that the link leaves to Missing.
+	Libraries []string
 	// Defined reports whether the link has a definition of a symbol.
 	Defined func(symbol string) bool
 }

@@ -33,16 +33,14 @@ func run(args []string) int {
 		opts := linker.Options{Args: args, Warn: command.Warn}
 		opts.Compile = lto.Compiler(ctx, codegen.Options{Workers: config.Workers}, command.Warn)
 		var objects []linker.Input
-		if config.Runtime != ldflags.NoRuntime && config.Relocatable {
+		if config.Runtime > ldflags.NamedParts && config.Relocatable {
 			return cli.Usagef("-r cannot go with --runtime; leave that for the final link")
 		}
-		if config.Runtime != ldflags.NoRuntime {
+		if config.Runtime != ldflags.NoRuntime && !config.Relocatable {
 			// As from cmodelgen --exe, the program relocates itself if it can. An explicit -no-pie overrides that.
 			objects = readObjects(config.Inputs)
 			opts.PIE = config.Runtime == ldflags.StartUp && !config.Shared && runtime.CanMove(objects)
-			opts.Missing = runtime.Missing(ctx, runtime.Config{
-				NoStart: config.Runtime < ldflags.StartUp, NoLibc: config.Runtime < ldflags.CLibrary, Workers: config.Workers,
-			})
+			opts.Missing = supplyRuntime(ctx, &config)
 		}
 		files := linkout.Files{Config: &config}
 		defer files.Close()
@@ -56,6 +54,23 @@ func run(args []string) int {
 		}
 		return files.Write(result)
 	})
+}
+
+// supplyRuntime waits for the first request, by when the link has read the scripts that may name libraries.
+func supplyRuntime(ctx context.Context, config *ldflags.Config) func(linker.Wanted) ([]linker.Input, error) {
+	var supply func(linker.Wanted) ([]linker.Input, error)
+	return func(wanted linker.Wanted) ([]linker.Input, error) {
+		if supply == nil {
+			part := config.Runtime
+			for _, name := range wanted.Libraries {
+				part = max(part, ldflags.RuntimeLibraries[name].Part)
+			}
+			supply = runtime.Missing(ctx, runtime.Config{
+				NoStart: part < ldflags.StartUp, NoLibc: part < ldflags.CLibrary, Workers: config.Workers,
+			})
+		}
+		return supply(wanted)
+	}
 }
 
 // printScript answers a lone --verbose with the script that a link would use.

@@ -7,6 +7,7 @@ import (
 	"debug/elf"
 
 	"github.com/cmodelgen/cmodel/codegen"
+	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/linker"
 )
 
@@ -40,7 +41,7 @@ func isForLinker(data []byte) bool {
 
 // LibraryArguments returns the linker's arguments for -l. There are none for what either C library brings.
 func LibraryArguments(name string) []string {
-	if name == "c" || name == "m" || name == "gcc" || name == "atomic" {
+	if library, ok := ldflags.RuntimeLibraries[name]; ok && !library.IsCXX {
 		return nil
 	}
 	return []string{"-l", name}

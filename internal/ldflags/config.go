@@ -33,10 +33,25 @@ type RuntimePart uint8
 // The parts.
 const (
 	NoRuntime RuntimePart = iota
+	// NamedParts are those that stand for the libraries which the link names. They come with any other part.
+	NamedParts
 	Helpers
 	CLibrary
 	StartUp
 )
+
+// A RuntimeLibrary is a library that the runtime stands for.
+type RuntimeLibrary struct {
+	Part RuntimePart
+	// IsCXX says that a program with glibc needs the real one.
+	IsCXX bool
+}
+
+// RuntimeLibraries has them by the names that follow -l.
+var RuntimeLibraries = map[string]RuntimeLibrary{
+	"gcc": {Part: Helpers}, "atomic": {Part: Helpers}, "c": {Part: CLibrary}, "m": {Part: CLibrary},
+	"stdc++": {CLibrary, true}, "supc++": {CLibrary, true},
+}
 
 // General holds the options that concern all phases.
 type General struct {

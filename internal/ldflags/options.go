@@ -66,8 +66,10 @@ func (p *parser) inputOptions() []cli.Option {
 		{Names: "-dT --default-script", Arg: "FILE", Set: p.input(DefaultScript)},
 		{Names: "--just-symbols", Arg: "FILE", Help: "take the addresses of a program's symbols, but not its code", Set: p.input(JustSymbols)},
 		{Names: "--runtime", Arg: "PART", Style: cli.Optional,
-			Help: "add the embedded start-up code and runtime; or only its libc and helpers, or only the helpers",
-			Set:  cli.Choice(&p.Runtime, map[string]RuntimePart{"": StartUp, "libc": CLibrary, "helpers": Helpers})},
+			Help: "add the embedded start-up code and runtime; or only its libc and helpers,\nonly the helpers, or only what -l has named",
+			Set: cli.Choice(&p.Runtime, map[string]RuntimePart{
+				"": StartUp, "libc": CLibrary, "helpers": Helpers, "named": NamedParts,
+			})},
 		{Names: "-plugin-opt", Arg: "OPTION", Help: "compile bitcode with OPTION, such as O1", Set: cli.Append(&p.PluginOptions)},
 		{Names: "-( --start-group", Help: "search the archives up to --end-group repeatedly", Set: p.input(StartGroup)},
 		{Names: "-) --end-group", Set: p.input(EndGroup)},

@@ -139,7 +139,7 @@ func (pr *Program) addInput(in ldflags.Input, src *load.Source, s *script.Script
 		return pr.addJustSymbols(in.Name)
 	case ldflags.Library:
 		src, err = pr.findLibrary(in.Name, in.Static || pr.Relocatable)
-		if err != nil && pr.runtimeStandsFor(in.Name) {
+		if pr.leaveToRuntime(in.Name, err == nil) && err != nil {
 			return nil
 		} else if err != nil {
 			return err
@@ -317,6 +317,9 @@ func (pr *Program) completeInputs() error {
 	var err error
 	if pr.OutputFormat, err = pr.chooseFormat(); err != nil {
 		return err
+	}
+	if pr.Runtime == ldflags.NamedParts && pr.LeftToRuntime == nil {
+		pr.Missing = nil
 	}
 	pr.seekEntry()
 	for again := true; again; {

@@ -18,6 +18,7 @@ type Request struct {
 	Memory  ldflags.Memory
 	CPUs    []*obj.CPU
 	Missing Supplier // may be nil
+	Runtime ldflags.RuntimePart
 }
 
 // Supplier returns objects for those of the undefined symbols that it knows.
@@ -43,8 +44,10 @@ type Program struct {
 	Scripts   []*script.Script
 	Files     []string // the paths of all that was read
 	Symbols   obj.SymbolTable
-	Versioned []VersionedSymbol
-	Entry     *obj.Symbol // nil if there is none
+	// LeftToRuntime are the names after -l that Missing stands for.
+	LeftToRuntime []string
+	Versioned     []VersionedSymbol
+	Entry         *obj.Symbol // nil if there is none
 	// SectionCount is one more than the last ID of the objects' sections.
 	SectionCount int
 	// Twins gives, for debug information that went with its group, the copy that is kept.

@@ -145,7 +145,17 @@ func (pr *Program) Suggest(sym *obj.Symbol) string {
 
 // runtimeStandsFor reports whether the link has the runtime, and that serves for -lNAME.
 func (pr *Program) runtimeStandsFor(name string) bool {
-	return pr.Missing != nil && (name == "c" || name == "m" || name == "gcc")
+	library, ok := ldflags.RuntimeLibraries[name]
+	return ok && pr.Missing != nil && (!library.IsCXX || pr.Runtime != ldflags.NoRuntime)
+}
+
+// leaveToRuntime reports whether it serves for -lNAME, and notes that. Its helpers go beyond another compiler's.
+func (pr *Program) leaveToRuntime(name string, found bool) bool {
+	serves := pr.runtimeStandsFor(name) && (!found || ldflags.RuntimeLibraries[name].Part == ldflags.Helpers)
+	if serves {
+		pr.LeftToRuntime = append(pr.LeftToRuntime, name)
+	}
+	return serves
 }
 
 // usualLibraryFor looks in the libraries that people most often forget.
