@@ -21,7 +21,7 @@ import (
 
 const module = "github.com/cmodelgen/cmodel"
 
-// layers lists the product's top folders. A package may depend on its own
+// layers lists the product's main folders. A package may depend on its own
 // folder and on lower rows, also by way of the helpers in internal.
 var layers = [][]string{
 	{"cmd"},
@@ -29,21 +29,30 @@ var layers = [][]string{
 	{"."},
 	{"codegen", "linker"},
 	{"asmout"},
+	{"internal/assembler"},
 	{"sched"},
 	{"models"},
 	{"isa"},
 }
+
+// unlayered are the folders of what is no part of the product, and of its helpers.
+var unlayered = []string{"conformance", "examples", "internal"}
 
 var cpuFolders = []string{"aarch64", "h8300", "m68k", "mips", "powerpc", "x86"}
 
 // stages lists, inside a part of the product, the folders that come one after
 // another. None may depend on a later one.
 var stages = [][]string{
-	{"codegen/internal/ssa", "codegen/internal/front", "codegen/internal/machine", "codegen/internal/cpu"},
 	{
+		"codegen/internal/debug/di", "codegen/internal/debug/dwarf", "codegen/internal/ssa", "codegen/internal/front",
+		"codegen/internal/machine", "codegen/internal/debug/track", "codegen/internal/cpu",
+	},
+	{
+		"linker/internal/archive", "linker/internal/script", "linker/internal/debuginfo", "linker/internal/rom",
+		"linker/internal/console",
 		"linker/internal/obj", "linker/internal/load", "linker/internal/resolve", "linker/internal/bind",
-		"linker/internal/merge", "linker/internal/offsets", "linker/internal/place", "linker/internal/fold",
-		"linker/internal/tables", "linker/internal/layout", "linker/internal/reach",
+		"linker/internal/merge", "linker/internal/offsets", "linker/internal/place", "linker/internal/window",
+		"linker/internal/fold", "linker/internal/tables", "linker/internal/layout", "linker/internal/reach",
 		"linker/internal/refit", "linker/internal/relax", "linker/internal/order", "linker/internal/image",
 		"linker/internal/output", "linker/internal/partial", "linker/internal/cpu",
 	},
@@ -55,9 +64,10 @@ var registries = []string{"codegen/cpus.go", "linker/targets.go", "internal/targ
 
 // reserved maps packages to the only product folders that may import them.
 var reserved = map[string][]string{
-	"os/exec":     {"cmd/internal/driver"},
-	"runtime/cgo": nil,
-	"testing":     nil,
+	"internal/dev": nil,
+	"os/exec":      {"cmd/internal/driver"},
+	"runtime/cgo":  nil,
+	"testing":      nil,
 }
 
 // A graph maps each package of the module to its imports. The module's own
@@ -68,10 +78,27 @@ func within(pkg, folder string) bool {
 	return pkg == folder || strings.HasPrefix(pkg, folder+"/")
 }
 
-// layerOf returns a package's top folder and row, or -1 if it is in no layer.
+func indexOf(pkg string, folders []string) int {
+	return slices.IndexFunc(folders, func(folder string) bool { return within(pkg, folder) })
+}
+
+// layerOf returns a package's main folder and row, or -1 if it is in no layer.
 func layerOf(pkg string) (top string, row int) {
-	top, _, _ = strings.Cut(pkg, "/")
-	return top, slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, top) })
+	for row, folders := range layers {
+		if i := indexOf(pkg, folders); i >= 0 {
+			return folders[i], row
+		}
+	}
+	return "", -1
+}
+
+// isPlaced reports whether the tables here say where a package belongs.
+func isPlaced(pkg string) bool {
+	if within(pkg, "codegen/internal") || within(pkg, "linker/internal") {
+		return indexOf(pkg, slices.Concat(stages...)) >= 0
+	}
+	_, row := layerOf(pkg)
+	return row >= 0 || indexOf(pkg, unlayered) >= 0
 }
 
 func cpuOf(pkg string) string {
@@ -99,15 +126,14 @@ func (g graph) imports(pkg string) []string {
 func allowed(pkg, imported string) bool {
 	for name, folders := range reserved {
 		if within(imported, name) {
-			return slices.ContainsFunc(folders, func(folder string) bool { return within(pkg, folder) })
+			return indexOf(pkg, folders) >= 0
 		}
 	}
 	if a, b := cpuOf(pkg), cpuOf(imported); a != "" && b != "" && a != b {
 		return false
 	}
 	for _, order := range stages {
-		stage := func(pkg string) int { return slices.IndexFunc(order, func(s string) bool { return within(pkg, s) }) }
-		if own := stage(pkg); own >= 0 && stage(imported) > own {
+		if own := indexOf(pkg, order); own >= 0 && indexOf(imported, order) > own {
 			return false
 		}
 	}
@@ -167,6 +193,7 @@ func TestImportsPointDown(t *testing.T) {
 	for _, pkg := range loaded {
 		require.Empty(t, pkg.Errors)
 		folder := folderOf(pkg.PkgPath)
+		assert.True(t, isPlaced(folder) || len(pkg.GoFiles) == 0, "%s is in no layer or stage", folder)
 		for imported := range pkg.Imports {
 			g[folder] = append(g[folder], folderOf(imported))
 		}
@@ -205,13 +232,16 @@ func TestFaultsAreFound(t *testing.T) {
 		"codegen/internal/cpu/mips": {"isa/mips", "isa/m68k"},
 		"internal/helper":           {"linker"},
 		"isa/internal/isatest":      {"testing"},
-		"linker":                    {"os/exec"},
+		"linker":                    {"os/exec", "internal/dev/shapes"},
 		"models":                    {"isa", "sched"},
 	}
 	assert.Equal(t, []string{
 		"codegen imports linker",
 		"codegen/internal/cpu/mips imports isa/m68k",
 		"linker imports os/exec",
+		"linker imports internal/dev/shapes",
 		"models imports sched",
 	}, g.faults())
+	assert.False(t, isPlaced("linker/internal/unheard"))
+	assert.False(t, isPlaced("unheard"))
 }
