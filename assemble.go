@@ -1,5 +1,7 @@
 package cmodel
 
+// Assembler text as the input.
+
 import (
 	"bytes"
 	"context"

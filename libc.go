@@ -1,5 +1,7 @@
 package cmodel
 
+// The choice of C library.
+
 import (
 	"fmt"
 	"strings"

@@ -1,5 +1,7 @@
 package sizes
 
+// Building every combination, several at once.
+
 import (
 	"cmp"
 	"context"

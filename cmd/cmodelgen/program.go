@@ -67,12 +67,11 @@ func (j *job) link() error {
 	if err != nil {
 		return err
 	}
-	if j.runs && len(modules) > 0 {
-		if err := checkRunnable(modules[0].Target()); err != nil {
-			return err
-		}
+	target, _ := models.Lookup(j.opts.Target) // nil if objects are to say
+	if len(modules) > 0 {
+		target = modules[0].Target()
 	}
-	if target, err := models.Lookup(j.opts.Target); j.runs && len(modules) == 0 && err == nil {
+	if j.runs && target != nil {
 		if err := checkRunnable(target); err != nil {
 			return err
 		}

@@ -1,5 +1,5 @@
-// Package genflags is the table of code generation options that cmodelgen and
-// cmodel-cc share.
+// Package genflags is what the command lines of cmodelgen, cmodelsize and cmodel-cc
+// share: the options of code generation, the input files, and those of --run.
 package genflags
 
 import (

@@ -1,5 +1,7 @@
 package genflags
 
+// The options of hardening, for IR that does not state them itself.
+
 import (
 	"fmt"
 	"strings"

@@ -65,6 +65,9 @@ func main() {
 	list("programs", "programs", &b.programs)
 	flag.IntVar(&b.runs, "runs", 5, "how often to run each command")
 	flag.Parse()
+	if slices.ContainsFunc(rows, func(name string) bool { return !slices.Contains(names, name) }) || b.runs < 1 {
+		log.Fatal("bench: -rows takes some of ", strings.Join(names, ","), ", and -runs at least 1")
+	}
 
 	b.scratch = must(os.MkdirTemp("", "cmodel-bench"))
 	defer os.RemoveAll(b.scratch)

@@ -28,11 +28,7 @@ func (b *bench) naive() {
 				recipe := toolchain.Recipe{CPU: cpu, Linker: toolchain.GNU, LinkFlags: []string{"-static"}}
 				check(judge.Do(must(b.tools.Plan(recipe, b.path(name), b.path(name+".o")))...))
 			}
-			ours, got := b.count(cpu, corpus.Workload{}, "ours")
-			peer, want := b.count(cpu, corpus.Workload{}, "peer")
-			if got != want {
-				check(fmt.Errorf("the two builds of %s for %s print different things", p.Name, cpu.Name))
-			}
+			ours, peer := b.countEach(cpu, corpus.Workload{Name: p.Name})
 			ourTime, peerTime := s[0].wall(), s[1].wall()+s[2].wall()
 			row(cpu.Name, p.Name, fmt.Sprint(ours), fmt.Sprint(peer), ratio(ours, peer), ms(ourTime), ms(peerTime), ratio(peerTime, ourTime))
 			logRatios, count = logRatios+math.Log(float64(ours)/float64(peer)), count+1
