@@ -214,16 +214,6 @@ func TestOtherConventionsOfGCCStopTheLink(t *testing.T) {
 	m68k.fails([]string{"--runtime", caller, callee}, "get", "in a0 for a bare machine's gcc")
 }
 
-func TestFlexibleStructuresStopTheLink(t *testing.T) {
-	const record = "struct text { int n; char letters[]; }; int length(struct text);"
-	const caller, callee = record + "struct text t = {42}; int main(void) { return length(t); }",
-		record + "int length(struct text t) { return t.n; }"
-	b := newWorkbench(t, judge.X86)
-	b.quietlyExits(42, "--runtime", b.cc("caller", caller, ""), b.cc("callee", callee, ""))
-	b.fails([]string{"--runtime", b.path("caller.o"), b.gcc3("gnu", callee)}, "length", "flexible array")
-	b.fails([]string{"--runtime", b.gcc3("gnu", caller), b.path("callee.o")}, "length", "flexible array")
-}
-
 const firstConvention = "../testdata/released/v1/calls/"
 
 func TestObjectsOfTheFirstConvention(t *testing.T) {

@@ -12,8 +12,10 @@ import (
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 )
 
-// paddedRecords have an initialiser that sets last to 7.
-var paddedRecords = []struct{ definition, initialiser, last string }{
+// A smallRecord has an initialiser that sets last to 7.
+type smallRecord struct{ definition, initialiser, last string }
+
+var paddedRecords = []smallRecord{
 	{"struct { float f; int : 3; }", "{7}", "f"},
 	{"struct { double d; long : 64; }", "{.d = 7}", "d"},
 	{"struct { long : 64; double d; }", "{7}", "d"},
@@ -26,14 +28,19 @@ var paddedRecords = []struct{ definition, initialiser, last string }{
 	{"struct { char c[9]; int : 24; float g; }", "{\"\", 7}", "g"},
 	{"struct { float e; struct { char c; int : 24; int : 32; } in[1]; float g; }", "{1, {{2}}, 7}", "g"},
 	{"struct { float e; struct { int : 8; float h; }; }", "{1, {7}}", "h"},
+	{"struct { float f; int none[0]; }", "{7}", "f"},
+	{"struct { double d; int none[0]; }", "{7}", "d"},
 	{"union { float f; int : 3; }", "{7}", "f"},
 	{"union { double d; int : 0; }", "{7}", "d"},
 	{"struct { float e; union { char c; long : 40; } u[1]; float g; }", "{1, {{2}}, 7}", "g"},
 }
 
-func TestUnnamedBitFieldsPickRegisters(t *testing.T) {
+func TestUnnamedBitFieldsPickRegisters(t *testing.T) { passBothWays(t, paddedRecords) }
+
+// passBothWays has each record go to gcc's code and come from it: by name, through va_arg, and as a result.
+func passBothWays(t *testing.T, records []smallRecord) {
 	var shared, callee, checks string
-	for i, r := range paddedRecords {
+	for i, r := range records {
 		spell := strings.NewReplacer("#", fmt.Sprint(i), "RECORD", r.definition, "VALUE", r.initialiser, "LAST", r.last).Replace
 		shared += spell("typedef RECORD t#; t# pass#(t#, long, double, ...);\n")
 		callee += spell(`t# pass#(t# a, long n, double x, ...) {

@@ -82,10 +82,11 @@ func (u *Unit) declaration(i int) declaration {
 func (u *Unit) typeOf(d *declaration, dcl *declarator) cType {
 	t := d.cType
 	if dcl.pointer {
-		t = cType{full: true, longDouble: t.longDouble}
+		t = cType{full: true, scalar: true, longDouble: t.longDouble}
 	}
 	t.raised = t.raised || !dcl.pointer && d.vector+dcl.vector != ""
 	t.dimensions += dcl.dimensions
+	t.flexible = t.flexible || dcl.flexible
 	t.full = t.full && !d.resized && !dcl.resized
 	return t
 }
@@ -120,7 +121,8 @@ func (u *Unit) specifiers(i int, s *specifiers) int {
 			}
 		default:
 			if has := func(word string) bool { return slices.Contains(words, word) }; len(words) > 0 {
-				s.longDouble = has("long") && has("double")
+				s.scalar, s.longDouble = true, has("long") && has("double")
+				s.floating = has("float") || has("double") || has("_Float16")
 				s.full = has("long") || has("float") || has("double") || has("int") && !has("short")
 			}
 			return i
@@ -147,7 +149,7 @@ func (u *Unit) isType(i int) bool {
 func (u *Unit) typeName(i int, t *cType) int {
 	for {
 		if isWord(u.at(i)) {
-			*t = u.names[u.at(i)]
+			*t = u.lookUp(u.at(i))
 			i++
 		}
 		if u.CPlusPlus && u.at(i) == "<" {
@@ -197,15 +199,23 @@ func (u *Unit) tagged(keyword int, s *specifiers) int {
 		i = u.after(i)
 	}
 	if u.at(i) != "{" {
-		s.cType = u.names["tag "+tag]
+		if s.cType = u.names["tag "+tag]; kind == "enum" {
+			s.scalar = true
+		} else if s.record == nil {
+			s.incomplete = tag
+			if _, known := u.names[tag]; u.CPlusPlus && !known && tag != "" {
+				u.bind(tag, s.cType)
+			}
+		}
 		return afterTag
 	}
 	end := u.attributes(u.after(i), &head)
 	if s.body = (span{i, end}); kind == "enum" {
+		s.scalar = true
 		return end
 	}
 	u.inTemplate(func() { s.defines = u.record(keyword, span{bases, i}, head) })
-	s.cType = s.defines.cType()
+	s.cType, s.defines.head, s.defines.body = s.defines.cType(), span{keyword, s.tag}, s.body
 	if tag != "" {
 		u.name(s.defines, tag, kind+" "+tag)
 		if u.bind("tag "+tag, s.cType); u.CPlusPlus {

@@ -6,7 +6,8 @@
 // and the bit-fields that gcc aligns. No size is worked out here. Each mend is a
 // constant expression that clang evaluates, so only declarations are parsed.
 //
-// On x86-64 the layouts agree, and [Padding] mends the choice of registers.
+// On x86-64 the layouts agree, and [Records] mends the choice of registers.
+// [Registers] mends local variables in named registers, on every CPU.
 package gcctypes
 
 import (
@@ -33,6 +34,8 @@ type Options struct {
 	// Pack is the user's -fpack-struct, or zero.
 	Pack      int
 	CPlusPlus bool
+	// File is the name of a source that has no line markers.
+	File string
 }
 
 // A Unit is a preprocessed source.
@@ -80,6 +83,11 @@ type cType struct {
 	// is sure to be aligned to that much. A parameter is one of a template.
 	raised, full, parameter bool
 	longDouble              bool
+	// scalar says that it, or its element, is sure to be no record, and flexible that it is an array of no stated length.
+	scalar, flexible bool
+	floating         bool
+	// incomplete is the tag of a record that had no definition yet when it was named.
+	incomplete string
 }
 
 // Read takes any text. What it cannot follow is left for clang to refuse.
@@ -161,6 +169,20 @@ func (u *Unit) bind(name string, t cType) {
 		u.shadowed = append(u.shadowed, binding{name, old, bound})
 	}
 	u.names[name] = t
+}
+
+// lookUp returns the type of a name, whose record may have been defined since.
+func (u *Unit) lookUp(name string) cType {
+	t := u.names[name]
+	if t.incomplete == "" {
+		return t
+	}
+	complete := u.names["tag "+t.incomplete]
+	if complete.record == nil {
+		return t
+	}
+	complete.raised, complete.full = complete.raised || t.raised, false
+	return complete
 }
 
 func (u *Unit) typedef(i int) int {

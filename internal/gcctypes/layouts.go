@@ -27,8 +27,9 @@ type layout struct {
 	name   string
 	fields []field
 	// sizes has the size and the alignment, in clang's words.
-	sizes string
-	size  int
+	sizes         string
+	size          int
+	isPolymorphic bool
 	// padding is what gcc alone takes for integers, and integers what both compilers do.
 	padding, integers byteSet
 	// anchors are a union's bit-fields, which gcc takes for whole integers, and copies those that the mend has added.
@@ -57,16 +58,23 @@ type field struct {
 
 func (f field) isBase() bool { return strings.HasSuffix(f.name, "base)") }
 
-// readLayouts takes what clang prints under [LayoutFlags]. That does not say whether a typedef's name is a union's.
-func readLayouts(dump string, namesUnion func(typedef string) bool) (layouts []*layout) {
-	c := classifier{map[string]*layout{}, namesUnion}
+// parseLayouts takes what clang prints under [LayoutFlags].
+func parseLayouts(dump string) (layouts []*layout) {
 	for _, text := range strings.Split(dump, "*** Dumping AST Record Layout\n")[1:] {
 		text, _, _ = strings.Cut(text, "\n\n")
-		l := readLayout(text)
-		if l.size <= registerBytes && !strings.Contains(text, " vtable pointer)") {
+		layouts = append(layouts, parseLayout(text))
+	}
+	return layouts
+}
+
+// readLayouts also classifies them. clang does not say whether a typedef's name is a union's.
+func readLayouts(dump string, namesUnion func(typedef string) bool) []*layout {
+	c, layouts := classifier{map[string]*layout{}, namesUnion}, parseLayouts(dump)
+	for _, l := range layouts {
+		if l.size <= registerBytes && !l.isPolymorphic {
 			c.classify(l)
 		}
-		layouts, c.byName[key(l.name)] = append(layouts, l), l
+		c.byName[key(l.name)] = l
 	}
 	return layouts
 }
@@ -79,8 +87,8 @@ func key(spelling string) string {
 	return spelling
 }
 
-func readLayout(text string) *layout {
-	l := new(layout)
+func parseLayout(text string) *layout {
+	l := &layout{isPolymorphic: strings.Contains(text, " vtable pointer)")}
 	for line := range strings.SplitSeq(text, "\n") {
 		place, indented, _ := strings.Cut(strings.TrimSuffix(line, " (empty)"), " | ")
 		place, words := strings.TrimSpace(place), strings.TrimLeft(indented, " ")
@@ -135,7 +143,9 @@ func (c classifier) classify(l *layout) {
 		case isBitField && (lastBit != "" || inUnion):
 			l.padding |= touched // in a union even one without width counts
 		case !isBitField && !f.isBase() && (i+1 == len(l.fields) || l.fields[i+1].depth <= f.depth):
-			c.classifyLeaf(l, parents[f.depth], f.offset)
+			if c.classifyLeaf(l, parents[f.depth], f.offset); !l.isShortened(i) {
+				c.classifyEmptyArray(l, parents[f.depth], f.offset)
+			}
 		}
 	}
 }
@@ -188,6 +198,23 @@ func (c classifier) classifyLeaf(l *layout, spelling string, offset int) {
 		size := integerSizes[spelling[strings.LastIndexByte(spelling, ' ')+1:]]
 		l.integers |= bytesOf(offset, count*max(size, 1))
 	}
+}
+
+// classifyEmptyArray follows gcc, for which an array of length zero within eight bytes has the class of an element.
+func (c classifier) classifyEmptyArray(l *layout, spelling string, offset int) {
+	if offset%8 == 0 || !strings.Contains(spelling, "[0]") {
+		return
+	}
+	var element layout
+	c.classifyLeaf(&element, strings.ReplaceAll(spelling, "[0]", "[1]"), offset)
+	if (element.integers|element.padding)&bytesOf(offset, 8-offset%8) != 0 {
+		l.padding |= bytesOf(offset-1, 1)
+	}
+}
+
+// isShortened reports whether a field is one of those that stand for a flexible array.
+func (l *layout) isShortened(i int) bool {
+	return strings.HasPrefix(l.fields[i].name, restName) || i+1 < len(l.fields) && l.fields[i+1].name == restName
 }
 
 // isPassedOtherwise reports whether gcc takes memory, or a general register for some eight bytes, and clang does not.

@@ -1,8 +1,8 @@
 package gcctypes
 
 // On x86-64, gcc passes eight bytes that hold an unnamed bit-field in a general register, and clang
-// overlooks such a field. Naming it would shift every initialiser, so the members become the first
-// alternative of an anonymous union, whose second has a character wherever there is padding.
+// overlooks such a field, as it does an array of length zero. Naming it would shift every initialiser, so the
+// members become the first alternative of an anonymous union, whose second has a character wherever there is padding.
 
 import (
 	"fmt"
@@ -16,37 +16,49 @@ func MayBePassedOtherwise(dump string) bool {
 	return slices.ContainsFunc(readLayouts(dump, func(string) bool { return true }), (*layout).isPassedOtherwise)
 }
 
-// Padding is a preprocessed source, read for its unnamed bit-fields.
-type Padding struct{ unit *Unit }
+// Records is a preprocessed source, read for the records that gcc passes otherwise than clang on x86-64.
+// It serves for one mend.
+type Records struct{ *Unit }
 
-// ReadPadding takes any text.
-func ReadPadding(text []byte, cPlusPlus bool) Padding {
-	u := Read(text, Options{MaxAlign: math.MaxInt32, CPlusPlus: cPlusPlus})
+// ReadRecords takes any text.
+func ReadRecords(text []byte, o Options) Records {
+	o.MaxAlign = math.MaxInt32
+	u := Read(text, o)
 	clear(u.edits)
-	return Padding{u}
+	return Records{u}
 }
 
-// IsInSmallRecord reports whether some record with an unnamed bit-field may fit in registers.
-func (p Padding) IsInSmallRecord() bool {
-	return slices.ContainsFunc(p.unit.records, func(r *record) bool {
-		padded, leastBits := false, 0
-		for _, m := range r.members {
-			switch dcl := m.declarator(); {
-			case dcl.isBitField():
-				width, known := p.unit.literal(dcl.width)
-				padded = padded || dcl.name < 0 && (width > 0 || !known || r.union)
-				leastBits += width
-			case m.t.full && m.t.dimensions == 0:
-				leastBits += 32
+// HasSmallPadded reports whether some record with an unnamed bit-field or an empty array may fit in registers.
+func (u Records) HasSmallPadded() bool {
+	return slices.ContainsFunc(u.records, func(r *record) bool {
+		hasFloat := slices.ContainsFunc(r.members, func(m member) bool { return m.t.floating || !m.t.scalar })
+		return u.mayBeSmall(r) && slices.ContainsFunc(r.members, func(m member) bool {
+			dcl := m.declarator()
+			if !dcl.isBitField() {
+				return hasFloat && m.t.dimensions > 0 && u.at(dcl.name+2) == "0"
 			}
-		}
-		return padded && (r.union || leastBits <= 8*registerBytes)
+			width, known := u.literal(dcl.width)
+			return dcl.name < 0 && (width > 0 || !known || r.union)
+		})
 	})
 }
 
-func (p Padding) layouts(dump string) []*layout {
+func (u Records) mayBeSmall(r *record) bool {
+	leastBits := 0
+	for _, m := range r.members {
+		if dcl := m.declarator(); dcl.isBitField() {
+			width, _ := u.literal(dcl.width)
+			leastBits += width
+		} else if m.t.full && m.t.dimensions == 0 {
+			leastBits += 32
+		}
+	}
+	return r.union || leastBits <= 8*registerBytes
+}
+
+func (u Records) layouts(dump string) []*layout {
 	return readLayouts(dump, func(typedef string) bool {
-		return slices.ContainsFunc(p.unit.named[typedef], func(r *record) bool { return r.union })
+		return slices.ContainsFunc(u.named[typedef], func(r *record) bool { return r.union })
 	})
 }
 
@@ -54,22 +66,22 @@ func (p Padding) layouts(dump string) []*layout {
 type PaddingError struct{ Record string }
 
 func (e *PaddingError) Error() string {
-	return fmt.Sprintf("cannot pass %s as gcc does, which counts an unnamed bit-field as an integer: give it a name",
-		e.Record)
+	return fmt.Sprintf("cannot pass %s as gcc does, which counts an unnamed bit-field or an array of length zero "+
+		"as an integer: give it a name, or leave out the length", e.Record)
 }
 
-// A Mend is a source in which clang picks gcc's registers, if clang takes it and [Mend.Check] agrees.
-type Mend struct {
+// A Padding is a source in which clang picks gcc's registers, if clang takes it and [Padding.Check] agrees.
+type Padding struct {
 	Text string
 	// Refusal stands for whatever clang finds wrong with the text.
 	Refusal *PaddingError
-	padding Padding
+	records Records
 	before  []*layout
 }
 
-// Mend returns nil if the layouts that clang has printed for the source need none.
-func (p Padding) Mend(dump string) (*Mend, error) {
-	m := &Mend{padding: p, before: p.layouts(dump)}
+// Padding returns nil if the layouts that clang has printed for the source need none.
+func (u Records) Padding(dump string) (*Padding, error) {
+	m := &Padding{records: u, before: u.layouts(dump)}
 	var names []string
 	mended := map[*record]bool{}
 	for _, l := range m.before {
@@ -77,30 +89,30 @@ func (p Padding) Mend(dump string) (*Mend, error) {
 			continue
 		}
 		names = append(names, l.name)
-		for _, r := range p.unit.records {
-			if mended[r] || !p.describes(l, r) {
+		for _, r := range u.records {
+			if mended[r] || !u.describes(l, r) {
 				continue
 			}
 			// A template has one text for all of its instances.
-			differs := func(other *layout) bool { return other.padding != l.padding && p.describes(other, r) }
+			differs := func(other *layout) bool { return other.padding != l.padding && u.describes(other, r) }
 			if slices.ContainsFunc(m.before, differs) || l.hasAmbiguousDesignators() {
 				return nil, &PaddingError{l.name}
 			}
-			p.overlay(r, l)
+			u.overlay(r, l)
 			mended[r] = true
 		}
 	}
 	if names == nil {
 		return nil, nil
 	}
-	m.Text, m.Refusal = p.unit.Mended(), &PaddingError{strings.Join(names, " or ")}
+	m.Text, m.Refusal = u.Mended(), &PaddingError{strings.Join(names, " or ")}
 	return m, nil
 }
 
 // Check takes the layouts that clang has printed for the mended text. All must be as they were.
-func (m *Mend) Check(dump string) error {
+func (m *Padding) Check(dump string) error {
 	kept := map[string]bool{}
-	for _, l := range m.padding.layouts(dump) {
+	for _, l := range m.records.layouts(dump) {
 		kept[l.shape()] = true
 		if l.isPassedOtherwise() {
 			return &PaddingError{l.name}
@@ -164,11 +176,11 @@ func (l *layout) hasAmbiguousDesignators() bool {
 }
 
 // describes goes by the record's name, where both sides know one, and by those of its members.
-func (p Padding) describes(l *layout, r *record) bool {
+func (u Records) describes(l *layout, r *record) bool {
 	if name := plainName(l.name); len(r.members) == 0 || name != "" && r.name != "" && name != r.name {
 		return false
 	}
-	return slices.Equal(l.memberNames(), p.memberNames(r))
+	return slices.Equal(l.memberNames(), u.memberNames(r))
 }
 
 // memberNames goes into anonymous members.
@@ -188,17 +200,17 @@ func (l *layout) memberNames() (names []string) {
 	return names
 }
 
-func (p Padding) memberNames(r *record) (names []string) {
+func (u Records) memberNames(r *record) (names []string) {
 	for _, m := range r.members {
 		dcl := m.declarator()
-		if names = append(names, p.unit.at(dcl.name)); dcl.name < 0 && !dcl.isBitField() {
-			names = append(names, p.memberNames(m.defines)...)
+		if names = append(names, u.at(dcl.name)); dcl.name < 0 && !dcl.isBitField() {
+			names = append(names, u.memberNames(m.defines)...)
 		}
 	}
 	return names
 }
 
-func (p Padding) overlay(r *record, l *layout) {
+func (u Records) overlay(r *record, l *layout) {
 	var overlay strings.Builder
 	first, last := r.members[0], r.members[len(r.members)-1]
 	start := l.members()[0].offset
@@ -216,7 +228,7 @@ func (p Padding) overlay(r *record, l *layout) {
 			strings.Repeat("char : 8; ", max(a.offset, 0)), integerOfSize(a.align), overlayAnchor, a.align,
 			overlayName, first.from, i)
 	}
-	end := p.unit.edit(last.end - 1)
+	end := u.edit(last.end - 1)
 	if r.union {
 		end.after += overlay.String()
 		return
@@ -225,7 +237,7 @@ func (p Padding) overlay(r *record, l *layout) {
 	if r.packed {
 		packed = " __attribute__((__packed__))"
 	}
-	p.unit.edit(first.from).before += " __extension__ union { __extension__ struct { "
+	u.edit(first.from).before += " __extension__ union { __extension__ struct { "
 	end.after += " }" + packed + ";" + overlay.String() + "}; "
 }
 

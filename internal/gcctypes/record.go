@@ -21,6 +21,8 @@ type record struct {
 	attributes
 	union   bool
 	members []member
+	// head is the keyword with its attributes, and body the braces with theirs.
+	head, body span
 	// limit is that of #pragma pack, or zero.
 	limit int
 	// raisedTo are the alignments of the record that may exceed MaxAlign.

@@ -133,7 +133,7 @@ func (u *Unit) hasLongDouble(s span) bool {
 		if recordWords[u.at(i-1)] {
 			name = "tag " + name
 		}
-		if u.names[name].longDouble || name == "double" && (u.at(i-1) == "long" || u.at(i+1) == "long") {
+		if u.lookUp(name).longDouble || name == "double" && (u.at(i-1) == "long" || u.at(i+1) == "long") {
 			return true
 		}
 	}

@@ -1,8 +1,8 @@
 package gcctypes
 
-import (
-	"strings"
-)
+// Tokens, and the edits to them.
+
+import "strings"
 
 // A token is a word, a number, a quoted text, a punctuator or a #pragma pack.
 type token struct {

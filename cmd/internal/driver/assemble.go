@@ -4,6 +4,7 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -122,7 +123,8 @@ func (j *job) insteadOf(refusal error, text []byte) ([]byte, error) {
 		text = bytes.Replace(text, []byte("\t.cpu\t68000\n"), []byte("\n"), 1)
 	}
 	var messages bytes.Buffer
-	err = chain.assembler().runReporting(bytes.NewReader(text), os.Stdout, &messages, slices.Concat(chain.asFlags, j.assemblerFlags(), []string{"-o", object})...)
+	args := slices.Concat(chain.asFlags, j.assemblerFlags(), []string{"-o", object})
+	err = chain.assembler().runReporting(bytes.NewReader(text), os.Stdout, &messages, args...)
 	if err != nil && refusal != nil {
 		return nil, refusal
 	}
@@ -134,31 +136,29 @@ func (j *job) insteadOf(refusal error, text []byte) ([]byte, error) {
 
 // locateInSource moves a fault in inline assembly to its line in the source, which only debug information tells.
 func (j *job) locateInSource(err error, s source, product string) error {
-	quiet := *j
+	quiet := j.withFlags("-w", "-gline-tables-only", "-fintegrated-as")
 	quiet.messages = io.Discard
-	quiet.frontEnd = slices.Concat(j.frontEnd, []string{"-w", "-gline-tables-only", "-fintegrated-as"})
 	text, _ := quiet.translateToIR(s, product)
 	_, again := quiet.generate(s.name, text, asmout.Object)
 	fault, ok := errors.AsType[*codegen.Error](again)
-	if lines := bytes.Split(text, []byte("\n")); ok && isFaultInAssembly(again) && fault.Line > 0 && fault.Line <= len(lines) {
-		// field returns a field of a line, and node the line that defines the node in a field.
-		field := func(line []byte, pattern string) string {
-			if match := regexp.MustCompile(pattern).FindSubmatch(line); match != nil {
-				return string(match[1])
-			}
-			return ""
-		}
-		node := func(line []byte, name string) []byte {
-			return []byte(field(text, `(?m)^(!`+field(line, name+` !(\d+)`)+` = .*)`))
-		}
-		location := node(lines[fault.Line-1], "!dbg")
-		located := codegen.Error{File: field(node(node(location, "scope:"), "file:"), `filename: "([^"]*)"`), Message: fault.Message}
-		located.Line, _ = strconv.Atoi(field(location, `line: (\d+)`))
-		located.Column, _ = strconv.Atoi(field(location, `column: (\d+)`))
-		if located.File == "" {
-			located.File = s.name
-		}
-		return &located
+	lines := bytes.Split(text, []byte("\n"))
+	if !ok || !isFaultInAssembly(again) || fault.Line <= 0 || fault.Line > len(lines) {
+		return err
 	}
-	return err
+	// field returns a field of a line, and node the line that defines the node in a field.
+	field := func(line []byte, pattern string) string {
+		if match := regexp.MustCompile(pattern).FindSubmatch(line); match != nil {
+			return string(match[1])
+		}
+		return ""
+	}
+	node := func(line []byte, name string) []byte {
+		return []byte(field(text, `(?m)^(!`+field(line, name+` !(\d+)`)+` = .*)`))
+	}
+	location := node(lines[fault.Line-1], "!dbg")
+	file := field(node(node(location, "scope:"), "file:"), `filename: "([^"]*)"`)
+	located := codegen.Error{File: cmp.Or(file, s.name), Message: fault.Message}
+	located.Line, _ = strconv.Atoi(field(location, `line: (\d+)`))
+	located.Column, _ = strconv.Atoi(field(location, `column: (\d+)`))
+	return &located
 }

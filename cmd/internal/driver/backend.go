@@ -3,11 +3,9 @@ package driver
 // The options that clang hands to its back end outside the IR. Asked for IR, it would take them and do nothing.
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/target"
 )
@@ -111,36 +109,4 @@ func (j *job) withoutSVE(flags []string) []string {
 		}
 	}
 	return flags
-}
-
-// report prints the warnings of code generation as the -W options say, and fails if one counts as an error.
-func (j *job) report(name string, warnings []codegen.Warning) error {
-	for _, w := range warnings {
-		shown, fatal := j.severity(w.Option)
-		if shown && fatal {
-			return fmt.Errorf("%s: %v", name, w)
-		} else if shown {
-			j.Warn(fmt.Sprintf("%s: %v", name, w))
-		}
-	}
-	return nil
-}
-
-// severity lets a flag that names the warning overrule -Werror, wherever that stands.
-func (j *job) severity(option string) (shown, fatal bool) {
-	shown, named := true, false
-	for _, flag := range j.frontEnd {
-		// A limit may follow the name.
-		switch flag = strings.TrimRight(flag, "=0123456789"); flag {
-		case "-W" + option, "-Wno-" + option:
-			shown = flag == "-W"+option
-		case "-Werror=" + option:
-			shown, fatal, named = true, true, true
-		case "-Wno-error=" + option:
-			fatal, named = false, true
-		case "-Werror", "-Wno-error":
-			fatal = named && fatal || !named && flag == "-Werror"
-		}
-	}
-	return shown && !j.has("-w"), fatal
 }

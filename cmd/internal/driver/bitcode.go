@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/cmodelgen/cmodel/asmout"
 	"github.com/cmodelgen/cmodel/codegen"
@@ -21,9 +20,7 @@ func (j *job) compileSource(s source, format asmout.Format, product string) ([]b
 			return code, err
 		}
 		// Only text has a line to show. The warnings have been given.
-		quiet := *j
-		quiet.frontEnd = append(slices.Clip(j.frontEnd), "-w")
-		j = &quiet
+		j = j.withFlags("-w")
 	}
 	text, err := j.translateToIR(s, product)
 	if err != nil {

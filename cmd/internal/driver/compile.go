@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/cmodelgen/cmodel/asmout"
 	"github.com/cmodelgen/cmodel/codegen"
@@ -20,20 +19,6 @@ import (
 	"github.com/cmodelgen/cmodel/internal/runtime"
 	"github.com/cmodelgen/cmodel/models"
 )
-
-func (s source) kind() string { return cmp.Or(s.language, languages[filepath.Ext(s.name)]) }
-
-func (s source) isFortran() bool { return strings.HasPrefix(s.kind(), "f95") }
-
-// standardInput is kept, since the front end may read it twice.
-var standardInput = sync.OnceValues(func() ([]byte, error) { return io.ReadAll(os.Stdin) })
-
-func (s source) args() []string {
-	if s.language == "" && (s.isFortran() || s.name == "-") {
-		return []string{s.name}
-	}
-	return []string{"-x", s.kind(), s.name}
-}
 
 // targetFlags tell clang or flang which CPU it serves.
 func (j *job) targetFlags(fortran bool) []string {
@@ -80,7 +65,8 @@ func (j *job) runFrontEnd(fortran bool, in io.Reader, out io.Writer, args ...str
 		}
 		defer remove()
 	}
-	return j.explainFailure(t.runReporting(in, out, j.messages, j.withoutSVE(slices.Concat(flags, j.userFlags(fortran), abi, args))...))
+	args = j.withoutSVE(slices.Concat(flags, j.userFlags(fortran), abi, args))
+	return j.explainFailure(t.runReporting(in, out, j.messages, args...))
 }
 
 // makesHeaders reports whether the job is to precompile headers, which hold no code yet.
@@ -112,8 +98,8 @@ func (j *job) translateInto(output string, s source, product string, args ...str
 		return nil, err
 	}
 	var in io.Reader = os.Stdin
-	if s.name == "-" {
-		source, err := standardInput()
+	if s.isInMemory() {
+		source, err := s.read()
 		if err != nil {
 			return nil, err
 		}

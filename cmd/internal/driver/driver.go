@@ -73,13 +73,6 @@ type job struct {
 	messages io.Writer
 }
 
-// A source is a file to compile.
-type source struct {
-	name     string
-	language string // as -x gave it, if it did
-	place    int    // in job.linking
-}
-
 // Main runs a command line, and returns the exit status.
 func Main(mode Mode, args []string) int {
 	cli.DeferCollection()

@@ -23,8 +23,8 @@ type gccABI struct {
 	layout gcctypes.Options
 	// hiddenTypes says that calls depend on more of C's types than the IR shows.
 	hiddenTypes bool
-	// countsPadding says that unnamed bit-fields take part in the choice of registers.
-	countsPadding bool
+	// ownClasses says that gcc picks other registers than clang for some small records.
+	ownClasses bool
 }
 
 var h8Layout = gcctypes.Options{MaxAlign: 4, WidestInteger: 32}
@@ -34,14 +34,14 @@ var gccABIs = map[string]gccABI{
 	"m68k":    {ownVAArg: true, layout: gcctypes.Options{MaxAlign: 2, WidestInteger: 64}, hiddenTypes: true},
 	"h8300h":  {ownVAArg: true, layout: h8Layout},
 	"h8300s":  {ownVAArg: true, layout: h8Layout},
-	"x86_64":  {countsPadding: true},
+	"x86_64":  {ownClasses: true},
 }
 
 // abiFlags follow the user's flags. The function that it returns removes what they name.
 func (j *job) abiFlags() (flags []string, remove func(), err error) {
 	abi, remove := gccABIs[j.target.Name], func() {}
 	if abi.layout.MaxAlign != 0 {
-		flags = gcctypes.Flags(j.layoutOptions())
+		flags = gcctypes.Flags(j.layoutOptions(source{}))
 	}
 	if !abi.ownVAArg {
 		return flags, remove, nil
@@ -56,8 +56,9 @@ func (j *job) abiFlags() (flags []string, remove func(), err error) {
 	return append(flags, "-idirafter", filepath.Join(headers, "abi"), "-imacros", "cmodel_va_arg.h"), remove, err
 }
 
-func (j *job) layoutOptions() gcctypes.Options {
+func (j *job) layoutOptions(s source) gcctypes.Options {
 	o := gccABIs[j.target.Name].layout
+	o.CPlusPlus, o.File = s.isCXX(), s.name
 	for _, flag := range j.frontEnd {
 		switch name, value, _ := strings.Cut(flag, "="); name {
 		case "-fpack-struct":
@@ -80,6 +81,13 @@ func (j *job) mendsSource() bool { return j.embedded && gccAttributes[j.target.N
 // translateToIR returns the IR of a source, with gcc's types and attributes.
 func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	abi, language := gccABIs[j.target.Name], preprocessed[s.kind()]
+	if language != "" && !s.canBeReadTwice() {
+		text, err := j.preprocess(s, product)
+		if err != nil {
+			return nil, err
+		}
+		j, s = j.withFlags(macroWarnings...), s.withText(text)
+	}
 	if !j.mendsSource() || language == "" {
 		ir, err = j.emitIR(s, product, "-S", "-emit-llvm")
 		return j.withReserved(ir), err
@@ -93,26 +101,29 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 		defer func() { ir = unmangleMain(ir) }()
 	}
 	j = j.reserveForVariables(text)
-	respelled := respell(text, gccAttributes[j.target.Name])
-	changed := respelled != nil
-	if changed {
-		text = respelled
+	changed := false
+	adopt := func(mended []byte) bool {
+		if mended != nil {
+			text, changed = mended, true
+		}
+		return mended != nil
 	}
-	if renamed := respellRegisters(text, j.target); renamed != nil {
-		text, changed = renamed, true
-	}
-	if throwing := allowThrow(text); throwing != nil {
+	adopt(respell(text, gccAttributes[j.target.Name]))
+	adopt(respellRegisters(text, j.target))
+	if adopt(allowThrow(text)) {
 		// The file's own calls must still expect a null pointer.
 		checking := *j
 		checking.frontEnd = append([]string{"-fcheck-new", "-Wno-new-returns-null"}, j.frontEnd...)
-		j, text, changed = &checking, throwing, true
+		j = &checking
+	}
+	withGlobals, err := j.honourLocalRegisters(s, text)
+	if adopt(withGlobals); err != nil {
+		return nil, err
 	}
 	var unit *gcctypes.Unit
 	whole := func() string { return string(text) }
 	if abi.layout.MaxAlign != 0 {
-		options := j.layoutOptions()
-		options.CPlusPlus = strings.HasPrefix(language, "c++")
-		unit = gcctypes.Read(text, options)
+		unit = gcctypes.Read(text, j.layoutOptions(s))
 		whole, changed = unit.Mended, changed || unit.NeedsMending()
 	}
 	mended := func(more string, flags ...string) ([]byte, error) {
@@ -143,8 +154,8 @@ func (j *job) preprocess(s source, product string, flags ...string) ([]byte, err
 	switch {
 	case preprocessed[s.kind()] != s.kind():
 		return j.translate(s, product, append(flags, "-E")...)
-	case s.name == "-":
-		return standardInput()
+	case s.isInMemory():
+		return s.read()
 	}
 	return cli.ReadInput(s.name)
 }

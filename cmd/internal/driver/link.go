@@ -1,5 +1,7 @@
 package driver
 
+// The link: through clang's driver for glibc, and straight through cmodelld for the embedded runtime.
+
 import (
 	"debug/elf"
 	"errors"

@@ -78,7 +78,8 @@ func (j *job) isBare() bool {
 }
 
 func (j *job) isEABI() bool {
-	return j.target.Name == "powerpc" && j.isBare() && (strings.HasSuffix(j.triple, "-eabi") || strings.HasSuffix(j.triple, "-elf"))
+	return j.target.Name == "powerpc" && j.isBare() &&
+		(strings.HasSuffix(j.triple, "-eabi") || strings.HasSuffix(j.triple, "-elf"))
 }
 
 // machineFlags go ahead of the user's. clang is always told of Linux or of SPARC, whose types are the runtime's.

@@ -73,10 +73,11 @@ func (j *job) codeOptions() []cli.Option {
 			continue
 		}
 		for name := range strings.FieldsSeq(o.Names) {
-			expanded = append(expanded, cli.Option{Names: name, Arg: o.Arg, Style: o.Style, Help: o.Help, Set: func(value string) error {
+			set := func(value string) error {
 				*list = append(*list, name+value)
 				return o.Set(value)
-			}})
+			}
+			expanded = append(expanded, cli.Option{Names: name, Arg: o.Arg, Style: o.Style, Help: o.Help, Set: set})
 			o.Help = ""
 		}
 	}
@@ -111,9 +112,11 @@ func (j *job) passedOptions() (options []cli.Option) {
 	pass("-Wl,", "VALUE", cli.Prefix, joined, link)
 	pass("-Xlinker", "VALUE", cli.Usual, apart, link)
 	pass("-z -e -rpath -Ttext -Tdata -Tbss", "VALUE", cli.Usual, forLinker, link)
-	pass("-shared -static -static-pie -pie -no-pie -rdynamic -s -r -n -N -nostdlib -nostartfiles -nodefaultlibs -static-libgcc", "", cli.Usual, joined, link)
+	pass("-shared -static -static-pie -pie -no-pie -rdynamic -s -r -n -N", "", cli.Usual, joined, link)
+	pass("-nostdlib -nostartfiles -nodefaultlibs -static-libgcc", "", cli.Usual, joined, link)
 	pass("--order-for-reach --no-order-for-reach", "", cli.Usual,
 		func(name, _ string) []string { return []string{"-Wl," + name} }, link)
+	pass("-export-dynamic", "", cli.Usual, func(_, _ string) []string { return []string{"-rdynamic"} }, link)
 	pass("--static --shared", "", cli.Usual, func(name, _ string) []string { return []string{name[1:]} }, link)
 	pass("-fsanitize -fno-sanitize -fprofile-generate -fprofile-instr-generate", "VALUE", cli.Prefix, joined, front,
 		link)
@@ -127,34 +130,28 @@ func (j *job) passedOptions() (options []cli.Option) {
 }
 
 func (j *job) unknown(arg string) error {
-	starts := func(prefix string) bool { return strings.HasPrefix(arg, prefix) }
 	switch {
-	case starts("-flto"), starts("-fuse-ld="):
+	case hasPrefixIn(arg, "-flto -fuse-ld="):
 		// Objects always hold machine code, and there is one linker.
 		return nil
-	case starts("-g"):
+	case strings.HasPrefix(arg, "-g"):
 		// The front end knows which of these undo -g0.
 		j.code.NoDebugInfo = false
-	case slices.Contains([]string{"-E", "-M", "-MM", "-fsyntax-only", "-###"}, arg), starts("-dump"), starts("-print-"), starts("--print-"):
+	case arg == "-E", arg == "-M", arg == "-MM", hasPrefixIn(arg, "-fsyntax-only -### -dump -print- --print-"):
 		j.stage = frontEndOnly
 	}
 	j.frontEnd = append(j.frontEnd, arg)
 	return nil
 }
 
-func (j *job) has(flag string) bool { return slices.Contains(j.frontEnd, flag) }
-
-var languages = map[string]string{
-	".c": "c", ".i": "cpp-output", ".h": "c-header", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".C": "c++",
-	".hh": "c++-header", ".hpp": "c++-header", ".hxx": "c++-header", ".H": "c++-header",
-	".cp": "c++", ".c++": "c++", ".CPP": "c++", ".ii": "c++-cpp-output", ".ll": "ir", ".bc": "ir",
-	".s": "assembler", ".S": "assembler-with-cpp", ".sx": "assembler-with-cpp",
-	".f": "f95", ".for": "f95", ".f77": "f95", ".f90": "f95", ".f95": "f95", ".f03": "f95", ".f08": "f95",
-	".F": "f95", ".FOR": "f95", ".F77": "f95", ".F90": "f95", ".F95": "f95", ".F03": "f95", ".F08": "f95",
+// withFlags returns a copy of the job in which more flags follow the user's.
+func (j *job) withFlags(flags ...string) *job {
+	changed := *j
+	changed.frontEnd = slices.Concat(j.frontEnd, flags)
+	return &changed
 }
 
-// asCXX has the languages that cmodel-c++ reads in the place of those of C.
-var asCXX = map[string]string{"c": "c++", "cpp-output": "c++-cpp-output", "c-header": "c++-header"}
+func (j *job) has(flag string) bool { return slices.Contains(j.frontEnd, flag) }
 
 func (j *job) file(name string) error {
 	language := j.language
@@ -162,7 +159,7 @@ func (j *job) file(name string) error {
 		language = asCXX[languages[filepath.Ext(name)]]
 	}
 	if language != "" || name == "-" || languages[filepath.Ext(name)] != "" {
-		j.sources = append(j.sources, source{name, language, len(j.linking)})
+		j.sources = append(j.sources, source{name: name, language: language, place: len(j.linking)})
 	}
 	j.linking = append(j.linking, name)
 	return nil

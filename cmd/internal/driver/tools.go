@@ -78,7 +78,8 @@ func (j *job) explainFailure(err error) error {
 	}
 	for _, file := range []string{"crti.o", "crtbeginS.o"} {
 		var path strings.Builder
-		if clang.run(nil, &path, append(j.targetFlags(false), "-print-file-name="+file)...) == nil && !strings.Contains(path.String(), chain.prefix) {
+		asked := clang.run(nil, &path, append(j.targetFlags(false), "-print-file-name="+file)...)
+		if asked == nil && !strings.Contains(path.String(), chain.prefix) {
 			return fmt.Errorf("clang finds no C library for %s: install the packages %s, or use --runtime", j.target.Name, packages)
 		}
 	}

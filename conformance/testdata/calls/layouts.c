@@ -11,6 +11,10 @@ typedef unsigned long long u64;
 typedef int line ALIGNED(16);
 typedef struct { short a; } ALIGNED(8) block, *block_pointer, blocks[2];
 
+typedef struct early early;
+struct early { int a ALIGNED(8); };
+struct late { char a; early b; };
+SHOW(late, struct late, 1, {2})
 struct wide { char a; u64 b; char c; float d; char e; _Complex float f; };
 SHOW(wide, struct wide, 1, 2, 3, 4, 5, 6)
 struct own { char a, b ALIGNED(8), c, *d, e ALIGNED(32); };

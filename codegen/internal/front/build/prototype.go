@@ -49,7 +49,13 @@ func (t *Type) endsInEmptyArray() bool {
 	if t.Kind != Struct {
 		return t.Kind == Array && t.Len == 0
 	}
-	return slices.ContainsFunc(t.Fields[max(len(t.Fields)-2, 0):], (*Type).endsInEmptyArray)
+	return slices.ContainsFunc(t.Fields[max(len(t.Fields)-2, 0):], (*Type).endsInEmptyArray) &&
+		!slices.ContainsFunc(t.Fields, (*Type).isMendedArray)
+}
+
+// isMendedArray knows what cmodel-cc leaves of a flexible array, once it has had clang pass the structure as gcc does.
+func (t *Type) isMendedArray() bool {
+	return t.Kind == Array && t.Len == 0 && t.Elem.Kind == Struct && t.Elem.size == 0 && t.Elem.endsInEmptyArray()
 }
 
 // isComplex reports whether a struct that has no name is clang's for a complex

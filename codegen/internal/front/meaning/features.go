@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/target"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -42,9 +43,7 @@ func aarch64Features() table {
 		refused(numbered("+reserve-x", 1, 7)+"+reserve-x30 +reserve-lr-for-ra", ""),
 		refused(numbered("+call-saved-x", 8, 15)+"+call-saved-x18", "without -fcall-saved"),
 	)
-	t.reserve("aarch64", "x", 9, 15)
-	t.reserve("aarch64", "x", 18, 18)
-	t.reserve("aarch64", "x", 20, 28)
+	t.reserve("aarch64")
 	return t
 }
 
@@ -60,7 +59,7 @@ func powerpcFeatures() table {
 		harmless("+msync +64bit"),
 		refused("+aix", ""),
 	)
-	t.reserve("powerpc", "r", 14, 29)
+	t.reserve("powerpc")
 	return t
 }
 
@@ -70,8 +69,7 @@ func m68kFeatures() table {
 		// These carry results, or the frame.
 		refused("+reserve-a0 +reserve-a1 +reserve-a6 +reserve-d0 +reserve-d1", ""),
 	)
-	t.reserve("m68k", "a", 2, 5)
-	t.reserve("m68k", "d", 2, 7)
+	t.reserve("m68k")
 	return t
 }
 
@@ -87,7 +85,7 @@ func mipsFeatures() table {
 		refused("+use-indirect-jump-hazard", "without -mindirect-jump"),
 		refused("+ptr64", "with -mabi=32"),
 	)
-	t.reserve("mips", "s", 0, 7)
+	t.reserve("mips")
 	return t
 }
 
@@ -123,9 +121,9 @@ func numbered(stem string, first, last int) (names string) {
 }
 
 // reserve adds the features that set some of a target's registers aside.
-func (t table) reserve(target, bank string, first, last int) {
-	model, _ := models.Lookup(target) // The tests would show a wrong name.
-	for register := range strings.FieldsSeq(numbered(bank, first, last)) {
+func (t table) reserve(cpu string) {
+	model, _ := models.Lookup(cpu) // The tests would show a wrong name.
+	for _, register := range target.Reservable(cpu) {
 		named := func(r isa.RegInfo) bool { return strings.TrimLeft(r.Name, "%$") == register }
 		name := "+reserve-" + register
 		t[name] = &Row{Name: name, Class: Honoured, Reserves: isa.Reg(slices.IndexFunc(model.CPU.Regs, named))}

@@ -1,7 +1,7 @@
 package driver
 
-// gcc has attributes for consoles and boards that clang ignores or refuses. Since their names are also
-// common identifiers, no macro can stand in for them: they are respelled in the preprocessed source.
+// What gcc takes for consoles and boards, and clang ignores or refuses: attributes, an operator new that never throws,
+// and names of MIPS registers. No macro can stand in for them, so they are respelled in the preprocessed source.
 
 import (
 	"bytes"
@@ -42,11 +42,6 @@ var (
 		"mips": mipsAttributes, "mipsel": mipsAttributes, "powerpc": powerpcAttributes,
 	}
 )
-
-// preprocessed gives the language of a source once it has been through the preprocessor.
-var preprocessed = map[string]string{
-	"c": "cpp-output", "cpp-output": "cpp-output", "c++": "c++-cpp-output", "c++-cpp-output": "c++-cpp-output",
-}
 
 // token matches what matters in C: a line marker or pragma, a comment, a literal, a word, or a bracket, brace or comma.
 var token = regexp.MustCompile(`(?m)^#.*|//.*|/\*(?s:.*?)\*/|` +
