@@ -75,7 +75,9 @@ func TOS(p *Program) ([]byte, error) {
 		}
 	}
 	m.add(p, flat)
-	m.size += align - tosAlign
+	if align > tosAlign {
+		m.size += align - tosAlign + moverStack
+	}
 	if len(m.pointers) > 0 && m.pointers[0] == 0 {
 		return nil, fmt.Errorf("the program starts with a pointer, where TOS enters it; put code first")
 	}

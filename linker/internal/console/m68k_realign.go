@@ -1,7 +1,7 @@
 package console
 
 // TOS promises a program only an even address. One that needs more starts with code
-// that moves the rest of it up to the next aligned place, and corrects its pointers again.
+// that moves the rest of it up to the next aligned place, corrects its pointers again, and flushes the caches.
 
 import (
 	"math"
@@ -12,10 +12,14 @@ import (
 
 // A mover is that code. It is written twice, the first time to find its labels.
 type mover struct {
-	code                      []byte
-	word, step, add, end, top int
-	err                       error
+	code                                     []byte
+	word, step, add, flush, pushed, end, top int
+	err                                      error
 }
+
+// moverStack is the room behind a program for the mover's calls of TOS, and for interrupts.
+// A desk accessory starts without a stack.
+const moverStack = 1024
 
 func (m *mover) emit(op isa.Op, size uint8, operands ...mc.Operand) {
 	in := mc.New(op, size, operands...)
@@ -32,9 +36,9 @@ func (m *mover) relative(mode mc.Mode, label int) mc.Operand {
 
 func (m *mover) branch(cond uint8, label int) { m.emit(mc.BCC, cond, m.relative(mc.Branch16, label)) }
 
-// write makes the code for an image of size bytes, at an offset from it, that must start skew bytes past a multiple
-// of align. The steps to its pointers follow the code. That leaves a0 alone, which a desk accessory reads.
-func (m *mover) write(offset, size, entry, align, skew uint64) {
+// write makes the code for an image of p with size bytes, at an offset from it. The steps to its pointers follow
+// the code. That leaves a0 alone, which a desk accessory reads.
+func (m *mover) write(p *Program, offset, size, align uint64) {
 	distance, n := mc.Reg(mc.D0), mc.Reg(mc.D1)
 	place, from, image := mc.Reg(mc.A1), mc.Reg(mc.A2), mc.Reg(mc.A3)
 	nextInTable := mc.Operand{Mode: mc.PostInc, Reg: mc.A2}
@@ -43,7 +47,7 @@ func (m *mover) write(offset, size, entry, align, skew uint64) {
 	m.code = m.code[:0]
 	m.emit(mc.LEA, 0, m.relative(mc.PC, 0), image)
 	m.emit(mc.ADD, mc.L, mc.Imm(int32(offset)), image)
-	m.emit(mc.MOVE, mc.L, mc.Imm(int32(skew)), distance)
+	m.emit(mc.MOVE, mc.L, mc.Imm(int32(p.start()%align)), distance)
 	m.emit(mc.SUB, mc.L, image, distance)
 	m.emit(mc.AND, mc.L, mc.Imm(int32(align-1)), distance)
 	m.branch(mc.EQ, m.end)
@@ -59,23 +63,60 @@ func (m *mover) write(offset, size, entry, align, skew uint64) {
 	m.emit(mc.LEA, 0, m.relative(mc.PC, m.top), from)
 	m.emit(mc.LEA, 0, mc.At(mc.A3, -tosAlign), place)
 	m.emit(mc.MOVE, mc.L, nextInTable, n)
-	m.branch(mc.EQ, m.end)
+	m.branch(mc.EQ, m.flush)
 	m.add = len(m.code)
 	m.emit(mc.ADD, mc.L, n, place)
 	m.emit(mc.ADD, mc.L, distance, mc.At(mc.A1, 0))
 	m.step = len(m.code)
 	load(0)
 	m.emit(mc.MOVE, mc.B, nextInTable, n)
-	m.branch(mc.EQ, m.end)
+	m.branch(mc.EQ, m.flush)
 	m.emit(mc.CMP, mc.B, mc.Imm(skipStep), n)
 	m.branch(mc.NE, m.add)
 	m.emit(mc.LEA, 0, mc.At(mc.A1, longestStep), place)
 	m.emit(mc.BRA, 0, m.relative(mc.Branch16, m.step))
 
+	m.flush = len(m.code)
+	m.flushCaches(roundUp(p.end()-p.start(), tosAlign) + moverStack)
+
 	m.end = len(m.code)
-	load(entry)
+	load(p.Entry - p.start())
 	m.emit(mc.JMP, 0, mc.Operand{Mode: mc.IndexL, Reg: mc.A3, Index: mc.D1})
 	m.top = len(m.code)
+}
+
+// flushCaches makes the code that writes back the data cache of a 68040 or 68060, where the moved program may
+// still lie. Earlier CPUs write through. The stack is at an offset from the image in a3.
+func (m *mover) flushCaches(stack uint64) {
+	const super, gemdos = 0x20, 1
+	result, n, savedA0, savedStack := mc.Reg(mc.D0), mc.Reg(mc.D1), mc.Reg(mc.D3), mc.Reg(mc.D4)
+	later := func(instruction ...byte) { m.code = append(m.code, instruction...) } // that the 68000 lacks
+	switchMode := func(supervisorStack mc.Operand) {
+		m.emit(mc.MOVE, mc.L, supervisorStack, mc.At(mc.SP, 2))
+		m.emit(mc.MOVE, mc.W, mc.Imm(super), mc.At(mc.SP, 0))
+		m.emit(mc.TRAP, 0, mc.Imm(gemdos))
+	}
+
+	// The 68000 and 68010, which have no register for caches, ignore the scale of an index.
+	m.emit(mc.MOVE, mc.L, mc.Imm(1), n)
+	later(0x43, 0xf3, 0x12, 0xff) // lea (-1,a3,d1.w*2),a1
+	m.emit(mc.CMP, mc.L, mc.Reg(mc.A1), mc.Reg(mc.A3))
+	m.branch(mc.EQ, m.end)
+
+	const argumentsSize = 6
+	m.emit(mc.MOVE, mc.L, mc.Reg(mc.A0), savedA0)
+	m.emit(mc.MOVE, mc.L, mc.Reg(mc.SP), savedStack)
+	m.emit(mc.MOVE, mc.L, mc.Imm(int32(stack-argumentsSize)), n)
+	m.emit(mc.LEA, 0, mc.Operand{Mode: mc.IndexL, Reg: mc.A3, Index: mc.D1}, mc.Reg(mc.SP))
+	switchMode(mc.Imm(0))
+	later(0x4e, 0x7a, 0x10, 0x02) // movec cacr,d1, whose top bit enables that cache
+	m.emit(mc.TST, mc.L, n)
+	m.branch(mc.PL, m.pushed)
+	later(0xf4, 0xf8) // cpusha bc
+	m.pushed = len(m.code)
+	switchMode(result)
+	m.emit(mc.MOVE, mc.L, savedStack, mc.Reg(mc.SP))
+	m.emit(mc.MOVE, mc.L, savedA0, mc.Reg(mc.A0))
 }
 
 // realigner returns what goes ahead of a program's size bytes.
@@ -88,7 +129,7 @@ func (p *Program) realigner(size, align uint64) ([]byte, error) {
 	table := appendSteps(nil, offsets)
 	m := mover{top: math.MaxInt8 + 1} // so that no offset takes a quick form
 	for range 2 {
-		m.write(roundUp(uint64(m.top+len(table)), tosAlign), size, p.Entry-p.start(), align, p.start()%align)
+		m.write(p, roundUp(uint64(m.top+len(table)), tosAlign), size, align)
 	}
 	return padded(append(m.code, table...), tosAlign), m.err
 }
