@@ -9,8 +9,13 @@ start:
 	mov.l	sp, er0
 	.cmodel_call __cmodel_start
 
+; The simulator looks for the flags where a variadic function has them: on the stack, above a return address.
 _open:
+	push.l	er1
+	subs	#4, sp
 	jsr	@@0xc5
+	adds	#4, sp
+	adds	#4, sp
 	rts
 
 _read:
