@@ -160,7 +160,7 @@ func Link(ctx context.Context, modules []*codegen.Module, others []linker.Input,
 	if err != nil && opts.Libc == EmbeddedLibc && opts.Link.Missing == nil {
 		target := runtime.TargetOf(inputs)
 		opts.pointToGlibc(err, target)
-		runtime.ExplainThrow(err, target)
+		runtime.Explain(err, target)
 	}
 	return result, err
 }

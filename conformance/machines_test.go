@@ -78,6 +78,38 @@ func TestConsoleServices(t *testing.T) {
 	}
 }
 
+// Only hatari's 68020 and 68030 run stale code. The others show that the flush is one that the CPU has.
+func TestChangedCodeIsFetched(t *testing.T) {
+	for _, c := range []struct {
+		machine               *judge.Machine
+		flags, emulator, want string
+	}{
+		{judge.AtariST, "", "--cpulevel 0", "fresh 3"},
+		{judge.AtariST, "-DCACR=1", "--cpulevel 2", "stale 1, fresh 3"},
+		{judge.AtariST, "-DCACR=1", "--cpulevel 3", "stale 1, fresh 3"},
+		{judge.AtariST, "-DCACR=0x80008000", "--cpulevel 4", "fresh 3"},
+		{judge.Amiga, "", "--cpu=68020", "fresh 3"},
+		{judge.PlayStation, "-DPLAYSTATION", "", "service 44"},
+		{judge.Malta, "-DMALTA", "", "fresh 3"},
+	} {
+		t.Run(c.machine.Name+c.emulator, func(t *testing.T) {
+			if c.machine.Slow && !full {
+				t.Skip("slow: set CMODEL_FULL=1")
+			}
+			program := filepath.Join(t.TempDir(), "program")
+			judge.Check(t, buildFor(t, c.machine, program, strings.Fields("-O1 testdata/machines/caches.c "+c.flags)...))
+			printed, err := c.machine.With(c.emulator).Run(program, "fetched\n", bootLimit)
+			judge.Check(t, err)
+			assert.Contains(t, printed, c.want)
+		})
+	}
+}
+
+func TestBareMIPS1AsksHowToFlush(t *testing.T) {
+	err := buildFor(t, judge.Malta, filepath.Join(t.TempDir(), "program"), "-march=r3000", "testdata/machines/caches.c")
+	assert.ErrorContains(t, err, "define void __clear_cache(")
+}
+
 func TestInterruptsChangeNothing(t *testing.T) {
 	for _, c := range []struct {
 		machine *judge.Machine

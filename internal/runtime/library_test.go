@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/cmodelgen/cmodel"
+	"github.com/cmodelgen/cmodel/codegen"
 	"github.com/cmodelgen/cmodel/internal/dev/judge"
 )
 
@@ -48,6 +49,19 @@ func TestLongDoubleTextAgreesWithGlibc(t *testing.T) {
 		judge.Run(t, append(cpu.GCC[:len(cpu.GCC):len(cpu.GCC)], "-static", "-o", program, "testdata/long_double.c")...)
 		assertSameRun(t, cpu.Run(t, program), cpu.Run(t, build(t, cpu, "long_double.c", cmodel.Options{}, "-fno-builtin")))
 	})
+}
+
+func TestLargePairsMultiplyWithoutAnFPU(t *testing.T) {
+	cpu, opts := judge.PowerPC, cmodel.Options{Code: codegen.Options{Float: codegen.SoftFloat}}
+	printed := cpu.Run(t, build(t, cpu, "large_pairs.c", opts, "-msoft-float")).Stdout
+	assert.Equal(t, "3e+304 3.333333333333333333333333333e+304 5.39308e+307\n", printed)
+}
+
+func TestNewlibsStreamsAreInReach(t *testing.T) {
+	for _, cpu := range []*judge.CPU{judge.MIPS, judge.PowerPC} {
+		opts := cmodel.Options{Code: codegen.Options{Position: codegen.NoPIC, SmallData: new(int64)}}
+		assert.Equal(t, "reached", cpu.Run(t, build(t, cpu, "newlib.c", opts, "-fno-pic")).Stdout, cpu.Name)
+	}
 }
 
 func TestAtomicsLoseNothingToSignals(t *testing.T) {

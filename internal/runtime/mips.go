@@ -20,6 +20,7 @@ func mipsNamed(name string) Platform {
 		entry:      "__start",
 		routines:   "mips.s",
 		suit:       mipsSuit,
+		ownCaches:  func(o models.Options) bool { return o.CPU != models.MIPS32 },
 		systems:    map[linker.Format]system{linker.PSEXE: playstation},
 	}
 }
@@ -32,7 +33,10 @@ func mipsSuit(o *models.Options, foreign *elf.File) {
 }
 
 var playstation = system{
-	services:  map[string]string{"_write": "__cmodel_playstation_write", "_exit": halt, "_sbrk": heapBelowStack},
+	services: map[string]string{
+		"_write": "__cmodel_playstation_write", "_exit": halt, "_sbrk": heapBelowStack,
+		clearCache: "__cmodel_playstation_clear_cache",
+	},
 	routines:  "playstation.s",
 	delaySlot: "nop\n",
 	check: func(o models.Options) error {

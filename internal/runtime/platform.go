@@ -43,6 +43,8 @@ type Platform struct {
 	landingPad string
 	// suit, if set, makes options agree with an object from another compiler.
 	suit func(o *models.Options, foreign *elf.File)
+	// ownCaches, if set, reports whether the CPUs that can run some code differ in how their caches are flushed.
+	ownCaches func(models.Options) bool
 }
 
 // Platforms maps the names that --target takes to their runtimes.

@@ -112,6 +112,7 @@ func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects [
 		case !fromC, name == s.platform.entry && s.NoStart, s.NoLibc && !isHelper(name):
 		case s.routines.bodies[name] != "":
 			routines = append(routines, name)
+		case name == clearCache && !s.canClearCache(wanted):
 		default:
 			names = append(names, name)
 		}
@@ -133,6 +134,13 @@ func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects [
 		objects = append(objects, linker.Input{Name: "runtime(library.o)", Data: object.Bytes()})
 	}
 	return objects, err
+}
+
+const clearCache = "__clear_cache"
+
+// canClearCache reports whether the library knows how. If not, the link asks the program for the function.
+func (s *supplier) canClearCache(wanted *linker.Wanted) bool {
+	return s.host(wanted) == onLinux || s.platform.ownCaches == nil || !s.platform.ownCaches(s.options)
 }
 
 // isHelper reports whether code can need a function that its source does not name.

@@ -45,7 +45,7 @@ func surveyOf(objects []linker.Input) (s survey) {
 			if section.Size > 0 && (strings.HasPrefix(section.Name, ".sdata") || strings.HasPrefix(section.Name, ".sbss")) {
 				s.smallData, hasConstants = true, hasConstants || strings.HasPrefix(section.Name, ".sdata2")
 			}
-			if section.Name == ".cmodel.options" {
+			if section.Name == sitetab.OptionsSection {
 				records, _ = section.Data()
 			}
 		}

@@ -1,6 +1,6 @@
 package runtime
 
-// The embedded runtime has no unwinder. The system's is in libgcc_s.
+// What the embedded runtime lacks. Above all that is an unwinder; the system's is in libgcc_s.
 
 import (
 	"errors"
@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/target"
-
 	"github.com/cmodelgen/cmodel/linker"
 	"github.com/cmodelgen/cmodel/models"
 )
@@ -31,8 +30,18 @@ func LinkErrors(err error) (parts []*linker.Error) {
 	return parts
 }
 
-// ExplainThrow adds advice to the error of a link with the embedded runtime, if the program throws.
-func ExplainThrow(err error, t *models.Target) {
+// Explain adds advice to the error of a link with the embedded runtime, for what that lacks on purpose.
+func Explain(err error, t *models.Target) {
+	explainThrow(err, t)
+	for _, e := range LinkErrors(err) {
+		if e.Kind == linker.Undefined && e.Symbol == t.SymbolPrefix+clearCache {
+			e.Message += "\n  without Linux, the runtime cannot tell how this CPU flushes its caches: " +
+				"define void __clear_cache(void *start, void *end)"
+		}
+	}
+}
+
+func explainThrow(err error, t *models.Target) {
 	cure := "link with the libraries of a toolchain for " + t.Name + ", through its g++"
 	switch {
 	case target.Of(t).Unwind == nil:

@@ -82,6 +82,13 @@ var (
 	}
 )
 
+// With returns the machine with more options for its emulator.
+func (m *Machine) With(options string) *Machine {
+	changed := *m
+	changed.command = strings.Replace(m.command, " ", " "+options+" ", 1)
+	return &changed
+}
+
 const quietBoard = " -display none -monitor none -serial stdio -nic none -vga none -no-reboot -icount shift=3"
 
 // playstationBIOS makes the kernel's second table return at once, where mednafen watches for output. Its

@@ -16,3 +16,18 @@ __cmodel_amiga_call:
 	jsr	(%a0)
 	movem.l	(%sp)+, %d2/%d3/%a6
 	rts
+
+| Exec has a function for this since its version 37.
+__cmodel_flush_caches:
+	movem.l	%a5/%a6, -(%sp)
+	move.l	4.w, %a6
+	cmp.w	#37, 20(%a6)
+	bcs.s	1f
+	jsr	-636(%a6)		| CacheClearU
+	bra.s	2f
+1:	lea	3f(%pc), %a5
+	jsr	-30(%a6)		| Supervisor
+2:	movem.l	(%sp)+, %a5/%a6
+	rts
+3:	flush_caches
+	rte

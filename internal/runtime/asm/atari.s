@@ -1,3 +1,12 @@
+| With 0 this enters supervisor mode, and with 1 it asks whether that is the mode.
+.macro call_super argument
+	clr.l	-(%sp)
+	move.l	#\argument<<16, -(%sp)
+	move.l	#0x20<<16, -(%sp)
+	.cmodel_call __cmodel_gemdos
+	lea	12(%sp), %sp
+.endm
+
 | The stack goes at the end of the program's memory, which the basepage tells.
 _start:
 	move.l	4(%sp), %a0
@@ -19,20 +28,20 @@ __cmodel_gemdos:
 | This first becomes the supervisor, on the user's stack, if it must. It returns the address at which the
 | old status then lies on the supervisor's own stack; or else twice that status, plus one.
 _mask_interrupts:
+	compare_with_68000
+	beq.s	3f
+	call_super 1			| A later CPU hides its status from the user.
+	tst.l	%d0
+	bra.s	4f
+3:	move.w	%sr, %d0
+	and.w	#0x2000, %d0		| the supervisor's bit
+4:	beq.s	2f
 	move.w	%sr, %d0
-	move.l	%d0, %d1
-	and.w	#0x2000, %d1		| the supervisor's bit
-	beq.s	2f
 	add.l	%d0, %d0
 	addq.l	#1, %d0
 1:	or.w	#0x700, %sr
 	rts
-2:	moveq	#0, %d0
-	move.l	%d0, -(%sp)
-	move.l	%d0, -(%sp)
-	move.l	#0x20<<16, -(%sp)	| Super
-	.cmodel_call __cmodel_gemdos
-	lea	12(%sp), %sp
+2:	call_super 0
 	move.l	%d0, %a0
 	move.w	%sr, %d1
 	eor.w	#0x2000, %d1

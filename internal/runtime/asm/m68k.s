@@ -14,6 +14,27 @@
 	.cmodel_call __cmodel_divide
 .endm
 
+| This finds "equal" on the 68000 and 68010, which ignore the scale of an index. It changes %d0 and %a0.
+.macro compare_with_68000
+	moveq	#1, %d0
+	sub.l	%a0, %a0
+	.word	0x41f0, 0x0200		| lea (0,%a0,%d0.w*2), %a0
+	sub.l	%a0, %d0
+.endm
+
+| This is for the supervisor of a 68020 or later. Only a 68040 or 68060 has the two bits that enable its caches.
+.macro flush_caches
+	.word	0x4e7a, 0x0002		| movec %cacr, %d0
+	move.l	%d0, %d1
+	and.l	#0x80008000, %d1
+	beq.s	8f
+	.word	0xf4f8			| cpusha %bc
+	bra.s	9f
+8:	or.w	#8, %d0			| the bit that clears the instruction cache
+	.word	0x4e7b, 0x0002		| movec %d0, %cacr
+9:
+.endm
+
 _start:
 	sub.l	%fp, %fp
 	move.l	%sp, -(%sp)
@@ -43,6 +64,21 @@ _mask_interrupts:
 _restore_interrupts:
 	move.w	6(%sp), %sr
 	rts
+
+__cmodel_may_have_caches:
+	compare_with_68000
+	rts
+
+| Interrupts are masked. The CPU32 has no register for caches, and is known by its lack of a master stack.
+__cmodel_flush_caches:
+	move.w	%sr, %d1
+	or.w	#0x1000, %sr
+	move.w	%sr, %d0
+	move.w	%d1, %sr
+	and.w	#0x1000, %d0
+	beq.s	1f
+	flush_caches
+1:	rts
 
 | %a1 holds the return address.
 setjmp:

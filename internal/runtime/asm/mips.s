@@ -71,6 +71,19 @@ _restore_interrupts:
 	jr	$ra
 	nop
 
+# This is for the kernel's mode.
+__cmodel_publish_line:
+.ifdef .Lmips32
+	cache	0x15, 0($a0)		# Write the data back,
+	sync
+	cache	0x10, 0($a0)		# and drop the instructions.
+	sync
+	jr.hb	$ra
+	nop
+.else
+	break				# Nothing calls it on MIPS I.
+.endif
+
 __cmodel_exchanges_words:
 	jr	$ra
 .ifdef .Lmips32

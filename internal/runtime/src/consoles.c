@@ -18,7 +18,16 @@ NORETURN void __cmodel_start_without_arguments(void)
 #endif
 
 #ifdef __mips__
+/* Machine code. */
 void __cmodel_bios_putchar(int);
+void __cmodel_bios_flush_cache(void);
+
+void __cmodel_playstation_clear_cache(void *start, void *end)
+{
+	uintptr_t state = _mask_interrupts();
+	__cmodel_bios_flush_cache();
+	_restore_interrupts(state);
+}
 
 ptrdiff_t __cmodel_playstation_write(int descriptor, const u8 *data, size_t size)
 {

@@ -106,12 +106,16 @@ static int flags_for(const char *mode)
 	return flags | (strchr(mode, '+') ? O_RDWR : flags ? O_WRONLY : O_RDONLY);
 }
 
-static int open_descriptor(const char *path, int flags, int permissions)
+static int positioned(int descriptor, int flags)
 {
-	int descriptor = flags < 0 ? -1 : with_errno(_open(path, flags, permissions));
 	if (descriptor >= 0 && flags & O_APPEND && (flags & O_ACCMODE) == O_WRONLY)
 		_lseek(descriptor, 0, SEEK_END);
 	return descriptor;
+}
+
+static int open_descriptor(const char *path, int flags, int permissions)
+{
+	return flags < 0 ? -1 : positioned(with_errno(_open(path, flags, permissions)), flags);
 }
 
 /* Output to a stream that is only for input is not buffered, so that it fails at once. */
@@ -164,7 +168,7 @@ FILE *fopen(const char *path, const char *mode) { return open_file(path, flags_f
 FILE *fdopen(int descriptor, const char *mode)
 {
 	int flags = descriptor < 0 ? with_errno(-EBADF) : flags_for(mode);
-	return flags < 0 ? NULL : new_file(descriptor, flags);
+	return flags < 0 ? NULL : new_file(positioned(descriptor, flags), flags);
 }
 
 static bool detach(FILE *f)
@@ -193,9 +197,23 @@ int fclose(FILE *f)
 	return written ? 0 : EOF;
 }
 
-/* Closing comes first, so that a standard stream gets its descriptor back. No change of mode alone is allowed. */
+/* Programs ask for a binary standard stream in this way, and it is one already. No other change of mode is allowed. */
+static bool has_mode(FILE *f, const char *mode)
+{
+	int access = flags_for(mode) & O_ACCMODE;
+	if (f == &__cmodel_stdin)
+		return access == O_RDONLY;
+	return access == O_WRONLY && (f == &__cmodel_stdout || f == &__cmodel_stderr);
+}
+
+/* Closing comes first, so that a standard stream gets its descriptor back. */
 FILE *freopen(const char *path, const char *mode, FILE *f)
 {
+	if (!path && has_mode(f, mode)) {
+		fflush(f);
+		clearerr(f);
+		return f;
+	}
 	detach(f);
 	int flags = path ? flags_for(mode) : with_errno(-EINVAL);
 	int descriptor = open_descriptor(path, flags, ANYONE);
@@ -209,7 +227,6 @@ FILE *freopen(const char *path, const char *mode, FILE *f)
 	return NULL;
 }
 
-int remove(const char *path) { return with_errno(_unlink(path)); }
 int rename(const char *from, const char *to) { return with_errno(_rename(from, to)); }
 
 FILE *tmpfile(void)

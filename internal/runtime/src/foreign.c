@@ -5,12 +5,17 @@
 #include <errno.h>
 #include <stdlib.h>
 
-int __isoc99_scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }
-int __isoc99_fscanf(FILE *f, const char *format, ...) { RETURN_WITH_ARGS(vfscanf(f, format, args)); }
-int __isoc99_sscanf(const char *text, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(text, format, args)); }
-int __isoc23_scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }
-int __isoc23_sscanf(const char *text, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(text, format, args)); }
-int __isoc23_fscanf(FILE *f, const char *format, ...) { RETURN_WITH_ARGS(vfscanf(f, format, args)); }
+#define DEFINE_SCANF(prefix)                                                                                      \
+	int prefix##scanf(const char *format, ...) { RETURN_WITH_ARGS(vscanf(format, args)); }                    \
+	int prefix##fscanf(FILE *f, const char *format, ...) { RETURN_WITH_ARGS(vfscanf(f, format, args)); }      \
+	int prefix##sscanf(const char *s, const char *format, ...) { RETURN_WITH_ARGS(vsscanf(s, format, args)); } \
+	int prefix##vscanf(const char *format, va_list args) { return vscanf(format, args); }                     \
+	int prefix##vfscanf(FILE *f, const char *format, va_list args) { return vfscanf(f, format, args); }       \
+	int prefix##vsscanf(const char *s, const char *format, va_list args) { return vsscanf(s, format, args); }
+
+DEFINE_SCANF(__isoc99_)
+DEFINE_SCANF(__isoc23_)
+
 FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
 size_t __ctype_get_mb_cur_max(void) { return MB_CUR_MAX; }
 
@@ -19,6 +24,11 @@ static struct {
 	int error;
 	FILE *streams[3];
 } newlib_state = {0, {&__cmodel_stdin, &__cmodel_stdout, &__cmodel_stderr}};
+
+/* Those headers declare it as small data on two CPUs. */
+#if defined(__mips__) || defined(__powerpc__)
+__attribute__((section(".sdata")))
+#endif
 void *_impure_ptr = &newlib_state;
 
 int *__errno(void) { return &errno; }

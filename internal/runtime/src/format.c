@@ -9,6 +9,16 @@ int __cmodel_read_count(const char **format)
 	return count;
 }
 
+int __cmodel_read_position(const char **format)
+{
+	const char *end = *format;
+	int position = __cmodel_read_count(&end);
+	if (position == 0 || *end != '$')
+		return 0;
+	*format = end + 1;
+	return position;
+}
+
 void __cmodel_read_length(const char **format, struct length *length)
 {
 	length->size = sizeof(int);

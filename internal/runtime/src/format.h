@@ -14,6 +14,32 @@ struct length {
 /* These read a part of a format, and step over it. */
 void __cmodel_read_length(const char **format, struct length *);
 int __cmodel_read_count(const char **format);
+int __cmodel_read_position(const char **format); /* as in "2$", or 0 if there is none */
+
+/* A numbered argument is reached by starting again from the first. */
+struct arguments {
+	va_list next, first;
+	const char *format;
+};
+
+static inline void open_arguments(struct arguments *args, const char *format, va_list given)
+{
+	va_copy(args->next, given);
+	va_copy(args->first, given);
+	args->format = format;
+}
+
+static inline void rewind_arguments(struct arguments *args)
+{
+	va_end(args->next);
+	va_copy(args->next, args->first);
+}
+
+static inline void close_arguments(struct arguments *args)
+{
+	va_end(args->next);
+	va_end(args->first);
+}
 
 void __cmodel_store_integer(void *to, int size, u64 value);
 
@@ -39,8 +65,8 @@ struct printer {
 	bool upper_case;
 };
 
-/* Reads what follows a "%", and returns where its letter is. */
-const char *__cmodel_read_conversion(struct printer *, const char *format, struct length *, va_list *args);
+/* Reads what follows a "%", and returns where its letter is. Its argument then comes next, unless they are null. */
+const char *__cmodel_read_conversion(struct printer *, const char *format, struct length *, struct arguments *);
 
 /* Prints one argument. On failure it sets errno and gives false. */
 bool __cmodel_convert(struct printer *, const struct length *, va_list *args);

@@ -14,17 +14,19 @@ static double sum_error(double a, double b, double sum)
 #ifdef HARDWARE_FMA
 static double product_error(double a, double b, double product) { return __builtin_fma(a, b, -product); }
 #else
+/* It rounds the bits, since splitting by a multiplication would overflow for a large number. */
 static double upper_half(double a)
 {
-	double scaled = a * (0x1p27 + 1);
-	return scaled - (scaled - a);
+	const u64 unit = 1 << 27;
+	return __builtin_bit_cast(double, (__builtin_bit_cast(u64, a) + unit / 2) & -unit);
 }
 
 static double product_error(double a, double b, double product)
 {
 	double a1 = upper_half(a), a0 = a - a1;
 	double b1 = upper_half(b), b0 = b - b1;
-	return a1 * b1 - product + a1 * b0 + a0 * b1 + a0 * b0;
+	double error = a1 * b1 - product + a1 * b0 + a0 * b1 + a0 * b0;
+	return isfinite(error) ? error : 0; /* next to the largest double, a half may round to infinity */
 }
 #endif
 

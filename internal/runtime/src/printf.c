@@ -1,4 +1,4 @@
-/* The printf family. It fails on numbered arguments, as on any conversion that it does not know. */
+/* The printf family. */
 #include "decimal.h"
 #include "format.h"
 #include "utf8.h"
@@ -137,16 +137,48 @@ static unsigned flag_for(char c)
 	return 0;
 }
 
-static NOINLINE int take_count(const char **format, va_list *args)
+/* Returns the conversion of a numbered argument. One that has none is a width or a precision. */
+static const char *find_conversion(const char *format, int position)
+{
+	while (*format) {
+		if (*format++ != '%')
+			continue;
+		if (__cmodel_read_position(&format) == position)
+			return format;
+		format += *format == '%';
+	}
+	return "d";
+}
+
+/* Makes a numbered argument the next. Printing the earlier ones to nowhere takes less code than a table of types. */
+static NOINLINE void seek_argument(struct arguments *args, int position)
+{
+	if (!args || position == 0)
+		return;
+	rewind_arguments(args);
+	for (int earlier = 1; earlier < position; earlier++) {
+		struct printer nowhere;
+		struct length length;
+		nowhere.stream = NULL;
+		nowhere.room = nowhere.count = 0;
+		__cmodel_read_conversion(&nowhere, find_conversion(args->format, earlier), &length, NULL);
+		if (nowhere.conversion == 'n')
+			nowhere.conversion = 'p';
+		__cmodel_convert(&nowhere, &length, &args->next);
+	}
+}
+
+static NOINLINE int take_count(const char **format, struct arguments *args)
 {
 	if (**format != '*')
 		return __cmodel_read_count(format);
 	++*format;
-	return va_arg(*args, int);
+	seek_argument(args, __cmodel_read_position(format));
+	return args ? va_arg(args->next, int) : 0;
 }
 
 /* Reads the flags, width and precision. */
-static void read_layout(struct printer *p, const char **format, va_list *args)
+static void read_layout(struct printer *p, const char **format, struct arguments *args)
 {
 	p->flags = 0;
 	for (unsigned flag; (flag = flag_for(**format)); ++*format)
@@ -163,9 +195,12 @@ static void read_layout(struct printer *p, const char **format, va_list *args)
 	}
 }
 
-const char *__cmodel_read_conversion(struct printer *p, const char *format, struct length *length, va_list *args)
+NOINLINE const char *__cmodel_read_conversion(struct printer *p, const char *format, struct length *length,
+	struct arguments *args)
 {
+	int position = __cmodel_read_position(&format);
 	read_layout(p, &format, args);
+	seek_argument(args, position);
 	__cmodel_read_length(&format, length);
 	p->upper_case = *format >= 'A' && *format <= 'Z';
 	p->conversion = p->upper_case ? *format - 'A' + 'a' : *format;
@@ -220,14 +255,14 @@ NOINLINE bool __cmodel_convert(struct printer *p, const struct length *length, v
 /* What cannot be converted is printed as it stands, and makes the result negative. */
 static NOINLINE int print_all(struct printer *p, const char *format, va_list given)
 {
-	va_list args;
-	va_copy(args, given);
+	struct arguments args;
+	open_arguments(&args, format, given);
 	int failed = 0;
 	for (; *format; format++) {
 		if (*format == '%') {
 			struct length length;
 			const char *letter = __cmodel_read_conversion(p, format + 1, &length, &args);
-			if (__cmodel_convert(p, &length, &args)) {
+			if (__cmodel_convert(p, &length, &args.next)) {
 				format = letter;
 				continue;
 			}
@@ -235,7 +270,7 @@ static NOINLINE int print_all(struct printer *p, const char *format, va_list giv
 		}
 		__cmodel_print(p, *format);
 	}
-	va_end(args);
+	close_arguments(&args);
 	return p->count > INT_MAX ? EOF : (int)p->count | failed;
 }
 

@@ -1,4 +1,4 @@
-/* The scanf family, without numbered arguments. */
+/* The scanf family. */
 #include "format.h"
 #include "scanner.h"
 #include <ctype.h>
@@ -131,16 +131,21 @@ static bool scan_value(struct scanner *s, const char **format, const struct leng
 enum outcome { MATCHED, ASSIGNED, MISMATCHED, INPUT_ENDED };
 
 /* Carries out the conversion after a "%", and leaves the format at its last character. */
-static enum outcome convert(struct scanner *s, const char **format, va_list *args)
+static enum outcome convert(struct scanner *s, const char **format, struct arguments *args)
 {
+	int position = __cmodel_read_position(format);
+	if (position != 0)
+		rewind_arguments(args);
+	for (; position > 1; position--)
+		(void)va_arg(args->next, void *);
 	bool discard = **format == '*';
 	*format += discard;
 	int width = __cmodel_read_count(format);
 	struct length length;
 	__cmodel_read_length(format, &length);
-	void *to = discard ? NULL : va_arg(*args, void *);
+	void *to = discard ? NULL : va_arg(args->next, void *);
 
-	char conversion = **format;
+	char conversion = tolower(**format);
 	if (conversion == 'n') {
 		if (to)
 			__cmodel_store_integer(to, length.size, s->count);
@@ -158,7 +163,7 @@ static enum outcome convert(struct scanner *s, const char **format, va_list *arg
 	return !matched ? MISMATCHED : to ? ASSIGNED : MATCHED;
 }
 
-static enum outcome follow(struct scanner *s, const char **format, va_list *args)
+static enum outcome follow(struct scanner *s, const char **format, struct arguments *args)
 {
 	if (**format == '%' && *++*format != '%')
 		return convert(s, format, args);
@@ -176,13 +181,13 @@ static enum outcome follow(struct scanner *s, const char **format, va_list *args
 
 static NOINLINE int scan_all(struct scanner *s, const char *format, va_list given)
 {
-	va_list args;
-	va_copy(args, given);
+	struct arguments args;
+	open_arguments(&args, format, given);
 	int assigned = 0;
 	enum outcome outcome = MATCHED;
 	for (; *format && (outcome = follow(s, &format, &args)) < MISMATCHED; format++)
 		assigned += outcome == ASSIGNED;
-	va_end(args);
+	close_arguments(&args);
 	return assigned == 0 && outcome == INPUT_ENDED ? EOF : assigned;
 }
 

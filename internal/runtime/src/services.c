@@ -2,6 +2,7 @@
 #include "system.h"
 #include <fcntl.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,14 +22,7 @@ int _open(const char *path, int flags, int permissions)
 
 int _close(int descriptor) { return call(SYS_CLOSE, descriptor, 0, 0, 0); }
 long _lseek(int descriptor, long offset, int from) { return call(SYS_LSEEK, descriptor, offset, from, 0); }
-
-/* It serves remove, so it takes an empty directory too. */
-int _unlink(const char *path)
-{
-	enum { REMOVE_DIRECTORY = 0x200 };
-	int result = call(SYS_UNLINKAT, WORKING_DIRECTORY, (long)path, 0, 0);
-	return result == -EISDIR ? call(SYS_UNLINKAT, WORKING_DIRECTORY, (long)path, REMOVE_DIRECTORY, 0) : result;
-}
+int _unlink(const char *path) { return call(SYS_UNLINKAT, WORKING_DIRECTORY, (long)path, 0, 0); }
 
 int _rename(const char *from, const char *to)
 {
@@ -85,3 +79,15 @@ int close(int descriptor) { return with_errno(_close(descriptor)); }
 off_t lseek(int descriptor, off_t offset, int from) { return with_errno(_lseek(descriptor, offset, from)); }
 int unlink(const char *path) { return with_errno(_unlink(path)); }
 int system(const char *command) { return with_errno(_system(command)); }
+
+/* Unlike unlink, it takes an empty directory too. */
+int remove(const char *path)
+{
+	int result = _unlink(path);
+#ifdef LINUX
+	enum { REMOVE_DIRECTORY = 0x200 };
+	if (result == -EISDIR && __cmodel_on_linux())
+		result = call(SYS_UNLINKAT, WORKING_DIRECTORY, (long)path, REMOVE_DIRECTORY, 0);
+#endif
+	return with_errno(result);
+}

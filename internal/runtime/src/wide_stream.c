@@ -161,34 +161,35 @@ static bool print_number(struct wide_printer *w, const struct printer *layout, c
 }
 
 /* Carries out the conversion after a "%", and steps over it. */
-static bool convert(struct wide_printer *w, const wchar_t **format, va_list *args)
+static bool convert(struct wide_printer *w, const char **format, struct arguments *args)
 {
-	char narrow[48] = "";
-	for (size_t i = 0; i < sizeof narrow - 1 && (*format)[i]; i++)
-		narrow[i] = wctob((*format)[i]);
 	struct printer p = {0};
 	struct length length;
-	*format += __cmodel_read_conversion(&p, narrow, &length, args) - narrow + 1;
+	*format = __cmodel_read_conversion(&p, *format, &length, args) + 1;
 	if (p.conversion == 'c' || p.conversion == 's')
-		return print_text(w, &p, length.is_long || p.upper_case, args);
+		return print_text(w, &p, length.is_long || p.upper_case, &args->next);
 	if (p.conversion != 'n')
-		return print_number(w, &p, &length, args);
-	__cmodel_store_integer(va_arg(*args, void *), length.size, w->count);
+		return print_number(w, &p, &length, &args->next);
+	__cmodel_store_integer(va_arg(args->next, void *), length.size, w->count);
 	return true;
 }
 
+/* Conversions are read from a copy of the format with a byte for each character. */
 static int print_all(struct wide_printer *w, const wchar_t *format, va_list given)
 {
-	va_list args;
-	va_copy(args, given);
+	char narrow[wcslen(format) + 1];
+	for (size_t i = 0; i < sizeof narrow; i++)
+		narrow[i] = wctob(format[i]);
+	struct arguments args;
+	open_arguments(&args, narrow, given);
 	bool done = true;
-	while (done && *format) {
-		if (*format++ == '%')
-			done = convert(w, &format, &args);
+	for (const char *next = narrow; done && *next;) {
+		if (*next++ == '%')
+			done = convert(w, &next, &args);
 		else
-			print(w, format[-1]);
+			print(w, format[next - 1 - narrow]);
 	}
-	va_end(args);
+	close_arguments(&args);
 	return done && w->count <= INT_MAX ? (int)w->count : -1;
 }
 

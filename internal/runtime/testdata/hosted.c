@@ -1,5 +1,6 @@
 /* Files, time, wide characters and the corners of the standard, to be compared with glibc. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <math.h>
@@ -8,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 #include <wchar.h>
 #include <wctype.h>
 
@@ -60,11 +62,18 @@ static void files(const char *path, const char *other)
 	fseek(second, -8, SEEK_END);
 	SHOW("%s", fgets(text, sizeof text, second));
 	NUMBER(!fopen(other, "r") && !fopen(path, "wx") && !fopen(path, "z"));
+	f = fdopen(open(path, O_WRONLY), "a");
+	fputs("end", f);
+	fclose(f);
+	NUMBER(fseek(second, 0, SEEK_END) | ftell(second));
 
 #ifndef SIMULATED
 	ERROR(fopen(other, "r"));
 	ERROR(fopen(path, "wx"));
 	ERROR(fseek(second, -1, SEEK_SET));
+	system("mkdir " FOLDER "/empty");
+	ERROR(unlink(FOLDER "/empty"));
+	NUMBER(remove(FOLDER "/empty"));
 	NUMBER(rename(path, other));
 	ERROR(remove(path));
 	NUMBER(remove(other));
@@ -136,6 +145,19 @@ static void wide(void)
 	NUMBER(sscanf("\303\251\342\202\254z", "%2lc", w) + w[1]);
 }
 
+static void numbered(void)
+{
+	int a = 0, b = 0;
+	wchar_t w[40] = L"...";
+	printf("%3$s %%2$d %1$lld %5$c %2$.1f %4$Lg %1$llx\n", 1ll << 40, 2.5, "three", 4.L, '5');
+	printf("[%4$*2$.*3$f] [%1$-*2$s] %5$n%6$hhd\n", "ab", 7, 2, 3.14159, &a, 300);
+	NUMBER(a);
+	NUMBER(sscanf("1 2 3", "%2$d %*d %1$d", &a, &b) * 100 + a * 10 + b);
+	NUMBER(sscanf(" xy", "%C", w) + w[0] + w[1]);
+	NUMBER(swprintf(w, 40, L"%3$ls\u00e9%2$*1$.1f", 5, 2.5, L"\u20ac"));
+	SHOW("%ls", w);
+}
+
 static int exits;
 static void count_exit(void) { exits++; }
 static void show_exits(void) { NUMBER(exits); }
@@ -178,6 +200,7 @@ int main(void)
 	files(FOLDER "/file", FOLDER "/other");
 	calendar();
 	wide();
+	numbered();
 	corners();
 #ifndef SIMULATED
 	outside();

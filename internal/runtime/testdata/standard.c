@@ -13,7 +13,8 @@ int main(void)
 	WANT(sscanf("100ergs", "%f", &f) == 0);
 	WANT(sscanf("0xz", "%x", &n) == 0);
 	WANT(sscanf("ab", "%3c", text) == 0);
-	WANT(snprintf(text, sizeof text, "%2$d", 1, 2) < 0);
+	WANT(snprintf(text, sizeof text, "%0$d", 1) < 0);
+	WANT(freopen(NULL, "wb", stdout) == stdout);
 	WANT(setvbuf(stdout, NULL, 7, 0) != 0);
 	setvbuf(stdout, NULL, _IONBF, 0);
 	fputs("shown", stdout);
