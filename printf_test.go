@@ -20,6 +20,7 @@ const unfitted = `
 @flags = constant [13 x i8] c"[%d %u %d]\0A\00\00"
 @space = constant [7 x i8] c"%d %d \00"
 @line = constant [7 x i8] c"%d %i\0A\00"
+@numbered = constant [27 x i8] c"%3$*2$d %1$ld %1$lx %4$.1f\00"
 @word = constant [5 x i8] c"word\00"
 @switch = global i1 false
 declare i32 @printf(ptr, ...)
@@ -41,6 +42,7 @@ define i32 @main() {
 
   %either = select i1 %false, ptr @space, ptr @line
   call i32 (ptr, ...) @printf(ptr %either, i64 1, i64 2)
+  call i32 (ptr, ...) @printf(ptr @numbered, i64 4294967296, i64 3, i64 7, float 2.5)
   ret i32 0
 }`
 
@@ -56,7 +58,8 @@ func TestPrintfArgumentsAreFitted(t *testing.T) {
 			}
 			require.NoError(t, cmodel.CompileText(t.Context(), out, "unfitted.ll", []byte(unfitted), opts))
 			require.NoError(t, out.Close())
-			assert.Equal(t, "-42   7 A word 200\n-5000000000 % -6 1000000000 1.5\n-1 255 1]\n1 2\n", cpu.Run(t, program).Stdout)
+			const want = "-42   7 A word 200\n-5000000000 % -6 1000000000 1.5\n-1 255 1]\n1 2\n  7 4294967296 100000000 2.5"
+			assert.Equal(t, want, cpu.Run(t, program).Stdout)
 		}
 	})
 }

@@ -85,4 +85,10 @@ func TestFlexibleArraysInClangsOwnIRStopTheLink(t *testing.T) {
 	judge.Check(t, judge.Do(tools(t).CC(b.cpu, []string{"--runtime", "-c", b.ir(caller), "-o", object})))
 	gnu := b.gcc3("gnu", flexibleText+"int length(text t) { return t.n; }")
 	b.fails([]string{"--runtime", object, gnu}, "length", "flexible array")
+
+	const callee = flexibleText + "int length(text t) { return t.n; }"
+	b.fails([]string{"--runtime", object, b.cc("mended", callee, "")}, "length", "rebuild "+object)
+	plain := b.ours("plain", callee, "")
+	b.fails([]string{"--runtime", b.cc("mendedcaller", caller, ""), plain}, "length", "rebuild "+plain)
+	b.quietlyExits(42, "--runtime", object, plain)
 }

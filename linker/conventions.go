@@ -157,6 +157,9 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 	const byAddress = "takes a structure among its unnamed arguments, " +
 		"which clang's own IR passes by address and gcc by value"
 	const inMemory = "returns a small structure, in registers for one of them and in memory for the other"
+	const flexible = "takes or returns a small structure with a flexible array, " +
+		"in memory for clang's own IR and in registers for cmodel-cc"
+	bothOurs := caller.maker == thisConvention && callee.maker == thisConvention
 	switch takesAddress := callee.maker == firstConvention || defines&calltab.TakesAddress != 0; {
 	case calls&calltab.PassesAddress != 0 && !takesAddress:
 		return fail(caller, byAddress, "rebuild %s with cmodel-cc")
@@ -166,6 +169,10 @@ func disagreement(caller, callee *party, symbol, target string) *obj.Error {
 		return fail(caller, inMemory, "rebuild %s with cmodel-cc, and the other too")
 	case calls&calltab.RegisterResult != 0 && defines&calltab.MemoryResult != 0:
 		return fail(callee, inMemory, "rebuild %s with cmodel-cc, and the other too")
+	case bothOurs && calls&^defines&calltab.Flexible != 0:
+		return fail(caller, flexible, "rebuild %s with cmodel-cc")
+	case bothOurs && defines&^calls&calltab.Flexible != 0:
+		return fail(callee, flexible, "rebuild %s with cmodel-cc")
 	}
 	return nil
 }

@@ -44,6 +44,10 @@ func TestLimitsOfScripts(t *testing.T) {
 		{1000, func(n int) string { return "-T " + write("all.ld", strings.Repeat("INCLUDE last.ld\n", n)) }},
 		{1000, func(n int) string { return write("all.ld", strings.Repeat("INPUT(last.ld)\n", n-1)) }},
 		{10_000, func(n int) string { return "-shared --version-script " + write("versions", numbered(n, "V%d {};\n")) }},
+		{65_534, func(n int) string {
+			segments := "PHDRS { code PT_LOAD;\n" + numbered(n-1, "p%d PT_NULL;\n") + "}"
+			return "-T " + write("all.ld", segments+"SECTIONS { .text : { *(.text) } :code }")
+		}},
 		{65_276, func(n int) string {
 			return "-T " + write("all.ld", "SECTIONS { .text : { *(.text) }\n"+numbered(n-1, ".s%d : { LONG(0) }\n")+"}")
 		}},

@@ -243,13 +243,18 @@ func (r *Relocatable) Write(w io.Writer) error {
 // paddedWriter writes at rising offsets, with zeros in between. Flush returns the first error.
 type paddedWriter struct {
 	*bufio.Writer
-	at uint64
+	at    uint64
+	zeros []byte
 }
 
 func (w *paddedWriter) writeAt(at uint64, b []byte) {
+	const longest = 64 << 20 // enough for a file to make holes of most of it
 	for w.at < at {
-		n := min(at-w.at, MinGap)
-		if _, err := w.Write(zeroBlock[:n]); err != nil {
+		n := min(at-w.at, longest)
+		if n > uint64(len(w.zeros)) {
+			w.zeros = make([]byte, min(2*n, longest))
+		}
+		if _, err := w.Write(w.zeros[:n]); err != nil {
 			return
 		}
 		w.at += n
@@ -257,5 +262,3 @@ func (w *paddedWriter) writeAt(at uint64, b []byte) {
 	w.Write(b)
 	w.at += uint64(len(b))
 }
-
-var zeroBlock [MinGap]byte

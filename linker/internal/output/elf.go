@@ -92,6 +92,10 @@ func (ef *File) layOutFile() (size uint64, err error) {
 			"the output has %d sections, past the limit of %d; "+
 				"gather them with rules such as *(.text.*)", len(ef.written), limit)
 	}
+	const maxSegments = 0xffff - 1 // That count would say that the true one stands elsewhere.
+	if len(ef.Segments) > maxSegments {
+		return 0, obj.Errorf(nil, "the output has %d segments, past the limit of %d", len(ef.Segments), maxSegments)
+	}
 	size = ef.placeSegments()
 	for _, o := range ef.written {
 		if ef.offsets[o.ID] == 0 { // in no segment

@@ -153,8 +153,13 @@ func (b *Builder) Freeze(x Value) Value {
 		if b.f.Insts[v].Op == ir.Undef {
 			return b.constant(leaf.ssa, 0)
 		}
-		b.dropPromises(v, 4)
-		return v
+		if b.dropPromises(v, 4); b.m.out.Optimized || leaf.ssa == ir.I1 || b.f.Insts[v].Op.IsConstant() {
+			return v
+		}
+		// Promotion or inlining may yet show it to be undefined. A volatile load has one value even then.
+		held := Value{b.m.Ptr, b.f.NewSlot(int64(leaf.size), int64(leaf.align.abi))}
+		b.Store(Value{leaf, v}, held, Access{})
+		return b.Load(leaf, held, Access{Flags: ir.Volatile}).id
 	})
 }
 

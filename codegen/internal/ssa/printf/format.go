@@ -3,6 +3,7 @@ package printf
 // This file reads the conversions of a format.
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
@@ -10,6 +11,7 @@ import (
 
 // A conversion is what a format takes from one argument.
 type conversion struct {
+	arg    int     // counted from the first behind the format
 	t      ir.Type // Void for a long double, which is left as it is
 	signed bool
 	// isLong says that the one letter before letterAt makes it as wide as a pointer.
@@ -17,10 +19,12 @@ type conversion struct {
 	letterAt int
 }
 
-func (c conversion) takesSame(other conversion) bool { return c.t == other.t }
+func (c conversion) takesSame(other conversion) bool { return c.arg == other.arg && c.t == other.t }
 
 // conversions reads a format as far as it is one of C's.
 func conversions(format []byte, pointer ir.Type) (list []conversion) {
+	const digits = "0123456789"
+	const flags = "-+ #'." + digits
 	i := 0
 	span := func(set string) string {
 		start := i
@@ -29,19 +33,36 @@ func conversions(format []byte, pointer ir.Type) (list []conversion) {
 		}
 		return string(format[start:i])
 	}
+	// number reads the 2$ that names an argument, and gives -1 if there is none.
+	number := func() int {
+		start := i
+		if n, err := strconv.Atoi(span(digits)); err == nil && span("$") != "" {
+			return n - 1
+		}
+		i = start
+		return -1
+	}
+	take := func(c conversion) {
+		if c.arg < 0 {
+			c.arg = len(list)
+		}
+		list = append(list, c)
+	}
 	for ; i < len(format); i++ {
 		if format[i] != '%' {
 			continue
 		}
 		i++
-		for range strings.Count(span("-+ #'0123456789.*"), "*") {
-			list = append(list, conversion{t: ir.I32, signed: true})
+		arg := number()
+		for span(flags); i < len(format) && format[i] == '*'; span(flags) {
+			i++
+			take(conversion{arg: number(), t: ir.I32, signed: true})
 		}
 		length := span("hljztLq")
 		if i == len(format) {
 			break
 		}
-		c := conversion{letterAt: i}
+		c := conversion{arg: arg, letterAt: i}
 		switch letter := format[i]; letter {
 		case '%', 'm':
 			continue
@@ -64,7 +85,7 @@ func conversions(format []byte, pointer ir.Type) (list []conversion) {
 		default:
 			return list
 		}
-		list = append(list, c)
+		take(c)
 	}
 	return list
 }

@@ -92,12 +92,14 @@ func (c *fitter) fit(v ir.Value, at int) {
 	args, parts := operands[at+2:], signature.Params[at+1:]
 	format := formats[0]
 	c.pos = call.Pos
-	for i := range slices.Backward(args) {
+	for i := range args {
 		parts[i].Flags |= ir.Unnamed
-		if i >= len(wanted) {
+	}
+	for _, want := range slices.Backward(wanted) {
+		i := want.arg
+		if i >= len(args) {
 			continue
 		}
-		want := wanted[i]
 		// A long has 64 bits where the module was written. Keep them all.
 		if want.isLong && want.t < ir.I64 && parts[i].Type == ir.I64 && len(formats) == 1 {
 			format = slices.Concat(format[:want.letterAt-1], []byte("ll"), format[want.letterAt:])
