@@ -1,6 +1,6 @@
 // Package calltab reads and writes the call table, in which an object lists the
 // functions that other objects may call by another convention than its own.
-// docs/calls.md describes the format.
+// docs/site-table.md describes the format.
 package calltab
 
 import (
