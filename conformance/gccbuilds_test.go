@@ -20,15 +20,15 @@ func needHostAndTime(t *testing.T) {
 }
 
 func TestBuildsByGCC(t *testing.T) {
+	needHostAndTime(t)
+	dir := t.TempDir()
+	ld := filepath.Join(dir, "ld")
+	require.NoError(t, os.Symlink(tools(t).Ld().Args[0], ld))
+	var jobs []job
 	for _, name := range []string{"busybox", "python3.11"} {
-		t.Run(name, func(t *testing.T) {
-			needHostAndTime(t)
-			dir := t.TempDir()
-			ld := filepath.Join(dir, "ld")
-			require.NoError(t, os.Symlink(tools(t).Ld().Args[0], ld))
-			followRecipe(t, name, "testdata/gccbuilds", `. "$0/$1.sh"`, "CC=gcc -B "+dir, "LD="+ld)
-		})
+		jobs = append(jobs, followRecipe(name, "testdata/gccbuilds", `. "$0/$1.sh"`, "CC=gcc -B "+dir, "LD="+ld))
 	}
+	sweep(t, choose(t, jobs, len(jobs), 0))
 }
 
 // The program must print what lld's link of it prints.

@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,7 +17,7 @@ import (
 )
 
 // quickPackage is the one that a sample builds, in one setting.
-const quickPackage = "tinyxml2/x86_64/large"
+const quickPackage = "TestPackages/x86_64/large/tinyxml2"
 
 // debianPorts has dpkg's name for each CPU, and the flags that later versions of dpkg add.
 var debianPorts = []struct {
@@ -28,58 +29,65 @@ var debianPorts = []struct {
 }
 
 func TestPackages(t *testing.T) {
+	for _, tool := range []string{"dpkg-buildflags", "cmake", "meson", "ninja", "libtoolize", "automake"} {
+		judge.Tool(t, tool)
+	}
 	recipes, err := filepath.Glob("testdata/packages/*.sh")
 	require.NoError(t, err)
 	require.NotEmpty(t, recipes)
-	for _, recipe := range recipes {
-		name := strings.TrimSuffix(filepath.Base(recipe), ".sh")
-		for _, port := range debianPorts {
-			for _, model := range []string{"small", "large"} {
-				setting := name + "/" + port.cpu.Name + "/" + model
-				// Debian has flang's library for the host alone.
-				if name == "common" || name == "minpack" && !port.cpu.IsHost() || !full && setting != quickPackage {
-					continue
+	for _, port := range debianPorts {
+		for _, model := range []string{"small", "large"} {
+			t.Run(port.cpu.Name+"/"+model, func(t *testing.T) {
+				const script = `eval "$(dpkg-buildflags --export=sh)"; . "$0/common.sh"; . "$0/$1.sh"`
+				env := packageEnvironment(t, port.cpu, port.name, port.flags+" -mcmodel="+model)
+				var jobs []job
+				for _, recipe := range recipes {
+					name := strings.TrimSuffix(filepath.Base(recipe), ".sh")
+					isChosen := named(name) || len(only) == 0 && (full || t.Name()+"/"+name == quickPackage)
+					// Debian has flang's library for the host alone.
+					if isChosen && name != "common" && (name != "minpack" || port.cpu.IsHost()) {
+						jobs = append(jobs, followRecipe(name, "testdata/packages", script, env...))
+					}
 				}
-				t.Run(setting, func(t *testing.T) {
-					buildPackage(t, name, port.cpu, port.name, port.flags+" -mcmodel="+model)
-				})
-			}
+				sweep(t, jobs)
+			})
 		}
 	}
 }
 
-func buildPackage(t *testing.T, name string, cpu *judge.CPU, port, flags string) {
-	for _, tool := range []string{"dpkg-buildflags", "cmake", "meson", "ninja", "libtoolize", "automake"} {
-		judge.Tool(t, tool)
-	}
+func packageEnvironment(t *testing.T, cpu *judge.CPU, port, flags string) []string {
 	var host, emulator string
 	if !cpu.IsHost() {
 		host, emulator = cpu.Triple, cpu.Emulator[0]
 	}
 	cc := tools(t).CC(cpu)
-	env := append([]string{
+	return append([]string{
 		"PATH=" + filepath.Dir(cc.Args[0]) + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"CC=cmodel-cc", "CXX=cmodel-c++", "F77=cmodel-cc", "CMODEL_TARGET=" + cpu.Name,
 		"HOST=" + host, "RUN=" + emulator, "QEMU_LD_PREFIX=/usr/" + cpu.Triple,
 		"DEB_BUILD_MAINT_OPTIONS=hardening=+all", "DEB_HOST_ARCH=" + port,
 		"DEB_CFLAGS_APPEND=" + flags, "DEB_CXXFLAGS_APPEND=" + flags, "DEB_FFLAGS_APPEND=" + flags,
 	}, cc.Env...)
-	const script = `eval "$(dpkg-buildflags --export=sh)"; . "$0/common.sh"; . "$0/$1.sh"`
-	followRecipe(t, name, "testdata/packages", script, env...)
 }
 
 // followRecipe runs a script in a copy of a package. Its arguments are the folder of recipes, and the name.
-func followRecipe(t *testing.T, name, folder, script string, env ...string) {
-	source, err := corpus.Source("packages", name)
-	judge.Check(t, err)
-	dir := filepath.Join(t.TempDir(), name)
-	judge.Run(t, "cp", "-a", source, dir)
-	recipes, err := filepath.Abs(folder)
-	require.NoError(t, err)
-
-	result, err := judge.Command{Args: []string{"sh", "-c", "exec 2>&1; " + script, recipes, name}, Dir: dir, Env: env,
-		Timeout: time.Hour}.Run()
-	judge.Check(t, err)
-	const shown = 6000
-	require.Zero(t, result.Status, result.Stdout[max(len(result.Stdout)-shown, 0):])
+func followRecipe(name, folder, script string, env ...string) job {
+	return job{name, func(dir string) (outcome, error) {
+		source, errSource := corpus.Source("packages", name)
+		recipes, errRecipes := filepath.Abs(folder)
+		if err := cmp.Or(errSource, errRecipes); err != nil {
+			return outcome{}, err
+		}
+		dir = filepath.Join(dir, "source")
+		if err := judge.Do(judge.Cmd([]string{"cp", "-a", source, dir})); err != nil {
+			return outcome{}, err
+		}
+		args := []string{"sh", "-c", "exec 2>&1; " + script, recipes, name}
+		result, err := judge.Command{Args: args, Dir: dir, Env: env, Timeout: time.Hour}.Run()
+		if result.Status != 0 {
+			const shown = 6000
+			return outcome{broken, "the recipe fails", result.Stdout[max(len(result.Stdout)-shown, 0):]}, err
+		}
+		return outcome{verdict: passed}, err
+	}}
 }
