@@ -42,7 +42,7 @@ var (
 	link       = regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
 	notInSlug  = regexp.MustCompile(`[^\w -]`)
 	// toolName finds the outside programs in a block.
-	toolName = regexp.MustCompile(`\b(qemu-\w+|gdb-multiarch|gdb|rustc|ldc2|meson|[\w-]+-linux-gnu-gcc|h8300-elf-run)\b`)
+	toolName = regexp.MustCompile(`\b(qemu-\w+|gdb-multiarch|gdb|git|rustc|ldc2|meson|[\w-]+-linux-gnu-gcc|h8300-elf-run)\b`)
 )
 
 func TestLinksOfTheManual(t *testing.T) {
