@@ -87,7 +87,7 @@ func (f *file) exceptionTable(fn *function) {
 	if suffix := strings.TrimPrefix(strings.TrimPrefix(code.name, ".text"), "."); suffix != "" {
 		name += "." + suffix
 	}
-	f.out.enter(f.get(sectionKey{name: name, group: code.group}, readOnly))
+	f.out.enter(f.get(sectionKey{name: name, group: code.group}, elffile.ReadOnly))
 	fn.exceptionsAt = f.out.anchor()
 
 	encoding := f.distanceEncoding() | cfi.Indirect

@@ -85,7 +85,7 @@ func newObjectFile(f *file, out io.Writer) *objectFile {
 		o.align(extra.Align)
 		o.bytes(extra.Contents)
 	}
-	o.unwindSection = f.get(sectionKey{name: ".eh_frame"}, readOnly)
+	o.unwindSection = f.get(sectionKey{name: ".eh_frame"}, elffile.ReadOnly)
 	return o
 }
 

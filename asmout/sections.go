@@ -27,7 +27,8 @@ type section struct {
 	// rigid says that data holds a distance inside it, so that it may not shrink.
 	rigid bool
 	// zerosSoFar says that only its symbols, and not its name, make it take no room in the file.
-	zerosSoFar bool
+	zerosSoFar   bool
+	hasUsualName bool
 }
 
 type sectionKey struct {
@@ -48,45 +49,6 @@ const (
 	firstAlone
 )
 
-const (
-	readOnly = elf.SHF_ALLOC
-	writable = elf.SHF_ALLOC | elf.SHF_WRITE
-)
-
-// sectionFamily is a name that implies a type or flags, also with a suffix.
-type sectionFamily struct {
-	name  string
-	kind  elf.SectionType
-	flags elf.SectionFlag
-}
-
-var knownSections = []sectionFamily{
-	{".text", elf.SHT_PROGBITS, readOnly | elf.SHF_EXECINSTR},
-	{".data", elf.SHT_PROGBITS, writable},
-	{".bss", elf.SHT_NOBITS, writable},
-	{".ldata", elf.SHT_PROGBITS, writable},
-	{".lbss", elf.SHT_NOBITS, writable},
-	{".sdata", elf.SHT_PROGBITS, writable},
-	{".sbss", elf.SHT_NOBITS, writable},
-	{".tinybss", elf.SHT_NOBITS, writable},
-	{".noinit", elf.SHT_NOBITS, writable},
-	{".tdata", elf.SHT_PROGBITS, writable | elf.SHF_TLS},
-	{".tbss", elf.SHT_NOBITS, writable | elf.SHF_TLS},
-	{".preinit_array", elf.SHT_PREINIT_ARRAY, writable},
-	{".init_array", elf.SHT_INIT_ARRAY, writable},
-	{".fini_array", elf.SHT_FINI_ARRAY, writable},
-	{".note", elf.SHT_NOTE, 0},
-}
-
-func knownAs(name string) *sectionFamily {
-	for i := range knownSections {
-		if rest, ok := strings.CutPrefix(name, knownSections[i].name); ok && (rest == "" || rest[0] == '.') {
-			return &knownSections[i]
-		}
-	}
-	return nil
-}
-
 // sectionSet holds the sections of one file.
 type sectionSet struct {
 	byKey map[sectionKey]*section
@@ -96,10 +58,8 @@ type sectionSet struct {
 func (set *sectionSet) get(key sectionKey, flags elf.SectionFlag) *section {
 	s := set.byKey[key]
 	if s == nil {
-		s = &section{sectionKey: key, kind: elf.SHT_PROGBITS, index: len(set.byKey)}
-		if known := knownAs(key.name); known != nil {
-			s.kind, s.flags = known.kind, known.flags
-		}
+		s = &section{sectionKey: key, index: len(set.byKey)}
+		s.kind, s.flags, s.hasUsualName = elffile.UsualSection(key.name)
 		if key.group != "" {
 			s.flags |= elf.SHF_GROUP
 		}
@@ -111,14 +71,14 @@ func (set *sectionSet) get(key sectionKey, flags elf.SectionFlag) *section {
 
 // of returns the section of a defined symbol.
 func (set *sectionSet) of(sym *isa.Symbol, positionIndependent bool, unique uniqueID) *section {
-	flags := writable
+	flags := elffile.Writable
 	switch {
 	case sym.Kind == isa.Code:
-		flags = readOnly | elf.SHF_EXECINSTR
+		flags = elffile.Runnable
 	case sym.Kind == isa.ThreadData:
 		flags |= elf.SHF_TLS
 	case sym.ReadOnly && !(positionIndependent && holdsPointers(sym)):
-		flags = readOnly
+		flags = elffile.ReadOnly
 	}
 	if sym.Retained {
 		flags |= elffile.FlagRetain
@@ -129,8 +89,8 @@ func (set *sectionSet) of(sym *isa.Symbol, positionIndependent bool, unique uniq
 	key := sectionKey{sym.Section, sym.Group, unique, sym.Partner}
 	isNew := set.byKey[key] == nil
 	s := set.get(key, flags)
-	// GNU as would give one of the known names its usual type.
-	if isNew && sym.ZeroFilled && knownAs(s.name) == nil {
+	// GNU as would give such a name its usual type.
+	if isNew && sym.ZeroFilled && !s.hasUsualName {
 		s.kind, s.zerosSoFar = elf.SHT_NOBITS, true
 	} else if s.zerosSoFar && !sym.ZeroFilled {
 		s.kind, s.zerosSoFar = elf.SHT_PROGBITS, false

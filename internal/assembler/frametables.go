@@ -28,7 +28,7 @@ type frameWriter struct {
 
 func (a *assembler) writeFrames() {
 	if a.tables&ehFrame != 0 {
-		table := a.sectionFor(sectionKey{name: ".eh_frame"}, elffile.Section{Flags: readOnly})
+		table := a.sectionFor(sectionKey{name: ".eh_frame"}, elffile.Section{Flags: elffile.ReadOnly})
 		a.within(table, 0, (&frameWriter{assembler: a}).write)
 	}
 	if a.tables&debugFrame != 0 {

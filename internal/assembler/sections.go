@@ -82,42 +82,6 @@ type sectionState struct {
 	stored   int64
 }
 
-const (
-	readOnly = elf.SHF_ALLOC
-	writable = elf.SHF_ALLOC | elf.SHF_WRITE
-	runnable = elf.SHF_ALLOC | elf.SHF_EXECINSTR
-)
-
-// usualSections are the names that imply a type and flags, also with a dot and more behind them.
-var usualSections = []struct {
-	names string
-	kind  elf.SectionType
-	flags elf.SectionFlag
-}{
-	{".text .init .fini .plt .ltext .gnu.linkonce.t", elf.SHT_PROGBITS, runnable},
-	{".bss .sbss .lbss .noinit .persistent.bss .gnu.linkonce.b .gnu.linkonce.n", elf.SHT_NOBITS, writable},
-	{".data .data1 .sdata .ldata .got .persistent .gnu.linkonce.d .gnu.linkonce.p", elf.SHT_PROGBITS, writable},
-	{".rodata .rodata1 .lrodata .sdata2 .sbss2 .gnu.linkonce.r", elf.SHT_PROGBITS, readOnly},
-	{".tdata", elf.SHT_PROGBITS, writable | elf.SHF_TLS},
-	{".tbss", elf.SHT_NOBITS, writable | elf.SHF_TLS},
-	{".preinit_array", elf.SHT_PREINIT_ARRAY, writable},
-	{".init_array", elf.SHT_INIT_ARRAY, writable},
-	{".fini_array", elf.SHT_FINI_ARRAY, writable},
-	{".note.GNU-stack", elf.SHT_PROGBITS, 0},
-	{".note", elf.SHT_NOTE, 0},
-}
-
-func usualSection(name string) (elf.SectionType, elf.SectionFlag) {
-	for _, family := range usualSections {
-		for start := range strings.SplitSeq(family.names, " ") {
-			if rest, ok := strings.CutPrefix(name, start); ok && (rest == "" || rest[0] == '.') {
-				return family.kind, family.flags
-			}
-		}
-	}
-	return elf.SHT_PROGBITS, 0
-}
-
 const usualSectionCount = 3
 
 func (a *assembler) openSections() {
@@ -137,8 +101,8 @@ func (a *assembler) sectionFor(key sectionKey, header elffile.Section) *section 
 	if s := a.byKey[key]; s != nil {
 		return s
 	}
-	const ordinary = writable | runnable | elf.SHF_TLS
-	kind, flags := usualSection(key.name)
+	const ordinary = elffile.Writable | elffile.Runnable | elf.SHF_TLS
+	kind, flags, _ := elffile.UsualSection(key.name)
 	isArray := kind == elf.SHT_INIT_ARRAY || kind == elf.SHT_FINI_ARRAY || kind == elf.SHT_PREINIT_ARRAY
 	if header.Type == elf.SHT_NULL || isArray {
 		header.Type = kind
@@ -273,7 +237,7 @@ func (a *assembler) sectionDirective(s *scanner) {
 	key.retained = header.Flags&elffile.FlagRetain != 0
 	section := a.sectionFor(key, header)
 	section.comdat = section.comdat || comdat
-	if header.Flags&^section.Flags&(writable|runnable|elf.SHF_TLS) != 0 {
+	if header.Flags&^section.Flags&(elffile.Writable|elffile.Runnable|elf.SHF_TLS) != 0 {
 		a.Warn("the section %s keeps the flags that it was first given", key.name)
 	}
 	a.enter(a.cursorAt(section, subsection))
