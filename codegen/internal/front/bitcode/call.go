@@ -106,7 +106,7 @@ func (d *decoder) noteBundle() {
 
 // asm returns nil if the value is not assembly.
 func (d *decoder) asm(id uint64) *build.Asm {
-	const intelDialect, unwinds = 1 << 2, 1 << 3
+	const alignsStack, intelDialect, unwinds = 1 << 1, 1 << 2, 1 << 3
 	c, table := d.findConstant(id)
 	if c == nil || c.code != constantAsm && c.code != constantUntypedAsm {
 		return nil
@@ -116,14 +116,15 @@ func (d *decoder) asm(id uint64) *build.Asm {
 	if c.code == constantAsm {
 		ops.next()
 	}
-	switch flags := ops.next(); {
+	flags := ops.next()
+	switch {
 	case flags&intelDialect != 0:
 		build.Fail("inteldialect is not supported in assembly")
 	case flags&unwinds != 0:
 		build.Fail("unwind is not supported in assembly")
 	}
 	text := func() string { return string(ops.appendBytes(nil, ops.next())) }
-	return &build.Asm{Text: text(), Constraints: text()}
+	return &build.Asm{Text: text(), Constraints: text(), AlignStack: flags&alignsStack != 0}
 }
 
 func (d *decoder) landingPad() build.Value {

@@ -12,6 +12,7 @@ import (
 // Asm is the callee of an inline assembly statement.
 type Asm struct {
 	Text, Constraints string
+	AlignStack        bool
 }
 
 func (b *Builder) inlineAsm(c *Call) Value {
@@ -21,7 +22,7 @@ func (b *Builder) inlineAsm(c *Call) Value {
 
 // asmStatement also returns, for a statement with labels, the number of the one that it has reached.
 func (b *Builder) asmStatement(c *Call, labels int) (result Value, reached ir.Value) {
-	asm := ir.Asm{Text: strings.Clone(c.Asm.Text), Labels: labels}
+	asm := ir.Asm{Text: strings.Clone(c.Asm.Text), Labels: labels, UsesStack: c.Asm.AlignStack}
 	var results []ir.Type
 	if t := c.resultType(); t.Kind != Void {
 		t.requireValues()

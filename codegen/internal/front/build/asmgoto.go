@@ -33,7 +33,7 @@ func (b *Builder) CallBranch(c *Call, normal Local, labels []Local) Value {
 		return field
 	})
 	statement := *c
-	statement.Asm = &Asm{Text: text, Constraints: strings.Join(others, ",")}
+	statement.Asm = &Asm{Text: text, Constraints: strings.Join(others, ","), AlignStack: c.Asm.AlignStack}
 	result, reached := b.asmStatement(&statement, len(labels))
 	cases := make([]Case, len(labels))
 	for i, label := range labels {

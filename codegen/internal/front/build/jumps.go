@@ -16,7 +16,7 @@ func (b *Builder) jumps(c *Call) ir.Jumps {
 
 func setJump(b *Builder, c *Call) Value {
 	jumps := b.jumps(c)
-	c.Asm = &Asm{jumps.Set, jumps.SetConstraints}
+	c.Asm = &Asm{Text: jumps.Set, Constraints: jumps.SetConstraints}
 	result := b.inlineAsm(c)
 	b.f.Insts[b.f.Insts[result.id].A].Flags |= ir.ReturnsTwice
 	b.setsJump = true
@@ -25,7 +25,7 @@ func setJump(b *Builder, c *Call) Value {
 
 func longJump(b *Builder, c *Call) Value {
 	jumps := b.jumps(c)
-	c.Asm = &Asm{jumps.Long, jumps.LongConstraints}
+	c.Asm = &Asm{Text: jumps.Long, Constraints: jumps.LongConstraints}
 	return b.inlineAsm(c)
 }
 

@@ -140,7 +140,7 @@ func assembled(shape string, cpu meaning.CPUs, text, constraints string) *intrin
 		if b.m.target.CPU != cpu {
 			Fail("the intrinsic @%s is not supported on this CPU", c.Global.Name)
 		}
-		c.Asm = &Asm{text, constraints}
+		c.Asm = &Asm{Text: text, Constraints: constraints}
 		return b.inlineAsm(c)
 	}}
 }

@@ -230,7 +230,7 @@ func (w *walker) setCallee(c *build.Call, callee value.Value) {
 		if callee.IntelDialect {
 			build.Fail("inteldialect is not supported in assembly")
 		}
-		c.Asm = &build.Asm{Text: callee.Asm, Constraints: callee.Constraint}
+		c.Asm = &build.Asm{Text: callee.Asm, Constraints: callee.Constraint, AlignStack: callee.AlignStack}
 	default:
 		c.Address = w.value(callee)
 	}

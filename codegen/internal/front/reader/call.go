@@ -82,12 +82,12 @@ func (p *parser) metadataString(inNode bool) string {
 
 func (p *parser) asm() *build.Asm {
 	// All assembly is taken to have side effects.
-	for p.acceptWord("sideeffect") || p.acceptWord("alignstack") {
-	}
+	p.acceptWord("sideeffect")
+	alignStack := p.acceptWord("alignstack")
 	if word := p.peekWord(); word == "inteldialect" || word == "unwind" {
 		p.fail("%s is not supported in assembly", word)
 	}
 	text := p.string()
 	p.expect(',')
-	return &build.Asm{Text: text, Constraints: p.string()}
+	return &build.Asm{Text: text, Constraints: p.string(), AlignStack: alignStack}
 }

@@ -18,6 +18,8 @@ type Asm struct {
 	Labels int
 	// Variable says that its one operand is a register that keeps a value of the program's throughout.
 	Variable bool
+	// UsesStack says that the text may push and call, so the stack must be as at a call.
+	UsesStack bool
 }
 
 // AsmLabel returns the template for a label of an asm goto. They count from 1.
