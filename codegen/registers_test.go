@@ -189,3 +189,47 @@ func TestNakedFunctionLeavesFramePointer(t *testing.T) {
 		assert.Contains(t, code, "f:; nop;", target)
 	}
 }
+
+// Both ways write the register, so it is dead at the branch; but an interrupt handler may read it.
+func TestVariableInRegisterIsNotWrittenOnSpeculation(t *testing.T) {
+	code := instructions(t, "mips", `
+		declare void @llvm.write_register.i32(metadata, i32)
+		define void @f(i1 %c, i32 %x) "target-features"="+reserve-s0" {
+			br i1 %c, label %set, label %clear
+		set:
+			call void @llvm.write_register.i32(metadata !0, i32 %x)
+			ret void
+		clear:
+			call void @llvm.write_register.i32(metadata !0, i32 0)
+			ret void
+		}
+		!0 = !{!"s0"}`, codegen.Options{})
+	assert.Contains(t, code, "move $s0,$a1;")
+	assert.NotRegexp(t, `b(eq|ne) [^;]*; move \$s0`, code)
+}
+
+func TestAsmOperandMustFitItsRegister(t *testing.T) {
+	for _, c := range [][3]string{
+		{"x86_64", "<4 x i32>", "rsi"}, {"x86_64", "x86_fp80", "rsi"}, {"aarch64", "fp128", "x6"},
+		{"mips", "double", "$6"}, {"powerpc", "float", "r6"}, {"powerpc", "i32", "f4"},
+	} {
+		text := fmt.Sprintf("define void @f(%[1]s %%x) {\ncall void asm \"\", \"{%[2]s}\"(%[1]s %%x)\nret void\n}", c[1], c[2])
+		module, err := codegen.Parse("in.ll", []byte(text), c[0])
+		require.NoError(t, err)
+		_, err = module.Compile(t.Context(), io.Discard, codegen.Options{})
+		assert.Regexp(t, `^in.ll:2:.*does not fit the register`, err, c)
+	}
+}
+
+// An unwinder that starts inside the statement finds RBP changed.
+func TestBorrowedFramePointerIsNoBaseForUnwinding(t *testing.T) {
+	module, err := codegen.Parse("in.ll", []byte(`
+		define void @f() "frame-pointer"="all" {
+			call void asm sideeffect "xorl %ebp, %ebp; int3", "~{rbp}"()
+			ret void
+		}`), "x86_64")
+	require.NoError(t, err)
+	text := compile(t, module, codegen.Options{})
+	assert.Contains(t, text, ".cfi_def_cfa")
+	assert.NotRegexp(t, `cfi_def_cfa\w* (6|%rbp)\b`, text)
+}

@@ -100,6 +100,12 @@ func printOperand(operand isel.AsmOperand, modifier byte) (string, bool) {
 		return string(modifier) + "zr", modifier == 'w' || modifier == 'x'
 	case operand.Reg == 0:
 		return operand.Bare(), true
+	case operand.Reg == a64.SP && operand.Memory:
+		return "[sp]", modifier == 0
+	case operand.Reg == a64.SP && modifier == 'w':
+		return "wsp", true
+	case operand.Reg == a64.SP:
+		return "sp", modifier == 0 || modifier == 'x'
 	case operand.Memory:
 		return fmt.Sprintf("[x%d]", number), modifier == 0
 	case floatRegs.Has(operand.Reg):

@@ -79,14 +79,22 @@ func (b *Backend) describeMachine(cpu *isa.CPU) {
 		Spacing:       4,
 		StackAlign:    stackAlign,
 		Spill: func(r isa.Reg, class mach.Class, slot isa.Target) isa.Inst {
-			return slotAccess(storeOf[class], r, slot, isa.Spill)
+			return slotAccess(storeOf[spilledAs(r, class)], r, slot, isa.Spill)
 		},
 		Reload: func(r isa.Reg, class mach.Class, slot isa.Target) isa.Inst {
-			return slotAccess(loadOf[class], r, slot, isa.Spill)
+			return slotAccess(loadOf[spilledAs(r, class)], r, slot, isa.Spill)
 		},
 		Absorb: b.absorb,
 		Invert: invert,
 	}
+}
+
+// spilledAs allows for inline assembly, which may want a word in the other kind of register.
+func spilledAs(r isa.Reg, class mach.Class) mach.Class {
+	if floatRegs.Has(r) {
+		return max(class, single)
+	}
+	return general
 }
 
 func slotAccess(op isa.Op, r isa.Reg, slot isa.Target, flags isa.Flags) isa.Inst {

@@ -29,6 +29,7 @@ var asmSyntax = &isel.AsmSyntax{
 	Comment:       "#",
 	Nop:           isa.Inst{Op: ppc.NOP},
 	Allocates:     true,
+	SeparateFiles: true,
 }
 
 func (b *Backend) inlineAsm(in *ir.Inst) {

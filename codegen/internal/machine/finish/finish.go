@@ -20,7 +20,7 @@ type Target interface {
 	Epilogue()
 	// Expand emits the code for any instruction. It hands mach.Call and
 	// mach.AboveOutgoing to [Finisher.ExpandCall] and [Finisher.ExpandAddress].
-	// It never sees a Return or a TailCall.
+	// It never sees a Return, a TailCall or a Relink.
 	Expand(in *isa.Inst)
 	// Exit emits a Return or a TailCall, calling [Finisher.TakeDownFrame] once.
 	Exit(in *isa.Inst)
@@ -80,9 +80,12 @@ func (e *Finisher) ExpandAll(target Target) error {
 		for i := range insts {
 			e.at = i
 			e.f.Expanding(insts[i].Mark)
-			if in := &insts[i]; in.Op == mach.Return || in.Op == mach.TailCall {
+			switch in := &insts[i]; in.Op {
+			case mach.Return, mach.TailCall:
 				e.exit(in)
-			} else {
+			case mach.Relink:
+				target.AddOffset(in.R[0], e.f.Frame.SP, e.f.Frame.FPAt)
+			default:
 				target.Expand(in)
 				e.landAfter(in)
 			}

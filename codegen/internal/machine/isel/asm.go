@@ -28,7 +28,7 @@ type AsmSyntax struct {
 	// registers that may hold such an address.
 	MemoryLetters string
 	Bases         isa.RegSet
-	// Scratch has the registers that making an operand may change. They are filled last.
+	// Scratch has the registers that making an operand may change. They are filled last, and read first.
 	Scratch isa.RegSet
 	// FramePointer is kept from every statement of a function with a dynamic frame.
 	FramePointer isa.Reg
@@ -45,6 +45,8 @@ type AsmSyntax struct {
 	Nop     isa.Inst
 	// Allocates says that the CPU's hooks for the allocator leave a [mach.OpenAsm] alone.
 	Allocates bool
+	// SeparateFiles says that no instruction moves a value between general and floating-point registers.
+	SeparateFiles bool
 }
 
 // AsmOperand is a register, memory at a register, or else Symbol + Imm.
@@ -79,6 +81,8 @@ type asmState struct {
 type claim struct {
 	root ir.Value
 	regs isa.RegSet
+	// relink is, if regs has the frame pointer, the place in the code that is kept for a mach.Relink.
+	relink int
 }
 
 // InlineAsm selects the statement in.
@@ -108,41 +112,35 @@ func (s *Selector) InlineAsm(in *ir.Inst, syntax *AsmSyntax) {
 	for _, operand := range s.asm.operands {
 		claimed |= operand.Reg.Set()
 	}
-	s.asm.claims = append(s.asm.claims, claim{s.root, claimed})
+	s.Out.HasCalls = s.Out.HasCalls || asm.UsesStack
 	if open, ok := s.planOpenAsm(asm); ok {
 		s.emitOpenAsm(asm, open, effects)
+	} else {
+		s.loadAsmInputs(asm, &effects)
+		s.emitAsm(s.expandTemplate(asm.Text)+s.endings(asm), effects)
+		s.takeAsmOutputs(asm)
+	}
+	s.asm.claims = append(s.asm.claims, claim{s.root, claimed, len(s.code)})
+	if claimed.Has(syntax.FramePointer) {
+		s.Emit(isa.Inst{Op: isa.Deleted})
+	}
+}
+
+// guardFramePointer deals with the statements that take the frame pointer, once the kind of frame is known.
+func (s *Selector) guardFramePointer() {
+	frame := &s.Out.Frame
+	if len(s.asm.claims) == 0 {
 		return
 	}
-	var last []isa.Inst
-	for i, operand := range s.asm.operands {
-		if asm.Variable && asm.Operands[i].Output {
-			effects.Uses |= operand.Reg.Set()
-			continue
-		}
-		if asm.Operands[i].Output && !operand.Memory {
-			effects.Defs |= operand.Reg.Set()
-			continue
-		}
-		effects.Uses |= operand.Reg.Set()
-		if syntax.Scratch.Has(operand.Reg) {
-			held := s.Temp(operand.Type)
-			last = append(last, mach.Copy(operand.Reg, held, s.target.Class(operand.Type)))
-			s.MoveTo(held, operand.value)
-		} else if operand.Reg.Set() != 0 {
-			s.loadAsmOperand(operand)
-		}
+	fp := s.asm.syntax.FramePointer
+	if frame.Dynamic {
+		s.KeepFromAsm(fp.Set(), "its stack frame")
+		return
 	}
-	s.code = append(s.code, last...)
-	s.emitAsm(s.expandTemplate(asm.Text)+s.endings(asm), effects)
-	result := 0
-	for i, operand := range s.asm.operands {
-		if !asm.Operands[i].Output || operand.Memory {
-			continue
+	for _, c := range s.asm.claims {
+		if frame.Linked && c.regs.Has(fp) {
+			s.code[c.relink], frame.Relinked = isa.Inst{Op: mach.Relink, R: [4]isa.Reg{fp}}, true
 		}
-		if v := s.Result(result); v != 0 && operand.Reg.Set() != 0 {
-			s.Copy(s.Def(v), operand.Reg, operand.Type)
-		}
-		result++
 	}
 }
 
@@ -171,19 +169,6 @@ func (s *Selector) endings(asm *ir.Asm) string {
 		text += s.expandTemplate("\n\t" + fmt.Sprintf(s.asm.syntax.Set, n, len(asm.Operands)-1))
 	}
 	return text + s.expandTemplate("\n"+end+":")
-}
-
-// loadAsmOperand makes a constant in its own kind of register, which need not
-// be the kind that the constraint asks for.
-func (s *Selector) loadAsmOperand(operand AsmOperand) {
-	own := s.target.Class(operand.Type)
-	if s.Out.Machine.Classes[own].Regs.Has(operand.Reg) {
-		s.MoveTo(operand.Reg, operand.value)
-		return
-	}
-	r := s.Temp(operand.Type)
-	s.MoveTo(r, operand.value)
-	s.Copy(operand.Reg, r, operand.Type)
 }
 
 // emitAsm writes bodies of nothing but nops as instructions, which the scheduler can see.
@@ -246,7 +231,23 @@ func (s *Selector) placeAsmOperands(asm *ir.Asm, args []ir.Value) {
 		case operand.Reg == 0 && !s.satisfy(operand, spec.Constraint):
 			s.Fail("inline assembly: operand %d, of type %v, cannot meet the constraint %q", i, operand.Type, spec.Constraint)
 		}
+		if operand := &s.asm.operands[i]; !s.fitsRegister(operand) {
+			s.Fail("inline assembly: operand %d, of type %v, does not fit the register %s", i, operand.Type, spec.Constraint)
+		}
 	}
+}
+
+// fitsRegister reports whether a move can bring all of an operand to its register.
+func (s *Selector) fitsRegister(operand *AsmOperand) bool {
+	if operand.Memory || operand.Reg.Set() == 0 {
+		return true
+	}
+	t := operand.Type
+	inFloats := s.Out.Machine.Classes[s.target.Class(ir.F64)].Regs.Has(operand.Reg)
+	if s.asm.syntax.SeparateFiles {
+		return inFloats != t.IsInt()
+	}
+	return inFloats || t.IsInt() || t.Bits() <= s.F.Pointer.Bits()
 }
 
 func (s *Selector) satisfy(operand *AsmOperand, constraint string) bool {

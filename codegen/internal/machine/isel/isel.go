@@ -176,9 +176,7 @@ func (s *Selector) selectInsts(b int32, source ir.BlockID) {
 		start := len(s.code)
 		s.root = 0
 		s.target.Enter()
-		if s.Out.Frame.Dynamic && len(s.asm.claims) > 0 {
-			s.KeepFromAsm(s.asm.syntax.FramePointer.Set(), "its stack frame")
-		}
+		s.guardFramePointer()
 		s.endChunk(start)
 	}
 }

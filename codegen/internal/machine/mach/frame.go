@@ -30,6 +30,8 @@ type Frame struct {
 	// A Linked frame has a frame pointer. In a Dynamic one the stack pointer
 	// moves, so slots are reached from there. Selection sets both.
 	Linked, Dynamic bool
+	// Relinked says that inline assembly borrows the frame pointer, and a [Relink] follows.
+	Relinked bool
 
 	// The CPU sets the rest as it lays out the frame. Offsets count from where
 	// the prologue leaves SP.

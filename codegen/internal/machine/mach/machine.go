@@ -12,6 +12,7 @@
 //   - Spill code may go between any two instructions unless the first is Glued.
 //     So where a move changes the flags, glue their writer to their reader. What a
 //     block's last glued group writes must not be live beyond it.
+//   - A Copy that is Volatile stays a move between registers: it never becomes spill code.
 package mach
 
 import (
@@ -100,6 +101,8 @@ const (
 	Return
 	// AboveOutgoing is R[0] = the first address above the stack arguments of calls.
 	AboveOutgoing
+	// Relink is R[0] = the place that the frame pointer points at, found from the stack pointer.
+	Relink
 	// OpenAsm is an isa.Asm that writes R[0] and R[1], and reads R[2] and R[3]. It is gone after allocation.
 	OpenAsm
 	// FirstPseudo is where a CPU's own pseudo-instructions start.
@@ -111,6 +114,7 @@ var commonPseudos = [FirstPseudo - Undefined]isa.Behavior{
 	Constant - Undefined:      {Roles: [4]isa.Role{isa.Def}},
 	Address - Undefined:       {Roles: [4]isa.Role{isa.Def}},
 	AboveOutgoing - Undefined: {Roles: [4]isa.Role{isa.Def}, Writes: ^isa.State(0)},
+	Relink - Undefined:        {Roles: [4]isa.Role{isa.Def}, Traits: isa.Ordered, Writes: ^isa.State(0)},
 	Jump - Undefined:          {Traits: isa.Branches | isa.Leaves},
 	Call - Undefined:          {Roles: [4]isa.Role{isa.Use}, Traits: isa.Calls | isa.Loads | isa.Stores, Writes: ^isa.State(0)},
 	TailCall - Undefined:      {Roles: [4]isa.Role{isa.Use}, Traits: isa.Branches | isa.Leaves},

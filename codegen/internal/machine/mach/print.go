@@ -10,7 +10,7 @@ import (
 var (
 	commonNames = [isa.FirstOp]string{isa.Copy: "copy", isa.Asm: "asm", isa.Dispatch: "dispatch"}
 	pseudoNames = [FirstPseudo - Undefined]string{
-		"undefined", "constant", "address", "jump", "call", "tailcall", "return", "above", "openasm",
+		"undefined", "constant", "address", "jump", "call", "tailcall", "return", "above", "relink", "openasm",
 	}
 	targetNames = [...]string{"", "symbol", "extern", "L", "constant", "table", "slot"}
 )

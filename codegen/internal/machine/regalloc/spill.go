@@ -264,6 +264,8 @@ func (a *Allocator) accessInPlace(v int32) bool {
 	switch {
 	case in.Op == mach.Undefined:
 		*in = isa.Inst{}
+	case in.Op == isa.Copy && in.Flags&isa.Volatile != 0:
+		return false
 	case in.Op == isa.Copy && use.role == isa.Def:
 		*in = a.m.Spill(in.R[1], piece.class, origin.slot)
 	case in.Op == isa.Copy && use.role == isa.Use:
