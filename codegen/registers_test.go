@@ -86,6 +86,23 @@ func TestPreserveMostLeavesReservedRegisters(t *testing.T) {
 	assert.NotContains(t, code, "x9")
 }
 
+// The routine would return for the function, without the registers that only the function keeps.
+func TestNoJumpToHelperThatKeepsLess(t *testing.T) {
+	for _, c := range []struct{ target, convention, attribute, call string }{
+		{"x86_64", "preserve_mostcc", "", "call fmod"},
+		{"x86_64", "win64cc", "", "call fmod"},
+		{"aarch64", "preserve_mostcc", "", "bl fmod"},
+		{"aarch64", "", `"disable-tail-calls"="true"`, "bl fmod"},
+	} {
+		code := instructions(t, c.target, fmt.Sprintf(`
+			define %s double @f(double %%x, double %%y) %s {
+				%%r = frem double %%x, %%y
+				ret double %%r
+			}`, c.convention, c.attribute), codegen.Options{})
+		assert.Contains(t, code, c.call, c)
+	}
+}
+
 func TestTailCallWithAllTemporariesReserved(t *testing.T) {
 	const features = "+reserve-x9,+reserve-x10,+reserve-x11,+reserve-x12,+reserve-x13,+reserve-x14,+reserve-x15"
 	code := instructions(t, "aarch64", `

@@ -74,3 +74,26 @@ func TestMicrosoftConvention(t *testing.T) {
 		}
 	}, judge.X86)
 }
+
+// The compiler itself brings in the call of fmod, which keeps only the registers of System V.
+func TestMicrosoftConventionAroundHelper(t *testing.T) {
+	const callee = `__attribute__((ms_abi)) double rest(double x, double y) { return __builtin_fmod(x, y); }`
+	const caller = `__attribute__((ms_abi)) double rest(double, double);
+		double fmod(double x, double y) {
+			__asm__ volatile("xor %%esi, %%esi; xor %%edi, %%edi" ::: "rsi", "rdi");
+			return x - y;
+		}
+		int main(void) {
+			long kept = 7;
+			__asm__ volatile("" : "+S"(kept));
+			double r = rest(5, 3);
+			__asm__ volatile("" : "+S"(kept));
+			return r != 2 || kept != 7;
+		}`
+	onCPUs(t, func(b workbench) {
+		judge.Check(b, judge.Do(judge.Cmd([]string{judge.Clang, "-O2", "-c", b.write("caller.c", caller),
+			"-o", b.path("caller.o")}, b.cpu.Clang())))
+		b.drive("-O2 -fno-math-errno", b.path("caller.o"), b.write("callee.c", callee))
+		assert.Zero(b, b.cpu.Run(b, b.program()).Status)
+	}, judge.X86)
+}

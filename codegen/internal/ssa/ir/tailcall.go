@@ -14,6 +14,10 @@ func (f *Func) TailCall(insts, returned []Value) int {
 	if call.Op != Call || call.Flags&(Tail|MustTail) == 0 || call.Flags&ReturnsTwice != 0 {
 		return -1
 	}
+	// The legaliser offers its calls whatever the function, which may keep more registers than they do.
+	if call.Flags&MustTail == 0 && f.Attrs&NoTailCalls != 0 {
+		return -1
+	}
 	// A convention may return the address of a result in memory.
 	given, wanted := f.Signatures[call.C].Results, f.Signature.Results
 	if call.Flags&MustTail == 0 && (f.Signature.HasStructRet() || f.Signatures[call.C].HasStructRet()) {
