@@ -263,7 +263,7 @@ func (o *Optimizer) endByPointer(p *pointer) {
 
 // endsTogether reports whether p reaches its last value no sooner than its
 // counter does. Scaling loses the upper bits of a bound, which matters unless
-// the loop must access memory all the way there.
+// the loop must access memory all the way there, in steps too short to go round.
 func (o *Optimizer) endsTogether(p *pointer, c counter, bound ir.Value) bool {
 	const maxScale = 1 << 12
 	scale, l := max(p.counter.factor, -p.counter.factor), p.loop
@@ -277,7 +277,9 @@ func (o *Optimizer) endsTogether(p *pointer, c counter, bound ir.Value) bool {
 	case knowsFirst && knowsLast && first == 0 && c.step == 1 && uint64(last) <= ir.Mask(o.f.Pointer.Bits())/uint64(scale):
 		return true
 	}
-	return l.header == l.latch && !o.calls(l.header)
+	// An address comes back only after it has met each multiple of the lowest bit of its step.
+	step := c.step * scale
+	return step&(2*maxScale-1) != 0 && l.header == l.latch && !o.calls(l.header)
 }
 
 func (o *Optimizer) calls(b ir.BlockID) bool {
