@@ -181,6 +181,9 @@ func (m *Module) Declare(g *Global) {
 	if g.Form == Function {
 		// Start-up code calls main as C does.
 		g.Attrs.tailCC = g.Attrs.tailCC && g.Name != "main"
+		if !g.Defined && returnsTwice(g.Name) {
+			g.Attrs.call |= ir.ReturnsTwice
+		}
 		m.collects = m.collects || g.HasBody() && g.Collector == shadowStack
 		m.noteCallee(g)
 		m.nameBody(g)

@@ -26,6 +26,15 @@ var libcTypes = map[string]string{
 	"isspace": "ii", "isupper": "ii", "islower": "ii",
 }
 
+// returnsTwice knows such functions of the C library by name, since simple compilers leave the attribute out.
+func returnsTwice(name string) bool {
+	switch name {
+	case "setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "getcontext", "vfork":
+		return true
+	}
+	return false
+}
+
 // libcFits reports whether c has as many arguments as C's function of its name.
 func (b *Builder) libcFits(c *Call) bool {
 	n := len(c.Global.cTypes) - 1

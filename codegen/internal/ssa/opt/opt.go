@@ -14,6 +14,8 @@ type Optimizer struct {
 	Globals *Globals
 	// Optimized says that LLVM has been over the code, and leaves Simplify little that cannot wait for Renumber.
 	Optimized bool
+	// FromClang says that the code follows C's rules for what longjmp may spoil.
+	FromClang bool
 	// HasSelects says that the CPU chooses between two values without a branch.
 	HasSelects bool
 
@@ -70,6 +72,9 @@ func (o *Optimizer) Resume() { o.sweep() }
 
 // Simplify improves the function as it was read.
 func (o *Optimizer) Simplify() {
+	if !o.Optimized {
+		o.pinResumedSlots()
+	}
 	if promoted := o.promoteSlots(); o.Optimized && !promoted {
 		o.foldJunctions()
 		o.tidyBlocks()
