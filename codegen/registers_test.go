@@ -228,7 +228,7 @@ func TestVariableInRegisterIsNotWrittenOnSpeculation(t *testing.T) {
 func TestAsmOperandMustFitItsRegister(t *testing.T) {
 	for _, c := range [][3]string{
 		{"x86_64", "<4 x i32>", "rsi"}, {"x86_64", "x86_fp80", "rsi"}, {"aarch64", "fp128", "x6"},
-		{"mips", "double", "$6"}, {"powerpc", "float", "r6"}, {"powerpc", "i32", "f4"},
+		{"mips", "double", "$6"}, {"mips", "float", "$f5"}, {"powerpc", "float", "r6"}, {"powerpc", "i32", "f4"},
 	} {
 		text := fmt.Sprintf("define void @f(%[1]s %%x) {\ncall void asm \"\", \"{%[2]s}\"(%[1]s %%x)\nret void\n}", c[1], c[2])
 		module, err := codegen.Parse("in.ll", []byte(text), c[0])

@@ -96,7 +96,7 @@ func (c *compilation) startWorker(idle *worker) *worker {
 		w.f, w.graph, w.optimizer, w.copier = idle.f, idle.graph, idle.optimizer, idle.copier
 		*idle = worker{}
 	}
-	w.optimizer.Optimized, w.optimizer.FromClang = c.ir.Optimized && c.ir.FromClang, c.ir.FromClang
+	w.optimizer.Optimized = c.ir.Optimized && c.ir.FromClang
 	return w
 }
 

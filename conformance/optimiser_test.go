@@ -76,3 +76,16 @@ func TestAddressWrapsBeforeItsCounter(t *testing.T) {
 		}
 		int main(void) { return sum((word)&five, 3 * QUARTER) != 15; }`)
 }
+
+func TestLongjmpFindsMemoryFromAlloca(t *testing.T) {
+	runsUnoptimised(t, `#include <setjmp.h>
+		static jmp_buf back;
+		int main(void) {
+			int *p = __builtin_alloca(sizeof *p);
+			*p = 1;
+			if (setjmp(back))
+				return *p != 2;
+			*p = 2;
+			longjmp(back, 1);
+		}`)
+}

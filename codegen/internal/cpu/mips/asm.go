@@ -32,6 +32,12 @@ var asmSyntax = &isel.AsmSyntax{
 
 // inlineAsm lets a statement use all that its function's own CPU has, which may be more than the module's.
 func (b *Backend) inlineAsm(in *ir.Inst) {
+	for i, operand := range b.F.Asms[in.C].Operands {
+		number, isFloat := strings.CutPrefix(strings.Trim(operand.Constraint, "{$}"), "f")
+		if n, err := strconv.Atoi(number); isFloat && err == nil && n%2 == 1 {
+			b.Fail("inline assembly: operand %d does not fit the register $f%d, which is the second of a pair", i, n)
+		}
+	}
 	texts := len(b.Out.Asm)
 	b.InlineAsm(in, asmSyntax)
 	if len(b.Out.Asm) == texts || !slices.Contains(laterCPUs, b.F.CPU) {

@@ -14,8 +14,6 @@ type Optimizer struct {
 	Globals *Globals
 	// Optimized says that LLVM has been over the code, and leaves Simplify little that cannot wait for Renumber.
 	Optimized bool
-	// FromClang says that the code follows C's rules for what longjmp may spoil.
-	FromClang bool
 	// HasSelects says that the CPU chooses between two values without a branch.
 	HasSelects bool
 

@@ -9,9 +9,11 @@ import (
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-// pinResumedSlots lets the addresses of all slots escape, where promotion would lose a value.
+// pinResumedSlots lets the addresses of all slots escape. C lets longjmp spoil a variable that has changed, but
+// not memory from alloca, nor a copy that promotion would merge with such a variable. Other languages count on llc,
+// which promotes nothing.
 func (o *Optimizer) pinResumedSlots() {
-	if !o.resumesFromMemory() {
+	if !o.callsSetjmp() {
 		return
 	}
 	f := o.f
@@ -24,22 +26,8 @@ func (o *Optimizer) pinResumedSlots() {
 	entry.Insts = slices.Insert(entry.Insts, at, pins...)
 }
 
-// resumesFromMemory reports whether the function calls setjmp, and needs its variables in memory then.
-// C lets longjmp spoil only one that has changed since. But in a loop, one that has not would share
-// its place with the value that it copied, which the next trip overwrites. A jump back to one setjmp
-// closes a loop around another. Other languages count on llc, which promotes nothing.
-func (o *Optimizer) resumesFromMemory() bool {
-	seen := false
-	for _, b := range o.g.Order {
-		for _, v := range o.f.Blocks[b].Insts {
-			if in := o.inst(v); in.Op != ir.Call || in.Flags&ir.ReturnsTwice == 0 {
-				continue
-			}
-			if seen || !o.FromClang || o.g.Nodes[b].Loop != ir.NoBlock {
-				return true
-			}
-			seen = true
-		}
-	}
-	return seen && o.g.IsIrreducible(o.f)
+func (o *Optimizer) callsSetjmp() bool {
+	return slices.ContainsFunc(o.f.Insts, func(in ir.Inst) bool {
+		return in.Op == ir.Call && in.Flags&ir.ReturnsTwice != 0
+	})
 }
