@@ -111,6 +111,11 @@ type RelocField struct {
 	Insert func(word uint64, value int64) uint64
 }
 
+// UnsignedField returns the field that fills so many bytes with an unsigned number.
+func UnsignedField(size int) RelocField {
+	return RelocField{Size: uint8(size), Bits: uint8(8 * size), Check: CheckUnsigned}
+}
+
 // Range returns the least and the greatest value that the field accepts.
 func (f *RelocField) Range() (lo, hi int64) {
 	width := uint(f.Bits) + uint(f.Shift)

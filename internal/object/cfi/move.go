@@ -38,7 +38,7 @@ func Move(format elffile.Format, cie, fde []byte, moved func(offset uint64) uint
 	}
 	out := append(make([]byte, 0, len(fde)), fde[:len(fde)-len(r.Bytes)]...)
 	lengthField := out[recordHeader+c.addressSize:]
-	length := unsigned(c.addressSize)
+	length := isa.UnsignedField(int(c.addressSize))
 	length.Put(lengthField, format.Order(), int64(moved(uint64(length.Get(lengthField, format.Order())))))
 
 	var at, newAt uint64
@@ -67,10 +67,6 @@ func finish(format elffile.Format, record []byte, oldSize int) []byte {
 	return record
 }
 
-func unsigned(size uint64) isa.RelocField {
-	return isa.RelocField{Size: uint8(size), Bits: uint8(8 * size), Check: isa.CheckUnsigned}
-}
-
 // readInst passes over an instruction, and returns how far it advances if it does.
 func readInst(format elffile.Format, r *leb128.Reader) (units uint64, advances bool) {
 	op := Op(r.Byte())
@@ -84,7 +80,7 @@ func readInst(format elffile.Format, r *leb128.Reader) (units uint64, advances b
 		return 0, false
 	}
 	if op >= Advance1 && op <= Advance4 {
-		field := unsigned(1 << (op - Advance1))
+		field := isa.UnsignedField(1 << (op - Advance1))
 		if b := r.Take(uint64(field.Size)); b != nil {
 			units = uint64(field.Get(b, format.Order()))
 		}

@@ -206,10 +206,6 @@ type number struct {
 	variable bool
 }
 
-func plain(size int) isa.RelocField {
-	return isa.RelocField{Size: uint8(size), Bits: uint8(8 * size), Check: isa.CheckUnsigned}
-}
-
 func (r *reader) fixed(size uint64) number {
 	b := r.Take(size)
 	if len(b) == 0 || len(b) > 8 {
@@ -258,7 +254,7 @@ func (r *reader) set(n number, value uint64) {
 		}
 		n.bytes[len(n.bytes)-1] &^= 0x80
 	default:
-		field := plain(len(n.bytes))
+		field := isa.UnsignedField(len(n.bytes))
 		field.Put(n.bytes, r.format.Order(), int64(value))
 	}
 }

@@ -17,10 +17,6 @@ type stored struct {
 	isLEB128 bool
 }
 
-func fixedField(size int) isa.RelocField {
-	return isa.RelocField{Size: uint8(size), Bits: uint8(8 * size), Check: isa.CheckUnsigned}
-}
-
 // addStored adds the fields of a Distance entry, which start at the given place, to the last range of d.
 func (r *reader) addStored(d *draft, entry *sitetab.Entry, place target) error {
 	sym, index := r.object.Symbols[place.symbol], len(d.ranges)-1
@@ -42,7 +38,7 @@ func (r *reader) addStored(d *draft, entry *sitetab.Entry, place target) error {
 		if size == 0 {
 			distance, size = binary.Uvarint(data[at:])
 		} else {
-			field := fixedField(size)
+			field := isa.UnsignedField(size)
 			distance = uint64(field.Get(data[at:], r.Order()))
 		}
 		if size <= 0 || distance > uint64(span.Length-s.From) {
@@ -60,7 +56,7 @@ func (e *Engine) fillStored(s *section) (fits bool) {
 	for _, d := range s.stored {
 		distance := s.newPosition(d.span, d.to) - s.newPosition(d.span, d.from)
 		if !d.isLEB128 {
-			field := fixedField(len(d.field))
+			field := isa.UnsignedField(len(d.field))
 			if !field.Fits(int64(distance)) {
 				return false
 			}
