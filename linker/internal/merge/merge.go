@@ -51,6 +51,7 @@ type merged struct {
 	pieces     []piece
 	starts     obj.Ranks // of the pieces, unless they are few
 	first, end int       // its own part of pool.kept
+	size       uint32    // in the input
 }
 
 const fewPieces = 4
@@ -70,7 +71,7 @@ func (m *merged) Map(offset uint64) uint64 {
 	i := m.pieceAt(offset)
 	p := &m.pieces[i]
 	within := offset - uint64(p.start)
-	if i+1 < len(m.pieces) {
+	if offset < uint64(m.size) {
 		within = min(within, uint64(p.size-1)) // padding stands for the zero before it
 	}
 	k := &m.kept[p.kept]
@@ -101,7 +102,7 @@ func Constants(j *obj.Job, sections []*obj.Section, sharesTails func(*obj.Sectio
 			byKey[key] = new(pool)
 			pools = append(pools, byKey[key])
 		}
-		m := &merged{pool: byKey[key], section: s}
+		m := &merged{pool: byKey[key], section: s, size: uint32(s.Size)}
 		m.members, members = append(m.members, m), append(members, m)
 	}
 	seed := maphash.MakeSeed()
