@@ -218,20 +218,36 @@ func (tb *Tables) CopyTo(section *obj.Section, sym *obj.Symbol) {
 		align = min(align, def.Value&-def.Value)
 	}
 	into = cmp.Or(section, into)
-	offset := obj.AlignUp(into.Size, align)
-	into.Size, into.Align = offset+sym.Size, max(into.Align, align)
-	sym.Section, sym.Value, tb.copied = into, offset, append(tb.copied, sym)
-	tb.needByName(sym)
+	// The loader copies as many bytes as the name in its relocation has.
+	offset, widest := obj.AlignUp(into.Size, align), sym
+	for _, alias := range tb.namesOf(sym) {
+		if alias.Size > widest.Size && tb.mayCopy(alias) {
+			widest = alias
+		}
+		alias.Section, alias.Value = into, offset
+		tb.needByName(alias)
+	}
+	into.Size, into.Align = offset+widest.Size, max(into.Align, align)
+	tb.copied = append(tb.copied, widest)
+}
+
+// namesOf returns a library's variable and its aliases. A label with no size at its address
+// may mark the end of what lies ahead, so that counts only if one of the two is weak, as with GNU ld.
+func (tb *Tables) namesOf(sym *obj.Symbol) []*obj.Symbol {
+	o, names := sym.Object, []*obj.Symbol{sym}
+	def := o.Global(int(sym.Value))
 	for i, name := range o.Globals {
-		if e := o.Global(i); e.Value != def.Value || e.Section != def.Section {
+		e := o.Global(i)
+		isLabel := e.Size == 0 && elf.ST_BIND(e.Info) != elf.STB_WEAK && elf.ST_BIND(def.Info) != elf.STB_WEAK
+		if e.Value != def.Value || e.Section != def.Section || isLabel {
 			continue
 		}
-		if alias := tb.Symbols.Find(name); alias != nil && alias.Kind == obj.Shared && alias.Object == o &&
-			alias.Section == nil && alias.Value == uint64(i) {
-			alias.Section, alias.Value = into, offset
-			tb.needByName(alias)
+		if alias := tb.Symbols.Find(name); alias != nil && alias != sym && alias.Kind == obj.Shared &&
+			alias.Object == o && alias.Section == nil && alias.Value == uint64(i) {
+			names = append(names, alias)
 		}
 	}
+	return names
 }
 
 // LengthenPLT reports whether the PLT has come to lie too far from its slots.
