@@ -11,15 +11,17 @@ import (
 
 // collectGarbage acts on --gc-sections. Unwind records live as long as their
 // code does, and keep only their exception tables and personality routines.
+// The members of a group live and die together.
 func (pl *Plan) collectGarbage() {
 	if !pl.Options.GCSections {
 		return
 	}
 	candidates := pl.LiveSections(func(s *obj.Section) bool { return s.Allocated() && !isFrames(s) })
-	c := collector{pl, make([]atomic.Bool, len(pl.sections))}
+	c := collector{pl, make([]atomic.Bool, len(pl.sections)), make([]*obj.Section, len(pl.sections))}
+	obj.All(pl.Job, pl.Objects, c.linkGroups)
 	work := obj.Gather(pl.Job, candidates, 1<<10, func(roots, sections []*obj.Section) []*obj.Section {
 		for _, s := range sections {
-			if pl.isRoot(s) {
+			if c.isRoot(s) {
 				roots = append(roots, s)
 			} else {
 				c.unreached[s.ID].Store(true)
@@ -49,7 +51,28 @@ func (pl *Plan) collectGarbage() {
 
 type collector struct {
 	*Plan
-	unreached []atomic.Bool // by ID
+	unreached   []atomic.Bool  // by ID
+	nextInGroup []*obj.Section // by ID: a ring of the members that occupy memory, if there are several
+}
+
+func (c collector) linkGroups(o *obj.Object) {
+	const wordSize = 4
+	for i := range o.File.Headers {
+		h := &o.File.Headers[i]
+		if h.Type != elf.SHT_GROUP {
+			continue
+		}
+		var first, last *obj.Section
+		for words := o.File.Contents(h)[wordSize:]; len(words) > 0; words = words[wordSize:] {
+			switch s := o.Section(c.Uint32(words)); {
+			case s == nil || !s.Live || !s.Allocated() || isFrames(s):
+			case first == nil:
+				first, last = s, s
+			default:
+				c.nextInGroup[last.ID], c.nextInGroup[s.ID], last = s, first, s
+			}
+		}
+	}
 }
 
 func (c collector) reach(work []*obj.Section, s *obj.Section) []*obj.Section {
@@ -69,6 +92,7 @@ func (c collector) follow(work, sections []*obj.Section) []*obj.Section {
 			}
 		}
 		through(s.Relocs)
+		work = c.reach(work, c.nextInGroup[s.ID])
 		for d := s.Dependents; d != nil; d = d.NextInLine {
 			work = c.reach(work, d)
 		}
@@ -80,20 +104,24 @@ func (c collector) follow(work, sections []*obj.Section) []*obj.Section {
 	return work
 }
 
-func (pl *Plan) isRoot(s *obj.Section) bool {
+func (c collector) isRoot(s *obj.Section) bool {
 	switch s.Type {
-	case elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY, elf.SHT_PREINIT_ARRAY, elf.SHT_NOTE:
+	case elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY, elf.SHT_PREINIT_ARRAY:
 		return true
+	case elf.SHT_NOTE:
+		if c.nextInGroup[s.ID] == nil {
+			return true
+		}
 	}
-	if pl.State(s).keep || s.Flags&elffile.FlagRetain != 0 || s.Name == ".init" || s.Name == ".fini" {
+	if c.State(s).keep || s.Flags&elffile.FlagRetain != 0 || s.Name == ".init" || s.Name == ".fini" {
 		return true
 	}
 	// The final link may want a whole group, or the bounds of a section.
-	if pl.Relocatable && (s.Flags&elf.SHF_GROUP != 0 || !isFreelyPlaced(s)) {
+	if c.Relocatable && (s.Flags&elf.SHF_GROUP != 0 || !isFreelyPlaced(s)) {
 		return true
 	}
 	if obj.IsIdentifier(s.Name) {
-		for sym := range pl.BoundsOf(s.Name) {
+		for sym := range c.BoundsOf(s.Name) {
 			if sym.Has(obj.Mentioned | obj.SoughtByLibs) {
 				return true
 			}
