@@ -56,7 +56,8 @@ type cursor struct {
 	previous   *place.Output // the last one that takes memory
 	dotMoved   bool          // by an assignment, since that one
 	fill       []byte
-	lastEnd    uint64       // of the last section, or of the longest so far of an overlay
+	lastEnd    uint64 // of the last section, or of the longest so far of an overlay
+	firstTLS   *place.Output
 	threadEnd  uint64       // of the last thread-local section
 	unassigned place.Region // stands for all memory outside MEMORY
 
@@ -127,15 +128,16 @@ func (l *Addresses) layOutOnce() {
 	l.dot, l.nextStart, l.previous, l.threadEnd, l.relroStart, l.relroEnd = 0, 0, nil, 0, 0, 0
 	l.lookedAhead, l.changed, l.Err, l.complaints, l.cautions = false, false, nil, nil, nil
 	l.pass, l.formulas = l.pass+1, l.formulas[:0]
-	var firstTLS *place.Output
+	l.firstTLS = nil
 	for _, o := range l.Outputs {
 		o.Placed = false
 		l.Inherit(o)
-		if o.ThreadLocal() {
-			if firstTLS == nil {
-				firstTLS = o
-			}
-			firstTLS.InputAlign = max(firstTLS.InputAlign, o.InputAlign)
+		// Offsets from the thread pointer hold only if the block is as aligned as any part of it.
+		// What the script states for a part is known from the pass before.
+		if o.ThreadLocal() && l.firstTLS == nil {
+			l.firstTLS = o
+		} else if o.ThreadLocal() {
+			l.firstTLS.InputAlign = max(l.firstTLS.InputAlign, o.InputAlign, o.Align)
 		}
 	}
 	for _, r := range l.Regions {
@@ -177,6 +179,9 @@ func (l *Addresses) alignment(e *script.Expr) uint64 {
 
 // chooseStart returns where a section would start, and the alignment that is applied to that.
 func (l *Addresses) chooseStart(o *place.Output, stated uint64) (start, align uint64) {
+	if o == l.firstTLS {
+		stated = o.Align
+	}
 	if start, ok := l.GivenStart(o); ok {
 		l.nextStart = start
 		return start, stated
