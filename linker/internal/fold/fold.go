@@ -93,6 +93,10 @@ func (f *folder) appendContents(key []byte, c *candidate) []byte {
 	for i := range c.Relocs {
 		r := &c.Relocs[i]
 		key = f.appendTarget(appendNumbers(key, int64(r.Offset), int64(r.Type), int64(r.Bias)), c, r)
+		// The addend of a call through the PLT may be an offset in a table of the caller's own object.
+		if to := f.Rows[r.Type].To; r.Addend > 0 && (to == isa.ToPLTSlot || to == isa.ToCallee && c.Target(r).Preemptible) {
+			key = appendNumbers(key, int64(c.Object.Order))
+		}
 	}
 	return f.appendUnwinding(key, c)
 }
