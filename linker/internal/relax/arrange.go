@@ -22,6 +22,9 @@ func (r *reader) finish(d *draft) error {
 		}
 	}
 	r.relocs = kept
+	if r.hooks.SeparateBiases != nil {
+		r.hooks.SeparateBiases(d.input, kept)
+	}
 	d.relocs = mergeRelocs(obj.Plain[obj.Reloc](r.Job, len(kept)+len(d.added))[:0], kept, obj.SortedRelocs(d.added))
 
 	promised, err := d.addPadding(r.CPU.CodeAlign, r.promised[:0])

@@ -15,6 +15,9 @@ type Hooks struct {
 	// Examine describes the instruction that code starts with, for assembly whose
 	// author has promised that it holds nothing else.
 	Examine func(code []byte) (in Instruction, ok bool)
+	// SeparateBiases moves into Bias what the addends of a section's relocations owe to the
+	// CPU's way of measuring. It gets those that no site table replaces, and runs in parallel.
+	SeparateBiases func(*obj.Section, []obj.Reloc)
 	// Windows returns those that the linker may fill with data, best first. It is called
 	// once, when dead sections are gone, none is placed yet and references are as compiled.
 	Windows func(*layout.Addresses) []window.Window

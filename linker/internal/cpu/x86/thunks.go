@@ -53,7 +53,6 @@ func appendThunk(dst []byte, addr, target uint64, through bool) []byte {
 // carry. GNU as gives that type to calls of static functions. A jump may lead to
 // the cold part of its own function, which only a thunk that changes nothing suits.
 func isPlainBranch(tb *tables.Tables, s *obj.Section, r *obj.Reloc) bool {
-	const conditional = 0x80
 	op := before(s.Data, r, 1)
 	if op == nil || op[0]&^regMask == ripRelative {
 		return false
@@ -61,7 +60,5 @@ func isPlainBranch(tb *tables.Tables, s *obj.Section, r *obj.Reloc) bool {
 	if sym := s.Target(r); sym.Bind != elf.STB_LOCAL || sym.Section == nil || !sym.Section.Executable() {
 		return false
 	}
-	long := before(s.Data, r, 2)
-	jumps := op[0] == jumpRel || long != nil && long[0] == escape && long[1]&0xf0 == conditional
-	return op[0] == callRel || jumps && !tb.PIC()
+	return op[0] == callRel || isJump(s.Data, r) && !tb.PIC()
 }

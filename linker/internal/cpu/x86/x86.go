@@ -16,6 +16,7 @@ import (
 	"github.com/cmodelgen/cmodel/linker/internal/image"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/reach"
+	"github.com/cmodelgen/cmodel/linker/internal/relax"
 	"github.com/cmodelgen/cmodel/linker/internal/tables"
 )
 
@@ -60,6 +61,7 @@ func Target() *cpu.Target {
 			Thunks:  &reach.Thunks{Align: thunkAlign, Size: thunkSize, Write: writeThunk},
 			Detours: &detours,
 		},
+		Relax: relax.Hooks{SeparateBiases: separateBiases},
 		Image: image.Hooks{WritePLT: plt.write, PatchCode: bypassSlots, Advice: advice},
 	}
 }
@@ -96,6 +98,9 @@ func rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 		if r.Type == x64.RelPC32 && inCode && isPlainBranch(tb, s, r) {
 			r.Type = x64.RelPLT32
 		}
+		if r.Type == x64.RelPC32 && inCode && tb.PIC() {
+			keepNull(tb, s, r)
+		}
 		info := &x64.Relocs[r.Type]
 		separateBias(s, r, info)
 		if inCode && !tb.Shared && (info.To >= isa.ToTPOffset || r.Type == x64.RelTLSDescCall) {
@@ -108,15 +113,53 @@ func rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 }
 
 // separateBias takes out of an addend what does not belong to the target. An offset
-// from a slot is no part of what the slot holds, and the four bytes before a
-// function may go when its section shrinks. A site table has done this already.
+// from a slot is no part of what the slot holds. The displacements of
+// shortened code were seen when its site table was read.
 func separateBias(s *obj.Section, r *obj.Reloc, info *isa.RelocInfo) {
 	switch {
 	case info.To.IsSlot() && r.Addend == int64(int32(r.Addend)):
 		r.Addend, r.Bias = 0, r.Bias+int32(r.Addend)
-	case r.Bias != 0 || !s.Executable():
-	case r.Type == x64.RelPLT32, r.Type == x64.RelPC32 && !s.Relaxed && !isInMerged(s.Target(r)):
+	case !s.Relaxed:
+		separateDisplacement(s, r)
+	}
+}
+
+func separateBiases(s *obj.Section, relocs []obj.Reloc) {
+	for i := range relocs {
+		separateDisplacement(s, &relocs[i])
+	}
+}
+
+// separateDisplacement has one name its target, where the assembler has named the
+// four bytes before that. Those may go when the target's section shrinks.
+func separateDisplacement(s *obj.Section, r *obj.Reloc) {
+	if r.Bias == 0 && s.Executable() &&
+		(r.Type == x64.RelPLT32 || r.Type == x64.RelPC32 && isDisplacement(s.Data, r) && !isInMerged(s.Target(r))) {
 		r.Addend, r.Bias = r.Addend+fieldSize, -fieldSize
+	}
+}
+
+// isDisplacement tells the field of an instruction from a word of a table among the code.
+func isDisplacement(code []byte, r *obj.Reloc) bool {
+	op := before(code, r, 1)
+	return op != nil && (op[0]&^regMask == ripRelative || op[0] == callRel || isJump(code, r))
+}
+
+func isJump(code []byte, r *obj.Reloc) bool {
+	const conditional = 0x80
+	op, long := before(code, r, 1), before(code, r, 2)
+	return op != nil && op[0] == jumpRel || long != nil && long[0] == escape && long[1]&0xf0 == conditional
+}
+
+// keepNull makes an immediate of the address of an undefined weak symbol. As a
+// distance from the code it would move with the program.
+func keepNull(tb *tables.Tables, s *obj.Section, r *obj.Reloc) {
+	if sym := s.Target(r); !sym.IsUndefined() || sym.Bind != elf.STB_WEAK || tb.Shared && sym.Preemptible {
+		return
+	}
+	if op := wideOperation(s.Data, r); op != nil && op[1] == lea {
+		makeImmediate(s, r, moveImm)
+		r.Type = x64.RelAbs32S
 	}
 }
 
