@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
 
 	"github.com/cmodelgen/cmodel/internal/assembler"
 	"github.com/cmodelgen/cmodel/isa"
@@ -131,6 +132,44 @@ func (e *Encoder) splice(s *assembler.Snippet) {
 			reloc:    reloc{at: start + r.At, target: target, offset: r.Offset, bias: int32(r.Bias), kind: r.Reloc},
 			recorded: e.recorded, slack: e.slack, inAsm: true,
 		})
+	}
+}
+
+// keepOffsetsInAsm stops the local functions from shrinking that assembly adds to or subtracts from.
+// An assembler leaves only the sum, as an offset in the section, which would move with other bytes.
+func (f *file) keepOffsetsInAsm() {
+	if f.format != Text {
+		return
+	}
+	terms := map[string]bool{}
+	addTerms(terms, f.module.Asm)
+	for _, fn := range f.functions {
+		for _, text := range fn.asm {
+			addTerms(terms, text)
+		}
+	}
+	for i := range f.symbols {
+		if isLocal(&f.symbols[i]) && terms[strings.Trim(f.names[i], `"`)] {
+			f.keepRigid(isa.SymbolTarget.At(i))
+		}
+	}
+}
+
+// addTerms enters the words of text that stand beside a plus, or ahead of a minus.
+func addTerms(terms map[string]bool, text string) {
+	const around = " \t()\""
+	endsWord := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '.' }
+	for at := range len(text) {
+		if text[at] != '+' && text[at] != '-' {
+			continue
+		}
+		ahead := strings.TrimRight(text[:at], around)
+		terms[ahead[strings.LastIndexFunc(ahead, endsWord)+1:]] = true
+		behind := strings.TrimLeft(text[at+1:], around)
+		if end := strings.IndexFunc(behind, endsWord); end >= 0 {
+			behind = behind[:end]
+		}
+		terms[behind] = terms[behind] || text[at] == '+'
 	}
 }
 

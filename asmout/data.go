@@ -76,13 +76,15 @@ func (f *file) checkRef(ref *isa.Ref, s *section) error {
 	if ref.Size > 8 || integerDirectives[ref.Size] == "" {
 		return fmt.Errorf("it holds an address in %d bytes", ref.Size)
 	}
+	// GNU as folds an addend into a local symbol's offset in its section.
+	if ref.Addend != 0 && f.format == Text && isLocal(f.symbol(ref.Target)) {
+		f.keepRigid(ref.Target)
+	}
 	relocs := &f.dialect.Absolute
 	if ref.Minus != 0 {
 		relocs = &f.dialect.Relative
 		to, from := f.home(ref.Target), f.home(ref.Minus)
-		if to != nil && to.flags&elf.SHF_EXECINSTR != 0 {
-			to.rigid = true
-		}
+		f.keepRigid(ref.Target)
 		if from != nil && from == to {
 			return nil
 		}
@@ -97,6 +99,13 @@ func (f *file) checkRef(ref *isa.Ref, s *section) error {
 		return fmt.Errorf("%s has no relocation for an address in %d bytes", f.target.Name, ref.Size)
 	}
 	return nil
+}
+
+// keepRigid stops the section of a symbol from shrinking, if that holds code.
+func (f *file) keepRigid(t isa.Target) {
+	if s := f.home(t); s != nil && s.flags&elf.SHF_EXECINSTR != 0 {
+		s.rigid = true
+	}
 }
 
 // home returns the section in which a symbol lies, or nil.

@@ -142,6 +142,7 @@ type Fragment struct {
 	hasUnwind, hasSites, opaque bool
 	prefix                      []byte
 	secondKey                   bool
+	asm                         []string // its inline assembly, for Text only
 	writer                      *Writer
 }
 
@@ -392,6 +393,9 @@ func (e *Encoder) finish() *Fragment {
 		marks: cloned(e.marks), externs: cloned(f.Externs), constants: cloned(f.Constants),
 		hasUnwind: f.Unwind && e.w.dialect.Unwind != nil, secondKey: f.SecondKey,
 		prefix: cloned(f.Prefix),
+	}
+	if e.w.format == Text {
+		fragment.asm = cloned(f.Asm)
 	}
 	for i := range fragment.constants {
 		fragment.constants[i].Bytes = slices.Clone(f.Constants[i].Bytes)

@@ -114,9 +114,12 @@ func (e *Encoder) describeFields(fragment *Fragment) {
 }
 
 // gasMayHide reports whether GNU as may resolve a field that leads to other code,
-// or fold its bias into an offset in the section.
+// or fold its bias or its offset into an offset in the section.
 func (e *Encoder) gasMayHide(f *fixup) bool {
-	if e.w.format != Text || e.cpu.Relocs[f.kind].From != isa.FromPlace {
+	if e.w.format != Text {
+		return false
+	}
+	if info := &e.cpu.Relocs[f.kind]; info.From != isa.FromPlace && (f.offset == 0 || info.To.IsSlot()) {
 		return false
 	}
 	t := f.target

@@ -306,12 +306,18 @@ func (f *file) plan(fragments []*Fragment) error {
 		}
 	}
 	for i := range f.symbols {
+		if sym := &f.symbols[i]; sym.Alias != 0 && sym.AliasOffset != 0 {
+			f.keepRigid(sym.Alias)
+		}
 		if err := f.checkData(i); err != nil {
 			return fmt.Errorf("%s: %w", f.symbols[i].Name, err)
 		}
 	}
+	f.keepOffsetsInAsm()
 	return f.checkReach()
 }
+
+func isLocal(sym *isa.Symbol) bool { return sym.Binding == isa.Local || sym.Binding == isa.Private }
 
 func isCommon(sym *isa.Symbol) bool {
 	return sym.Defined && sym.Binding == isa.Common && sym.Section == ""
