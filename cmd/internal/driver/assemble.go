@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -136,8 +135,7 @@ func (j *job) insteadOf(refusal error, text []byte) ([]byte, error) {
 
 // locateInSource moves a fault in inline assembly to its line in the source, which only debug information tells.
 func (j *job) locateInSource(err error, s source, product string) error {
-	quiet := j.withFlags("-w", "-gline-tables-only", "-fintegrated-as")
-	quiet.messages = io.Discard
+	quiet := j.silent().withFlags("-w", "-gline-tables-only", "-fintegrated-as")
 	text, _ := quiet.translateToIR(s, product)
 	_, again := quiet.generate(s.name, text, asmout.Object)
 	fault, ok := errors.AsType[*codegen.Error](again)

@@ -20,7 +20,7 @@ func (j *job) compileSource(s source, format asmout.Format, product string) ([]b
 			return code, err
 		}
 		// Only text has a line to show. The warnings have been given.
-		j = j.withFlags("-w")
+		j = j.withoutReports().withFlags("-w")
 	}
 	text, err := j.translateToIR(s, product)
 	if err != nil {

@@ -56,8 +56,14 @@ func (j *job) runFrontEnd(fortran bool, in io.Reader, out io.Writer, args ...str
 	if cpu := j.code.CPU; cpu != "" && !slices.Contains(j.target.CPUs(), cpu) {
 		flags = append(flags, "-mcpu="+cpu)
 	}
+	language, users := languageIn(args), j.userFlags(fortran)
+	if strings.HasSuffix(language, "cpp-output") {
+		// The text has its headers. clang leaves out -include by itself, but not as CMake spells it.
+		users = without(users, "-H", "-Xclang -include -Xclang *", "-Xclang -include-pch -Xclang *")
+	}
 	var abi []string
 	if !fortran {
+		flags = append(flags, j.leniency(language)...)
 		var remove func()
 		var err error
 		if abi, remove, err = j.abiFlags(); err != nil {
@@ -65,14 +71,34 @@ func (j *job) runFrontEnd(fortran bool, in io.Reader, out io.Writer, args ...str
 		}
 		defer remove()
 	}
-	args = j.withoutSVE(slices.Concat(flags, j.userFlags(fortran), abi, args))
+	args = j.withoutSVE(slices.Concat(flags, users, abi, args))
 	return j.explainFailure(t.runReporting(in, out, j.messages, args...))
 }
 
-// makesHeaders reports whether the job is to precompile headers, which hold no code yet.
+// makesHeaders reports whether the job is only to precompile headers, which hold no code yet.
 func (j *job) makesHeaders() bool {
-	isOther := func(s source) bool { return !strings.HasSuffix(s.kind(), "-header") }
-	return len(j.sources) > 0 && !slices.ContainsFunc(j.sources, isOther)
+	isOther := func(s source) bool { return !s.isHeader() }
+	return len(j.sources) > 0 && !slices.ContainsFunc(j.sources, isOther) && (j.stage != linked || !j.hasObjects)
+}
+
+// setHeadersAside serves those that a rule such as cc -o $@ $^ names among other files. As gcc does, it
+// precompiles them, unless the result would go to the output that the link is about to replace.
+func (j *job) setHeadersAside() error {
+	headers, all := *j, j.sources
+	headers.sources, j.sources = nil, nil
+	for _, s := range all {
+		s.place -= len(headers.sources)
+		if s.isHeader() {
+			headers.sources = append(headers.sources, s)
+			j.linking = slices.Delete(j.linking, s.place, s.place+1)
+		} else {
+			j.sources = append(j.sources, s)
+		}
+	}
+	if headers.sources == nil || j.output != "" {
+		return nil
+	}
+	return headers.askFrontEnd()
 }
 
 func (j *job) askFrontEnd() error {
@@ -114,28 +140,44 @@ func (j *job) compile(s source, format asmout.Format, output, product string) (e
 	if err := cmp.Or(j.checkBackEndOptions(s), j.chooseHardening(s)); err != nil {
 		return err
 	}
+	if err := j.saveTexts(s, product); err != nil {
+		return err
+	}
 	var text []byte
 	switch kind := s.kind(); {
 	case kind == "assembler":
 		text, err = cli.ReadInput(s.name)
 	case kind == "assembler-with-cpp":
 		text, err = j.translate(s, product, "-E")
-	case kind == "ir" && (j.stage != irText || filepath.Ext(s.name) != ".bc"):
-		if text, err = cli.ReadInput(s.name); err == nil && j.stage != irText {
-			text, err = j.generate(s.name, text, format)
-		}
-	case j.stage == irText:
-		text, err = j.translateToIR(s, product)
+	case j.stage != irText:
+		text, err = j.generateFrom(s, format, product)
+	case kind == "ir" && filepath.Ext(s.name) != ".bc":
+		text, err = cli.ReadInput(s.name)
 	default:
-		text, err = j.compileSource(s, format, product)
+		text, err = j.translateToIR(s, product)
 	}
 	if err == nil && format == asmout.Object && strings.HasPrefix(s.kind(), "assembler") {
 		text, err = j.assemble(s.name, text)
+	}
+	if err == nil && j.stage == linked {
+		err = j.saveTemp(s, product, ".o", text)
 	}
 	if err != nil {
 		return err
 	}
 	return cli.WriteBytes(output, cli.DataFile, text)
+}
+
+// generateFrom compiles a source in any language but assembly.
+func (j *job) generateFrom(s source, format asmout.Format, product string) ([]byte, error) {
+	if s.kind() != "ir" {
+		return j.compileSource(s, format, product)
+	}
+	text, err := cli.ReadInput(s.name)
+	if err != nil {
+		return nil, err
+	}
+	return j.generate(s.name, text, format)
 }
 
 // generate compiles IR.

@@ -60,6 +60,8 @@ type job struct {
 	frontEnd, pic []string
 	// linking are the flags and files for the link, in order.
 	linking []string
+	// hasObjects says that some of those files are no sources.
+	hasObjects bool
 	// isLaterM68k says that assembly and other compilers' objects may use more than the 68000 has.
 	isLaterM68k bool
 	sources     []source
@@ -67,6 +69,7 @@ type job struct {
 	reserved string
 	// language is that of the latest -x.
 	language string
+	temps    tempsPlace
 
 	target *models.Target
 	// messages receives those of the front end.
@@ -104,6 +107,9 @@ func (j *job) run() error {
 	case j.output != "" && len(j.sources) > 1:
 		return cli.Usagef("-o with -c or -S takes one source file")
 	}
+	if err := j.setHeadersAside(); err != nil {
+		return err
+	}
 	format, extension := asmout.Object, ".o"
 	switch j.stage {
 	case assemblerText:
@@ -124,6 +130,9 @@ func (j *job) run() error {
 }
 
 func (j *job) build() error {
+	if err := j.setHeadersAside(); err != nil {
+		return err
+	}
 	scratch, remove, err := cli.TemporaryFolder("cmodel-cc")
 	if err != nil {
 		return err

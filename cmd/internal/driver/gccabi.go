@@ -92,7 +92,7 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 		ir, err = j.emitIR(s, product, "-S", "-emit-llvm")
 		return j.withReserved(ir), err
 	}
-	text, err := j.preprocess(s, product, "-w")
+	text, err := j.withoutReports().preprocess(s, product, "-w")
 	if err != nil {
 		return nil, err
 	}
@@ -141,6 +141,7 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 		return j.withReserved(ir), err
 	}
 	if questions := unit.Questions(ir); questions != "" {
+		j = j.withoutReports()
 		answers, err := mended("\n"+questions, "-w", "-O0")
 		if err != nil {
 			return nil, err

@@ -22,31 +22,68 @@ func (l headerListing) flags() []string {
 	}
 }
 
-// any reports whether the text of some header passes a test.
+// any reports whether the text of some header may pass a test. One that cannot be read may, such as one
+// whose name clang has escaped, and so may those that were precompiled, which it does not list.
 func (l headerListing) any(j *job, test func(text []byte) bool) bool {
-	list, _ := os.ReadFile(l.list()) // there is none for a source that is preprocessed
-	graph, _ := os.ReadFile(l.graph())
-	names := strings.Split(string(list), "\n")
-	for line := range strings.Lines(string(graph)) {
-		if _, label, ok := strings.Cut(line, `label="`); ok && !isOfToolchain(label) {
-			// A label has lost the system's root.
-			label = strings.TrimSuffix(label, "\"];\n")
-			for _, root := range j.systemRoots() {
-				names = append(names, root+label)
+	if j.usesPrecompiled() {
+		return true
+	}
+	mayPass := func(name string, roots ...string) bool {
+		isFound := false
+		for _, root := range roots {
+			text, err := source{name: root + name}.read()
+			if test(text) {
+				return true
 			}
+			isFound = isFound || err == nil
+		}
+		return !isFound
+	}
+	list, _ := os.ReadFile(l.list()) // there is none for a source that is preprocessed
+	isRead := map[string]bool{}
+	for line := range strings.Lines(string(list)) {
+		name := strings.TrimSuffix(line, "\n")
+		if !isRead[name] && mayPass(name, "") {
+			return true
+		}
+		isRead[name] = true
+	}
+	graph, _ := os.ReadFile(l.graph())
+	roots := j.systemRoots() // a label has lost that
+	for line := range strings.Lines(string(graph)) {
+		_, label, ok := strings.Cut(strings.TrimSuffix(line, "\"];\n"), `label="`)
+		if ok && !isRead[label] && !isOfToolchain(label) && mayPass(label, roots...) {
+			return true
 		}
 	}
-	slices.Sort(names)
-	return slices.ContainsFunc(slices.Compact(names), func(name string) bool {
-		text, _ := source{name: name}.read()
-		return test(text)
-	})
+	return false
+}
+
+var toolchainFolders = []string{
+	"usr/include/bits/", "-linux-gnu/bits/", "-linux-gnu/include/bits/", "-linux-gnu/c++/", "-linux-gnu/include/c++/",
+	"../include/c++/", "usr/include/c++/", "/lib/clang/",
 }
 
 // isOfToolchain knows most headers of the C and C++ libraries and of clang, which need no mend.
 func isOfToolchain(path string) bool {
-	return strings.Contains(path, "/bits/") || strings.Contains(path, "/include/c++/") ||
-		strings.Contains(path, "/lib/clang/")
+	return slices.ContainsFunc(toolchainFolders, func(folder string) bool { return strings.Contains(path, folder) })
+}
+
+// usesPrecompiled also knows the file that clang finds by itself, beside a header of -include.
+func (j *job) usesPrecompiled() bool {
+	for i := 1; i < len(j.frontEnd); i++ {
+		switch j.frontEnd[i-1] {
+		case "-include-pch":
+			return true
+		case "-include", "--include":
+			for _, extension := range []string{".gch", ".pch"} {
+				if _, err := os.Stat(j.frontEnd[i] + extension); err == nil {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (j *job) systemRoots() []string {

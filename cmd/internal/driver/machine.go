@@ -103,20 +103,7 @@ func (j *job) machineFlags() (flags []string) {
 	if j.isEABI() || j.has("-msvr4-struct-return") {
 		flags = append(flags, "-D__CMODEL_STRUCTS_IN_REGISTERS")
 	}
-	if j.namedTriple != "" {
-		flags = append(flags, j.manners()...)
-	}
-	return flags
-}
-
-// manners make clang take what a build that was written for gcc alone relies on.
-func (j *job) manners() []string {
-	flags := []string{"-Wno-unknown-warning-option"}
-	if !j.has("-Werror") && j.mode == C {
-		flags = append(flags, strings.Fields(`-Wno-error=implicit-function-declaration -Wno-error=implicit-int
-			-Wno-error=int-conversion -Wno-error=incompatible-pointer-types -Wno-error=return-mismatch`)...)
-	}
-	if j.isBare() {
+	if j.namedTriple != "" && j.isBare() {
 		flags = append(flags, longInt32()...)
 	}
 	return flags

@@ -113,12 +113,12 @@ func (t *translation) recompileStrictly(text string) error {
 
 // silent returns the job for a run whose messages are not the user's, who has no say in them.
 func (j *job) silent() *job {
-	silent := *j
+	silent := j.withoutReports()
 	silent.messages = io.Discard
-	silent.frontEnd = slices.DeleteFunc(slices.Clone(j.frontEnd), func(flag string) bool {
+	silent.frontEnd = slices.DeleteFunc(silent.frontEnd, func(flag string) bool {
 		return flag == "-w" || strings.HasPrefix(flag, "-pedantic")
 	})
-	return &silent
+	return silent
 }
 
 // probe returns what clang objects to in a preprocessed text that is meant to fail.
@@ -159,7 +159,7 @@ func (t *translation) mendRegisters() error {
 	if mended == nil {
 		return err
 	}
-	return t.recompile(t.job, string(mended), "-w")
+	return t.recompile(t.withoutReports(), string(mended), "-w")
 }
 
 func (t *translation) mendFlexibleArrays() error {

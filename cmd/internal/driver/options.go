@@ -3,6 +3,7 @@ package driver
 // gcc's command line, sorted into what is ours, the front end's and the link's.
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +44,13 @@ func (j *job) ownOptions() []cli.Option {
 		{Names: "-S", Help: "write assembler text for each source", Set: j.stopAt(assemblerText)},
 		{Names: "-emit-llvm", Help: "write IR text for each source", Set: j.stopAt(irText)},
 		{Names: "-o", Arg: "FILE", Style: cli.Joined, Help: "write to FILE", Set: cli.String(&j.output)},
-		{Names: "-x", Arg: "LANGUAGE", Set: func(language string) error {
+		{Names: "--compile", Set: j.stopAt(compiled)},
+		{Names: "--assemble", Set: j.stopAt(assemblerText)},
+		{Names: "--output", Arg: "FILE", Set: cli.String(&j.output)},
+		{Names: "-save-temps --save-temps", Arg: "WHERE", Style: cli.Optional,
+			Help: "keep each source's .i, .s and .o, in the cwd or beside the obj",
+			Set:  cli.Choice(&j.temps, map[string]tempsPlace{"": inWorkingFolder, "cwd": inWorkingFolder, "obj": besideProduct})},
+		{Names: "-x --language", Arg: "LANGUAGE", Set: func(language string) error {
 			j.language = strings.TrimPrefix(language, "none")
 			return nil
 		}},
@@ -125,11 +132,20 @@ func (j *job) passedOptions() (options []cli.Option) {
 	pass("-static-libstdc++ -nostdlib++ -shared-libgcc", "", cli.Usual, joined, link)
 	pass("-stdlib=", "VALUE", cli.Prefix, joined, front, link)
 	pass("-include-pch", "VALUE", cli.Usual, apart, front)
+	pass("--std", "VALUE", cli.Usual, func(_, value string) []string { return []string{"-std=" + value} }, front)
+	pass("--library-directory", "VALUE", cli.Usual, func(_, value string) []string { return []string{"-L" + value} }, link)
 	pass("-undef", "", cli.Usual, joined, front)
 	return options
 }
 
+// shortNames are those of gcc's long options that the driver must recognise on their way to the front end.
+var shortNames = map[string]string{
+	"--preprocess": "-E", "--dependencies": "-M", "--user-dependencies": "-MM", "--write-dependencies": "-MD",
+	"--write-user-dependencies": "-MMD", "--trace-includes": "-H", "--no-warnings": "-w", "--verbose": "-v",
+}
+
 func (j *job) unknown(arg string) error {
+	arg = cmp.Or(shortNames[arg], arg)
 	switch {
 	case hasPrefixIn(arg, "-flto -fuse-ld="):
 		// Objects always hold machine code, and there is one linker.
@@ -151,6 +167,30 @@ func (j *job) withFlags(flags ...string) *job {
 	return &changed
 }
 
+// withoutReports returns the job for a further run on a source, which must not repeat or overwrite a report.
+func (j *job) withoutReports() *job {
+	changed := *j
+	changed.frontEnd = without(j.frontEnd, "-H", "-MJ *", "-serialize-diagnostics *", "--serialize-diagnostics *")
+	return &changed
+}
+
+// without returns a copy of flags that lacks each run of them which a pattern spells. A * stands for any one.
+func without(flags []string, patterns ...string) (rest []string) {
+	matches := func(word, flag string) bool { return word == "*" || word == flag }
+next:
+	for len(flags) > 0 {
+		for _, pattern := range patterns {
+			words := strings.Fields(pattern)
+			if len(words) <= len(flags) && slices.EqualFunc(words, flags[:len(words)], matches) {
+				flags = flags[len(words):]
+				continue next
+			}
+		}
+		rest, flags = append(rest, flags[0]), flags[1:]
+	}
+	return rest
+}
+
 func (j *job) has(flag string) bool { return slices.Contains(j.frontEnd, flag) }
 
 func (j *job) file(name string) error {
@@ -160,6 +200,8 @@ func (j *job) file(name string) error {
 	}
 	if language != "" || name == "-" || languages[filepath.Ext(name)] != "" {
 		j.sources = append(j.sources, source{name: name, language: language, place: len(j.linking)})
+	} else {
+		j.hasObjects = true
 	}
 	j.linking = append(j.linking, name)
 	return nil

@@ -14,12 +14,40 @@ import (
 
 func (j *job) questions() []cli.Option {
 	ask := func(question func() error) cli.Setter { return cli.Do(func() { j.question = question }) }
+	answer := func(text func() string) cli.Setter {
+		return ask(func() error {
+			_, err := fmt.Println(text())
+			return err
+		})
+	}
 	return []cli.Option{
 		{Names: "--version", Help: "print the versions of the front end and of cmodel", Set: ask(j.printVersion)},
 		{Names: "-dumpmachine", Help: "print the target's triple", Set: ask(j.printMachine)},
 		{Names: "-print-prog-name=ld --print-prog-name=ld", Set: ask(printLinker)},
 		{Names: "-print-libgcc-file-name --print-libgcc-file-name", Set: ask(j.printHelpers)},
+		// clang lacks these.
+		{Names: "-dumpfullversion", Set: ask(func() error { return clang.run(nil, os.Stdout, "-dumpversion") })},
+		{Names: "-print-multiarch --print-multiarch", Set: answer(j.multiarch)},
+		{Names: "-print-multi-os-directory --print-multi-os-directory", Set: answer(func() string { return "." })},
+		{Names: "-print-sysroot --print-sysroot", Set: answer(j.sysroot)},
 	}
+}
+
+// multiarch is the name of Debian's folders for the target's libraries.
+func (j *job) multiarch() string {
+	if j.embedded {
+		return ""
+	}
+	return j.toolchain().prefix
+}
+
+func (j *job) sysroot() (root string) {
+	for i := 1; i < len(j.frontEnd); i++ {
+		if j.frontEnd[i-1] == "--sysroot" {
+			root = j.frontEnd[i]
+		}
+	}
+	return root
 }
 
 // printVersion names clang's version first, since that is the one by which Meson chooses flags.

@@ -127,7 +127,7 @@ func (j *job) spellForGlobal(register string) string {
 
 // Macros may hide either half of a declaration, so a text is searched for both.
 var (
-	labelledRegister = regexp.MustCompile(`^register\s[\w\s*]*(?:\(\s*"|(?i:asm)|\([\w\s*,]*\)[\w\s*(),]*(?i:asm))`)
+	labelledRegister = regexp.MustCompile(`^register\s[\w\s*#\\]*(?:\(\s*"|(?i:asm)|\([\w\s*,]*\)[\w\s*(),#\\]*(?i:asm))`)
 	registerLabel    = regexp.MustCompile(`^asm_*\s*\(\s*(?:"[%$]?(?:[a-z]*\d+[a-z]?|[er]?[a-z]{2})"|#?\s*\w+)\s*\)`)
 )
 

@@ -41,6 +41,8 @@ func (s source) kind() string { return cmp.Or(s.language, languages[filepath.Ext
 
 func (s source) isFortran() bool { return strings.HasPrefix(s.kind(), "f95") }
 
+func (s source) isHeader() bool { return strings.HasSuffix(s.kind(), "-header") }
+
 func (s source) isCXX() bool { return strings.HasPrefix(s.kind(), "c++") }
 
 func (s source) withText(text []byte) source {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/models"
@@ -117,8 +118,14 @@ func (t tool) runReporting(in io.Reader, out, messages io.Writer, args ...string
 	if err = command.Run(); err == nil {
 		return nil
 	}
-	if command.ProcessState != nil && command.ProcessState.Exited() {
+	// A reader that has seen enough, as head does, is no news either.
+	if state := command.ProcessState; state != nil && (state.Exited() || hasLostReader(state)) {
 		return cli.Status(cli.ExitFailed)
 	}
 	return fmt.Errorf("%s: %w", filepath.Base(path), err)
+}
+
+func hasLostReader(state *os.ProcessState) bool {
+	status, ok := state.Sys().(syscall.WaitStatus)
+	return ok && status.Signal() == syscall.SIGPIPE
 }

@@ -1,13 +1,33 @@
 package driver
 
-// The -W options, as they bear on the warnings of code generation.
+// The -W options: gcc's defaults for the front end, and how they bear on the warnings of code generation.
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/codegen"
 )
+
+// leniency makes clang take what a build that was written for gcc alone relies on. The user's flags follow it.
+func (j *job) leniency(language string) []string {
+	flags := []string{"-Wno-unknown-warning-option"}
+	isC := language == "c" || language == "cpp-output" || language == "c-header"
+	if !isC || j.has("-Werror") || j.has("-pedantic-errors") {
+		return flags
+	}
+	flags = append(flags, "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+		"-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types")
+	// Before clang 19 the last one is unknown, which would fail each of Meson's checks of a flag.
+	asksOfUnknown := func(flag string) bool {
+		return flag == "-Wunknown-warning-option" || flag == "-Werror=unknown-warning-option"
+	}
+	if slices.ContainsFunc(j.frontEnd, asksOfUnknown) {
+		return flags
+	}
+	return append(flags, "-Wno-error=return-mismatch")
+}
 
 // report prints the warnings of code generation as the -W options say, and fails if one counts as an error.
 func (j *job) report(name string, warnings []codegen.Warning) error {
