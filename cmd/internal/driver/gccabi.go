@@ -128,7 +128,7 @@ func (j *job) translateToIR(s source, product string) (ir []byte, err error) {
 	}
 	mended := func(more string, flags ...string) ([]byte, error) {
 		var out bytes.Buffer
-		args := slices.Concat(flags, []string{"-S", "-emit-llvm", "-o", "-", "-x", language, "-"})
+		args := slices.Concat(flags, []string{"-S", "-emit-llvm", "-o", "-"}, s.withText(text).args())
 		err := j.runFrontEnd(false, strings.NewReader(whole()+more), &out, args...)
 		return out.Bytes(), err
 	}

@@ -75,7 +75,8 @@ func (s source) read() ([]byte, error) {
 func (s source) args() []string {
 	switch {
 	case s.text != nil:
-		return []string{"-x", s.kind(), "-"}
+		// Debug information and profiles go by the name.
+		return []string{"-Xclang", "-main-file-name", "-Xclang", s.name, "-x", s.kind(), "-"}
 	case s.language == "" && (s.isFortran() || s.name == "-"):
 		return []string{s.name}
 	}

@@ -12,7 +12,7 @@ import (
 
 // leniency makes clang take what a build that was written for gcc alone relies on. The user's flags follow it.
 func (j *job) leniency(language string) []string {
-	flags := []string{"-Wno-unknown-warning-option"}
+	flags := []string{"-Wno-unknown-warning-option", "-Wno-gnu-designator"}
 	isC := language == "c" || language == "cpp-output" || language == "c-header"
 	if !isC || j.has("-Werror") || j.has("-pedantic-errors") {
 		return flags
