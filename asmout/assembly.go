@@ -135,41 +135,29 @@ func (e *Encoder) splice(s *assembler.Snippet) {
 	}
 }
 
-// keepOffsetsInAsm stops the local functions from shrinking that assembly adds to or subtracts from.
-// An assembler leaves only the sum, as an offset in the section, which would move with other bytes.
-func (f *file) keepOffsetsInAsm() {
+// keepNamedInAsm stops the local functions from shrinking that assembly names. An assembler leaves only an offset
+// in the section, with all that the operand and the instruction add, and that would move with other bytes.
+func (f *file) keepNamedInAsm() {
 	if f.format != Text {
 		return
 	}
-	terms := map[string]bool{}
-	addTerms(terms, f.module.Asm)
-	for _, fn := range f.functions {
-		for _, text := range fn.asm {
-			addTerms(terms, text)
+	named := map[string]bool{}
+	endsWord := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '.' }
+	note := func(texts ...string) {
+		for _, text := range texts {
+			for word := range strings.FieldsFuncSeq(text, endsWord) {
+				named[word] = true
+			}
 		}
+	}
+	note(f.module.Asm)
+	for _, fn := range f.functions {
+		note(fn.asm...)
 	}
 	for i := range f.symbols {
-		if isLocal(&f.symbols[i]) && terms[strings.Trim(f.names[i], `"`)] {
+		if isLocal(&f.symbols[i]) && named[strings.Trim(f.names[i], `"`)] {
 			f.keepRigid(isa.SymbolTarget.At(i))
 		}
-	}
-}
-
-// addTerms enters the words of text that stand beside a plus, or ahead of a minus.
-func addTerms(terms map[string]bool, text string) {
-	const around = " \t()\""
-	endsWord := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '.' }
-	for at := range len(text) {
-		if text[at] != '+' && text[at] != '-' {
-			continue
-		}
-		ahead := strings.TrimRight(text[:at], around)
-		terms[ahead[strings.LastIndexFunc(ahead, endsWord)+1:]] = true
-		behind := strings.TrimLeft(text[at+1:], around)
-		if end := strings.IndexFunc(behind, endsWord); end >= 0 {
-			behind = behind[:end]
-		}
-		terms[behind] = terms[behind] || text[at] == '+'
 	}
 }
 

@@ -313,7 +313,7 @@ func (f *file) plan(fragments []*Fragment) error {
 			return fmt.Errorf("%s: %w", f.symbols[i].Name, err)
 		}
 	}
-	f.keepOffsetsInAsm()
+	f.keepNamedInAsm()
 	return f.checkReach()
 }
 

@@ -78,6 +78,18 @@ func TestAssemblyFindsFunctionsThatShrink(t *testing.T) {
 	}
 }
 
+// The immediate lies between the field and the end of the instruction, from which it counts.
+func TestAssemblyReadsFunctionsThatShrink(t *testing.T) {
+	b := newWorkbench(t, judge.X86)
+	const source = aroundFunctions + `int main(void) {
+	int first;
+	__asm__ volatile("imul $1000, b(%%rip), %0; jmp behind" : "=r"(first));
+	__asm__ volatile("behind:");
+	return first != (int)(1000 * *(unsigned *)plain[1]);
+}`
+	b.linkAlone(0, b.ours("code", source, "-mcmodel=large -fPIE"), b.as("data", ".data\n.globl v\nv: .long 0"))
+}
+
 func TestNullIsNoDistanceFromCodeThatMoves(t *testing.T) {
 	b := newWorkbench(t, judge.X86)
 	object := b.as("main", ".globl main\n.weak w\nmain: lea w+7(%rip), %r9\nxor %eax, %eax\ncmp $7, %r9\nsetne %al\nret")
