@@ -37,6 +37,11 @@ func TestMIPSMismatches(t *testing.T) {
 			b.fails([]string{b.start(), b.gcc("guse", usesV, "-G8"), b.gcc("gdef", definesFar, "-G0")},
 				"guse.o, built with an unrecorded -G", "gdef.o", "less than 4", "_gp is 0x")
 		},
+		"sizes that clang makes up": func(b mipsBench) {
+			const use = "extern char __dso_handle, *_ZTI1T; int main(void) { return __dso_handle + !_ZTI1T; }"
+			const define = "char __dso_handle = 41, *_ZTI1T[3] = {0, &__dso_handle}, pad[100000] = {1};"
+			b.quietlyExits(42, b.start(), b.ours("use", use, "-G8"), b.gcc("def", define, "-G0"))
+		},
 		"wrong extern size": func(b mipsBench) {
 			b.fails([]string{b.start(), b.ours("use", usesV, "-G8"), b.ours("def", "int v[25000] = {42};", "-G8")}, "100000 bytes in .data")
 		},

@@ -28,6 +28,12 @@ func (m *Model) mayBeSmall(sym *isa.Symbol) bool {
 		!(o.NoExternSmallData && replaceable) && !(o.NoLocalSmallData && isLocal(sym)) && !(o.EmbeddedData && sym.ReadOnly)
 }
 
+// statesSize reports whether a declaration tells the size of its object. For
+// C++'s descriptions of types and its handle of a module, clang makes one up.
+func statesSize(sym *isa.Symbol) bool {
+	return sym.Size != 0 && !strings.HasPrefix(sym.Name, "_ZTI") && sym.Name != "__dso_handle"
+}
+
 // isSmall reports whether sym is small data by the rule of -G N. A section, once
 // the source or the model has chosen one, overrides its size.
 func (m *Model) isSmall(sym *isa.Symbol) bool {
@@ -37,7 +43,7 @@ func (m *Model) isSmall(sym *isa.Symbol) bool {
 	if sym.Section != "" {
 		return sym.Kind == isa.Data && !mayBeNull(sym) && inFamily(sym.Section, ".sdata", ".sbss")
 	}
-	if !m.mayBeSmall(sym) || sym.Alias != 0 || sym.Size == 0 && !sym.Defined {
+	if !m.mayBeSmall(sym) || sym.Alias != 0 || !sym.Defined && !statesSize(sym) {
 		return false
 	}
 	if m.Options.Size == Small && m.Target.allSmall {
