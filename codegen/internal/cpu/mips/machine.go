@@ -91,7 +91,10 @@ func (b *Backend) describeMachine(cpu *isa.CPU) {
 
 // spilledAs allows for inline assembly, which may want a word in the other kind of register.
 func spilledAs(r isa.Reg, class mach.Class) mach.Class {
-	if floatRegs.Has(r) {
+	switch {
+	case r.IsVirtual():
+		return class
+	case floatRegs.Has(r):
 		return max(class, single)
 	}
 	return general
