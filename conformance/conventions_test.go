@@ -76,6 +76,18 @@ func TestRecordsLieAsForGCC(t *testing.T) {
 	}, judge.M68k, judge.H8300H)
 }
 
+func TestTheBiggestAlignmentIsGCCs(t *testing.T) {
+	const types = `struct bare { char c __attribute__((aligned)); };
+		struct named { char c __attribute__((aligned(__BIGGEST_ALIGNMENT__))); };
+		#define SIZES (sizeof(struct bare) << 8 | sizeof(struct named))
+	`
+	for _, cpu := range []*judge.CPU{judge.M68k, judge.MIPS, judge.PowerPC} {
+		b := newWorkbench(t, cpu)
+		ours := b.cc("ours", types+"int theirs(void); int main(void) { return theirs() != SIZES; }", "")
+		b.exits(0, "--runtime", ours, b.gcc("theirs", types+"int theirs(void) { return SIZES; }", ""))
+	}
+}
+
 func TestClassesKeepTheirAlignment(t *testing.T) {
 	const source = `
 		struct alignas(16) Line { char a; Line() : a{1} {} int get() const { return a; } };

@@ -22,7 +22,10 @@ import (
 // Flags returns clang's flags for such a CPU.
 func Flags(o Options) []string {
 	limit := min(cmp.Or(o.Pack, o.MaxAlign), o.MaxAlign)
-	return []string{"-fpack-struct=" + strconv.Itoa(limit), "-Xclang", "-fno-bitfield-type-align"}
+	return []string{
+		"-fpack-struct=" + strconv.Itoa(limit), "-Xclang", "-fno-bitfield-type-align",
+		"-U__BIGGEST_ALIGNMENT__", "-D__BIGGEST_ALIGNMENT__=" + strconv.Itoa(o.MaxAlign),
+	}
 }
 
 // Options describe a source.

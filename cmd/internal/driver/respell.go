@@ -31,7 +31,8 @@ var (
 		"tiny_data":         `__section__(".tiny")`,
 	}
 	mipsAttributes = map[string]string{
-		"keep_interrupts_masked":     "__used__", // every handler does
+		"aligned":                    "__aligned__(8)", // clang would take 16
+		"keep_interrupts_masked":     "__used__",       // every handler does
 		"use_shadow_register_set":    annotated("use_shadow_register_set"),
 		"use_debug_exception_return": annotated("use_debug_exception_return"),
 	}
@@ -58,11 +59,13 @@ func tokens(text []byte) (words []string, spans [][]int) {
 	return words, spans
 }
 
+var withoutArguments = regexp.MustCompile(`^\w+\s*[^\w\s(]`)
+
 // respell replaces the attributes in text that have a spelling and no arguments. It returns nil if there are none.
 func respell(text []byte, spellings map[string]string) (out []byte) {
 	mentioned := false
 	for name := range spellings {
-		mentioned = mentioned || bytes.Contains(text, []byte(name))
+		mentioned = mentioned || hasMatch(text, name, withoutArguments)
 	}
 	if !mentioned {
 		return nil
