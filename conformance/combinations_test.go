@@ -183,3 +183,9 @@ bl _exit+0x8000@plt`)
 	}
 	d.returns(42, "-pie", "-Wl,--icf=all", object("other"), object("main"))
 }
+
+func TestSubalignLeavesTheLinkersTablesAligned(t *testing.T) {
+	d := newWorkbench(t, judge.AArch64).underGCC()
+	script := d.write("slots.ld", "SECTIONS { .slots : ALIGN(8) SUBALIGN(4) { LONG(0) *(.got.plt) } } INSERT AFTER .data;")
+	d.returns(42, "-T", script, d.gcc("main", `int atoi(const char *); int main(void) { return atoi("42"); }`, ""))
+}

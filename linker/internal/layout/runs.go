@@ -52,7 +52,8 @@ func (l *Addresses) walk(it *place.Item, subAlign uint64) (greatest uint64) {
 	o := l.current
 	for _, s := range it.Sections {
 		align := s.Align
-		if o.Spec.SubAlign != nil {
+		// The linker's own tables and code need their alignment.
+		if o.Spec.SubAlign != nil && (s.Object != nil || subAlign > align) {
 			align = subAlign
 		}
 		if s.Size > 0 || s.Object != nil && !o.Idle && s.Moved == nil {
