@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// A CPU's variants share out its seeds. These give 4,000 and 10,000 programs that end.
-	csmithSeeds, csmithSeedsOf64Bits = 4600, 11400
+	// A CPU's variants share out its seeds. Seven in eight end, which makes 4,000 and 10,000 programs.
+	csmithSeeds, csmithSeedsOf64Bits = 4700, 11600
 	csmithSample                     = 2
 	// csmithEligible is a floor on the percentage of programs that are eligible.
 	csmithEligible = 75

@@ -23,7 +23,7 @@ var csmithFlags = []string{
 // memberAddress finds where csmith may point into a packed structure, which only an unaligned type may do.
 var memberAddress = regexp.MustCompile(`&\w+(\[[^]]*\])*\.f`)
 
-// Csmith returns the program with the given seed. About one in ten never ends, and gcc's build of it is killed by a timer.
+// Csmith returns the program with the given seed. About one in eight never ends, and gcc's build of it is killed by a timer.
 func Csmith(seed int) (Workload, error) {
 	name := fmt.Sprintf("csmith/%d", seed)
 	header := workloadText("csmith.h", 0)
