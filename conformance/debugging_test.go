@@ -86,6 +86,16 @@ func TestDebugSession(t *testing.T) {
 	})
 }
 
+func TestADebuggerStepsThroughTheShortestLoop(t *testing.T) {
+	b := newWorkbench(t, judge.MIPS)
+	b.drive("-g --runtime -fno-pic "+unoptimised, b.write("loop.c", `volatile int rounds = 3;
+int main(void) {
+	for (int i = rounds; --i != 0;) {}
+	return rounds - 3;
+}`))
+	b.shows("break main; continue; next", "3\t", "4\t")
+}
+
 func TestLinesAfterGNULd(t *testing.T) {
 	onEachDebuggable(t, func(b workbench) {
 		b.drive("-g -c -O2 -fno-pic -ffunction-sections -Ddouble=int", "testdata/debug/session.c")

@@ -212,7 +212,7 @@ func (w *filler) moveUp(r, from, other int32) bool {
 // copyUp copies the first step of a run with other ways in, and branches past it.
 func (w *filler) copyUp(r, from, other int32) bool {
 	steps := w.runs[from].steps
-	if len(steps) == 0 || w.last(&steps[0]).Member != 0 ||
+	if len(steps) == 0 || w.last(&steps[0]).Member != 0 || w.isSecondStep(r, from) ||
 		!w.mayRunEarly(&steps[0], w.runs[r].branchOf(), other) || w.upsetsFrom(&steps[0].footprint, from, 1) {
 		return false
 	}
@@ -233,6 +233,13 @@ func (w *filler) copyUp(r, from, other int32) bool {
 	w.last(branch).Target = rest.block.Label
 	w.setSlot(branch, steps[0]).early = true
 	return true
+}
+
+// isSecondStep reports whether only one step lies between the start of a run and the branch of r.
+// A debugger steps by a breakpoint on the target, so it never gets past a branch to itself.
+func (w *filler) isSecondStep(r, from int32) bool {
+	own, ahead := len(w.runs[r].steps), &w.runs[from]
+	return from == r && own == 2 || ahead.next == r && len(ahead.steps)+own == 2
 }
 
 // split ends a run behind its first step.
