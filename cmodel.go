@@ -158,9 +158,8 @@ func Link(ctx context.Context, modules []*codegen.Module, others []linker.Input,
 	}
 	result, err := linker.Link(ctx, inputs, link)
 	if err != nil && opts.Libc == EmbeddedLibc && opts.Link.Missing == nil {
-		target := runtime.TargetOf(inputs)
-		opts.pointToGlibc(err, target)
-		runtime.Explain(err, target)
+		opts.pointToGlibc(err, inputs)
+		runtime.Explain(err, inputs)
 	}
 	return result, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/runtime"
 	"github.com/cmodelgen/cmodel/linker"
-	"github.com/cmodelgen/cmodel/models"
 )
 
 // Libc chooses the C library of an [Executable].
@@ -40,9 +39,9 @@ func (o *Options) linkArguments(inputs []linker.Input) ([]string, error) {
 }
 
 // pointToGlibc adds advice to the errors for what only the system has.
-func (o *Options) pointToGlibc(err error, target *models.Target) {
-	system, missing := runtime.FindSystem(target, o.Sysroot)
-	if missing != nil {
+func (o *Options) pointToGlibc(err error, inputs []linker.Input) {
+	system, missing := runtime.FindSystem(runtime.TargetOf(inputs), o.Sysroot)
+	if missing != nil || runtime.UsesNewlib(inputs) {
 		return
 	}
 	exports := system.Exports()

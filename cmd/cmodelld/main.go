@@ -48,7 +48,7 @@ func run(args []string) int {
 		result, err := linker.Link(ctx, nil, opts)
 		if err != nil {
 			if config.Runtime != ldflags.NoRuntime {
-				runtime.Explain(err, runtime.TargetOf(objects))
+				runtime.Explain(err, objects)
 			}
 			return err
 		}

@@ -6,7 +6,8 @@ var h8300Platform = Platform{
 	ClangFlags: []string{
 		"--target=sparc-cmodel-elf", "-funsigned-char", "-fshort-wchar", "-fpack-struct=4", "-Xclang", "-mlong-double-64",
 	},
-	entry:    "start",
-	bare:     true,
-	routines: "h8300.s",
+	entry:       "start",
+	bare:        true,
+	routines:    "h8300.s",
+	newlibFlags: true,
 }

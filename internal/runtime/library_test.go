@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -61,6 +62,30 @@ func TestNewlibsStreamsAreInReach(t *testing.T) {
 	for _, cpu := range []*judge.CPU{judge.MIPS, judge.PowerPC} {
 		opts := cmodel.Options{Code: codegen.Options{Position: codegen.NoPIC, SmallData: new(int64)}}
 		assert.Equal(t, "reached", cpu.Run(t, build(t, cpu, "newlib.c", opts, "-fno-pic")).Stdout, cpu.Name)
+	}
+}
+
+func TestNewlibsTypesAndFlagsAreNotMisread(t *testing.T) {
+	program := func(target, marker, function string) error {
+		text := fmt.Sprintf(`declare ptr @%s()
+			declare i32 @%s()
+			define i32 @main() {
+				call ptr @%[1]s()
+				%%result = call i32 @%[2]s()
+				ret i32 %%result
+			}`, marker, function)
+		return cmodel.CompileText(t.Context(), io.Discard, "main.ll", []byte(text), cmodel.Options{Target: target})
+	}
+	for _, target := range []string{"m68k", "x86_64", "h8300s"} {
+		for _, function := range []string{"time", "clock", "open"} {
+			assert.NoError(t, program(target, "__errno_location", function))
+			if err := program(target, "__errno", function); function == "open" && target == "h8300s" {
+				assert.NoError(t, err)
+			} else if assert.ErrorContains(t, err, "newlib's headers, which do not describe the runtime's "+function) {
+				assert.NotContains(t, err.Error(), "glibc")
+			}
+		}
+		assert.NoError(t, program(target, "__errno", "getchar"))
 	}
 }
 

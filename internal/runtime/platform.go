@@ -39,6 +39,8 @@ type Platform struct {
 	glibc *glibcPort
 	// guardInThread says that Linux keeps the stack guard beside the thread pointer.
 	guardInThread bool
+	// newlibFlags says that open has the same flags as in newlib.
+	newlibFlags bool
 	// landingPad opens a routine that an indirect call may reach.
 	landingPad string
 	// suit, if set, makes options agree with an object from another compiler.

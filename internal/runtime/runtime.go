@@ -46,6 +46,8 @@ type supplier struct {
 	library    *library
 	routines   routines
 	protection isa.Protection
+	// forNewlib says that the program has asked for one of [newlibNames].
+	forNewlib bool
 	eabi
 }
 
@@ -106,13 +108,16 @@ func (s *supplier) supply(ctx context.Context, wanted *linker.Wanted) (objects [
 		return nil, err
 	}
 	prefix := s.target.SymbolPrefix
+	for _, symbol := range wanted.Symbols {
+		s.forNewlib = s.forNewlib || isNewlibs(symbol, s.target)
+	}
 	var names, routines []string
 	for _, symbol := range wanted.Symbols {
 		switch name, fromC := strings.CutPrefix(symbol, prefix); {
 		case !fromC, name == s.platform.entry && s.NoStart, s.NoLibc && !isHelper(name):
 		case s.routines.bodies[name] != "":
 			routines = append(routines, name)
-		case name == clearCache && !s.canClearCache(wanted):
+		case name == clearCache && !s.canClearCache(wanted), s.forNewlib && s.platform.differsFromNewlib(name):
 		default:
 			names = append(names, name)
 		}

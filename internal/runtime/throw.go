@@ -31,12 +31,18 @@ func LinkErrors(err error) (parts []*linker.Error) {
 }
 
 // Explain adds advice to the error of a link with the embedded runtime, for what that lacks on purpose.
-func Explain(err error, t *models.Target) {
+func Explain(err error, objects []linker.Input) {
+	t, forNewlib := TargetOf(objects), UsesNewlib(objects)
 	explainThrow(err, t)
 	for _, e := range LinkErrors(err) {
-		if e.Kind == linker.Undefined && e.Symbol == t.SymbolPrefix+clearCache {
+		switch name, fromC := strings.CutPrefix(e.Symbol, t.SymbolPrefix); {
+		case e.Kind != linker.Undefined || !fromC:
+		case name == clearCache:
 			e.Message += "\n  without Linux, the runtime cannot tell how this CPU flushes its caches: " +
 				"define void __clear_cache(void *start, void *end)"
+		case forNewlib && Platforms()[t.Name].differsFromNewlib(name):
+			e.Message += "\n  the program was compiled with newlib's headers, which do not describe the runtime's " + name +
+				": compile it with cmodel-cc, or with the headers from cmodelgen --write-headers"
 		}
 	}
 }
