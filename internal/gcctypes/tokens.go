@@ -2,7 +2,10 @@ package gcctypes
 
 // Tokens, and the edits to them.
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // A token is a word, a number, a quoted text, a punctuator or a #pragma pack.
 type token struct {
@@ -20,15 +23,25 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWord(text string) bool { return text != "" && isWordByte(text[0]) && !isDigit(text[0]) }
 
+// Lex yields the tokens of C or C++, each with its place. A directive is one token.
+func Lex(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at := 0; at < len(text); {
+			t := text[at : at+tokenLength(text[at:])]
+			if t[0] > ' ' && !strings.HasPrefix(t, "//") && !strings.HasPrefix(t, "/*") && !yield(at, t) {
+				return
+			}
+			at += len(t)
+		}
+	}
+}
+
 // tokenize returns nothing unless the brackets match.
 func tokenize(text string) (tokens []token) {
 	var open []int
-	for at := 0; at < len(text); {
-		t := token{text: text[at : at+tokenLength(text[at:])], start: at}
-		at += len(t.text)
+	for start, word := range Lex(text) {
+		t := token{text: word, start: start}
 		switch c := t.text[0]; {
-		case c <= ' ', strings.HasPrefix(t.text, "//"), strings.HasPrefix(t.text, "/*"):
-			continue
 		case c == '#' && !packPragma.MatchString(t.text):
 			continue
 		case c == '(' || c == '[' || c == '{':

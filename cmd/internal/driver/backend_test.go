@@ -65,9 +65,10 @@ func TestEveryOptionOfLLVMsBackEndIsClassed(t *testing.T) {
 func TestOnlyAttributesAreRespelled(t *testing.T) {
 	const handler = `__annotate__("cmodel:interrupt")`
 	for source, want := range map[string]string{
-		"__attribute__((used, __interrupt__)) f();": "__attribute__((used, " + handler + ")) f();",
-		"[[gnu::interrupt_handler]] void f();":      "[[_Clang::" + handler + "]] void f();",
-		"__attribute((\n# 1 \"(\"\ntiny_data));":    "__attribute((\n# 1 \"(\"\n__section__(\".tiny\")));",
+		"__attribute__((used, __interrupt__)) f();":  "__attribute__((used, " + handler + ")) f();",
+		`auto s = R"(" __attribute__((monitor)) )";`: "",
+		"[[gnu::interrupt_handler]] void f();":       "[[_Clang::" + handler + "]] void f();",
+		"__attribute((\n# 1 \"(\"\ntiny_data));":     "__attribute((\n# 1 \"(\"\n__section__(\".tiny\")));",
 
 		`char *s = "__attribute__((interrupt))", c = '"';`:                     "",
 		"__attribute__((interrupt(2), cleanup(interrupt))) int a[b[monitor]];": "",

@@ -49,7 +49,7 @@ func (l headerListing) any(j *job, test func(text []byte) bool) bool {
 		isRead[name] = true
 	}
 	graph, _ := os.ReadFile(l.graph())
-	roots := j.systemRoots() // a label has lost that
+	roots := append([]string{"", "/"}, j.valuesOf("--sysroot", "-isysroot")...) // a label has lost its root
 	for line := range strings.Lines(string(graph)) {
 		_, label, ok := strings.Cut(strings.TrimSuffix(line, "\"];\n"), `label="`)
 		if ok && !isRead[label] && !isOfToolchain(label) && mayPass(label, roots...) {
@@ -84,14 +84,4 @@ func (j *job) usesPrecompiled() bool {
 		}
 	}
 	return false
-}
-
-func (j *job) systemRoots() []string {
-	roots := []string{"", "/"}
-	for i, flag := range j.frontEnd {
-		if i > 0 && (j.frontEnd[i-1] == "--sysroot" || j.frontEnd[i-1] == "-isysroot") {
-			roots = append(roots, flag)
-		}
-	}
-	return roots
 }

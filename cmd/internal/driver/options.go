@@ -193,6 +193,16 @@ next:
 
 func (j *job) has(flag string) bool { return slices.Contains(j.frontEnd, flag) }
 
+// valuesOf returns what follows each use of some flags of the front end.
+func (j *job) valuesOf(flags ...string) (values []string) {
+	for i := 1; i < len(j.frontEnd); i++ {
+		if slices.Contains(flags, j.frontEnd[i-1]) {
+			values = append(values, j.frontEnd[i])
+		}
+	}
+	return values
+}
+
 func (j *job) file(name string) error {
 	language := j.language
 	if language == "" && j.mode == CXX {

@@ -41,13 +41,9 @@ func (j *job) multiarch() string {
 	return j.toolchain().prefix
 }
 
-func (j *job) sysroot() (root string) {
-	for i := 1; i < len(j.frontEnd); i++ {
-		if j.frontEnd[i-1] == "--sysroot" {
-			root = j.frontEnd[i]
-		}
-	}
-	return root
+func (j *job) sysroot() string {
+	roots := append([]string{""}, j.valuesOf("--sysroot")...)
+	return roots[len(roots)-1]
 }
 
 // printVersion names clang's version first, since that is the one by which Meson chooses flags.

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/gcctypes"
 	"github.com/cmodelgen/cmodel/models"
 )
 
@@ -44,19 +45,15 @@ var (
 	}
 )
 
-// token matches what matters in C: a line marker or pragma, a comment, a literal, a word, or a bracket, brace or comma.
-var token = regexp.MustCompile(`(?m)^#.*|//.*|/\*(?s:.*?)\*/|` +
-	`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|[\w$]+|::|[()\[\]{},]`)
-
-// tokens returns those of text and their places, behind an empty one.
-func tokens(text []byte) (words []string, spans [][]int) {
-	words, spans = []string{""}, [][]int{nil}
-	for _, place := range token.FindAllIndex(text, -1) {
-		if first := text[place[0]]; first != '#' && first != '/' {
-			words, spans = append(words, string(text[place[0]:place[1]])), append(spans, place)
+// tokens returns those of text and where they start, behind an empty one.
+func tokens(text []byte) (words []string, starts []int) {
+	words, starts = []string{""}, []int{0}
+	for start, word := range gcctypes.Lex(string(text)) {
+		if word[0] != '#' {
+			words, starts = append(words, word), append(starts, start)
 		}
 	}
-	return words, spans
+	return words, starts
 }
 
 var withoutArguments = regexp.MustCompile(`^\w+\s*[^\w\s(]`)
@@ -70,7 +67,7 @@ func respell(text []byte, spellings map[string]string) (out []byte) {
 	if !mentioned {
 		return nil
 	}
-	words, spans := tokens(text)
+	words, starts := tokens(text)
 	// depth counts the brackets that are open in a list of attributes, whose names stand inside two.
 	depth, copied := 0, 0
 	for i := 1; i+1 < len(words); i++ {
@@ -84,12 +81,12 @@ func respell(text []byte, spellings map[string]string) (out []byte) {
 		case word == ")" || word == "]":
 			depth--
 		case depth == 2 && words[i+1] != "(" && spellings[strings.Trim(word, "_")] != "":
-			spelling, start := spellings[strings.Trim(word, "_")], spans[i][0]
+			spelling, start := spellings[strings.Trim(word, "_")], starts[i]
 			if words[i-1] == "::" && strings.HasPrefix(spelling, "__annotate__") {
-				spelling, start = "_Clang::"+spelling, spans[i-2][0]
+				spelling, start = "_Clang::"+spelling, starts[i-2]
 			}
 			out = append(append(out, text[copied:start]...), spelling...)
-			copied = spans[i][1]
+			copied = starts[i] + len(word)
 		}
 	}
 	if out == nil {
@@ -122,7 +119,7 @@ func allowThrow(text []byte) (out []byte) {
 // atFileScope yields the places of a word that stands behind no ::, and in no braces but those of a linkage.
 func atFileScope(text []byte, wanted string) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		words, spans := tokens(text)
+		words, starts := tokens(text)
 		depth := 0
 		for i, word := range words {
 			switch {
@@ -130,7 +127,7 @@ func atFileScope(text []byte, wanted string) iter.Seq[int] {
 				depth++
 			case word == "}":
 				depth = max(depth-1, 0)
-			case word == wanted && depth == 0 && words[i-1] != "::" && !yield(spans[i][0]):
+			case word == wanted && depth == 0 && words[i-1] != "::" && !yield(starts[i]):
 				return
 			}
 		}
@@ -147,7 +144,7 @@ func respellRegisters(text []byte, t *models.Target) (out []byte) {
 	for number, name := range strings.Fields(mipsRegisters) {
 		spellings[`"$`+name+`"`] = fmt.Sprintf(`"$%d"`, number)
 	}
-	words, spans := tokens(text)
+	words, starts := tokens(text)
 	inAsm, depth, copied := false, 0, 0
 	for i, word := range words {
 		switch {
@@ -160,7 +157,7 @@ func respellRegisters(text []byte, t *models.Target) (out []byte) {
 			depth--
 			inAsm = depth > 0
 		case depth == 1 && spellings[word] != "":
-			out, copied = append(append(out, text[copied:spans[i][0]]...), spellings[word]...), spans[i][1]
+			out, copied = append(append(out, text[copied:starts[i]]...), spellings[word]...), starts[i]+len(word)
 		}
 	}
 	if out == nil {
