@@ -91,10 +91,23 @@ func TestAssemblyReadsFunctionsThatShrink(t *testing.T) {
 }
 
 func TestNullIsNoDistanceFromCodeThatMoves(t *testing.T) {
-	b := newWorkbench(t, judge.X86)
-	object := b.as("main", ".globl main\n.weak w\nmain: lea w+7(%rip), %r9\nxor %eax, %eax\ncmp $7, %r9\nsetne %al\nret")
-	b.exits(0, "--runtime", "-pie", object)
-	b.underGCC().returns(0, "-pie", object)
+	for cpu, bodies := range map[*judge.CPU][]string{
+		judge.X86: {
+			"lea w+7(%rip), %r9; xor %eax, %eax; cmp $7, %r9; setne %al",
+			"lea w(%rip), %r9d; lea w(%rip), %ecx; xor %eax, %eax; or %rcx, %r9; setne %al",
+		},
+		judge.AArch64: {
+			"adrp x9, w+4103; add x9, x9, :lo12:w+4103; mov x1, 4103; cmp x9, x1; cset w0, ne",
+			"adr x9, w+7; cmp x9, 7; cset w0, ne",
+		},
+	} {
+		b := newWorkbench(t, cpu)
+		for _, body := range bodies {
+			object := b.as("main", ".globl main\n.weak w\nmain: "+body+"; ret")
+			b.exits(0, "--runtime", "-pie", object)
+			b.underGCC().returns(0, "-pie", object)
+		}
+	}
 }
 
 func TestCopiesAndTheNamesAtTheirAddress(t *testing.T) {

@@ -80,6 +80,9 @@ func (s *Symbol) Has(flags symbolFlags) bool { return s.Flags&flags != 0 }
 // IsUndefined reports whether nothing defines the symbol, not even a library.
 func (s *Symbol) IsUndefined() bool { return s.Kind == Undefined }
 
+// IsUndefinedWeak reports whether the symbol is null, unless the loader finds it.
+func (s *Symbol) IsUndefinedWeak() bool { return s.Kind == Undefined && s.Bind == elf.STB_WEAK }
+
 // IsAbsolute reports whether the symbol is defined as a plain number.
 func (s *Symbol) IsAbsolute() bool { return s.Kind == Defined && s.Section == nil }
 

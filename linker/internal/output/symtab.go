@@ -56,7 +56,7 @@ func (ef *File) isListed(sym *obj.Symbol) bool {
 		return false
 	case sym.Bind != elf.STB_LOCAL:
 		return sym.Kind == obj.Defined && sym.Has(obj.Mentioned) || sym.Has(obj.InDynsym) ||
-			sym.Kind == obj.Undefined && sym.Bind == elf.STB_WEAK && sym.Object != nil && !sym.Hidden()
+			sym.IsUndefinedWeak() && sym.Object != nil && !sym.Hidden()
 	}
 	if ef.Options.DiscardAll || sym.Name == "" || sym.Kind != obj.Defined {
 		return false

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/resolve"
@@ -139,7 +140,7 @@ func (sc *scanner) relocation(r *obj.Reloc, row *obj.RelocRow, sym *obj.Symbol) 
 			return nil
 		}
 	case sym.Section != nil && !sym.Section.Live:
-		if obj.IsNamed(sc.s.Name, ".gcc_except_table") { // of a function that went with its group
+		if elffile.InFamily(sc.s.Name, ".gcc_except_table") { // of a function that went with its group
 			r.Type = 0
 			return nil
 		}
@@ -259,6 +260,11 @@ func (sc *scanner) address(r *obj.Reloc, row *obj.RelocRow, sym *obj.Symbol) err
 		return sc.needsPIC(r)
 	}
 	return nil
+}
+
+// LosesNull reports whether a distance from the code to sym would make a null pointer move with the program.
+func (tb *Tables) LosesNull(sym *obj.Symbol) bool {
+	return tb.PIC() && sym.IsUndefinedWeak() && !(tb.Shared && sym.Preemptible)
 }
 
 func (sc *scanner) forLoader(r *obj.Reloc, kind isa.Reloc, sym *obj.Symbol) {

@@ -32,7 +32,7 @@ var (
 	nop, branch, branchReg = opcode(a64.NOP, 0), opcode(a64.JUMP, 0), opcode(a64.BR, 0)
 	adr, adrp              = opcode(a64.ADR, 0), opcode(a64.ADRP, 0)
 	addImm, addReg, load   = opcode(a64.ADDI, 0), opcode(a64.ADD, 0), opcode(a64.LDR, 0)
-	movzHigh, movk         = opcode(a64.MOVZ, 16), opcode(a64.MOVK, 0)
+	movz, movzHigh, movk   = opcode(a64.MOVZ, 0), opcode(a64.MOVZ, 16), opcode(a64.MOVK, 0)
 	readThread             = opcode(a64.MRSTP, 0)
 	returnTo               = opcode(a64.RET, 0) &^ (regMask << baseShift)
 

@@ -52,9 +52,11 @@ func (p *rewriter) rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 		r := &s.Relocs[i]
 		switch {
 		case r.Type == a64.RelCall26 || r.Type == a64.RelJump26:
-			if sym := s.Target(r); sym.IsUndefined() && sym.Bind == elf.STB_WEAK && !sym.Preemptible {
+			if sym := s.Target(r); sym.IsUndefinedWeak() && !sym.Preemptible {
 				apply(s, r, nothing)
 			}
+		case (r.Type == a64.RelPage || r.Type == a64.RelAdr) && tb.LosesNull(s.Target(r)):
+			keepNull(s, r)
 		case r.Type < relIndexPage || tb.Shared:
 		case int(r.Offset)+instSize > len(s.Data):
 			return s.Errorf(r.Offset, "the file is damaged: a relocation lies outside the section")
@@ -63,6 +65,14 @@ func (p *rewriter) rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 		}
 	}
 	return nil
+}
+
+// keepNull makes an immediate of the address or its page.
+func keepNull(s *obj.Section, r *obj.Reloc) {
+	if r.Type == a64.RelPage {
+		r.Addend &^= pageSize - 1
+	}
+	apply(s, r, rewrite{movz | word(s.Data, r.Offset)&regMask, a64.RelAbsG0})
 }
 
 func apply(s *obj.Section, r *obj.Reloc, to rewrite) {

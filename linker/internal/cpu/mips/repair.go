@@ -4,8 +4,6 @@ package mips
 // such as the null of an undefined weak symbol. They are made absolute.
 
 import (
-	"debug/elf"
-
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/isa/mips"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
@@ -16,7 +14,7 @@ func (m *link) repair(tb *tables.Tables, s *obj.Section) (err error) {
 	for i := 0; i < len(s.Relocs) && err == nil; i++ {
 		r := &s.Relocs[i]
 		sym := s.Target(r)
-		switch null := sym.IsUndefined() && sym.Bind == elf.STB_WEAK; {
+		switch null := sym.IsUndefinedWeak(); {
 		case isPageLoad(s, r):
 			err = m.loadPage(s, r)
 		case r.Type == mips.RelHi && sym.Name == distanceSymbol:

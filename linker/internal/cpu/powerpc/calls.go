@@ -3,8 +3,6 @@ package powerpc
 // Calls, as far as they can be settled before addresses are known.
 
 import (
-	"debug/elf"
-
 	"github.com/cmodelgen/cmodel/internal/ldflags"
 	"github.com/cmodelgen/cmodel/isa"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
@@ -22,7 +20,7 @@ func rewriteCall(tb *tables.Tables, s *obj.Section, r *obj.Reloc, h *habits) err
 	switch sym := s.Target(r); {
 	case sym.Name == obj.GOTSymbol:
 		return needsExecutablePLT(s, r, "it branches into the GOT")
-	case sym.IsUndefined() && sym.Bind == elf.STB_WEAK && !sym.Preemptible:
+	case sym.IsUndefinedWeak() && !sym.Preemptible:
 		erase(s, r)
 	case r.Type == ppc.RelLocalBranch24:
 		r.Custom = sym.Preemptible && sym.Kind == obj.Defined && !sym.IsIndirect()

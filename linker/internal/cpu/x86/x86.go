@@ -98,8 +98,8 @@ func rewriteRelocs(tb *tables.Tables, s *obj.Section) error {
 		if r.Type == x64.RelPC32 && inCode && isPlainBranch(tb, s, r) {
 			r.Type = x64.RelPLT32
 		}
-		if r.Type == x64.RelPC32 && inCode && tb.PIC() {
-			keepNull(tb, s, r)
+		if r.Type == x64.RelPC32 && inCode && tb.LosesNull(s.Target(r)) {
+			keepNull(s, r)
 		}
 		info := &x64.Relocs[r.Type]
 		separateBias(s, r, info)
@@ -151,15 +151,16 @@ func isJump(code []byte, r *obj.Reloc) bool {
 	return op != nil && op[0] == jumpRel || long != nil && long[0] == escape && long[1]&0xf0 == conditional
 }
 
-// keepNull makes an immediate of the address of an undefined weak symbol. As a
-// distance from the code it would move with the program.
-func keepNull(tb *tables.Tables, s *obj.Section, r *obj.Reloc) {
-	if sym := s.Target(r); !sym.IsUndefined() || sym.Bind != elf.STB_WEAK || tb.Shared && sym.Preemptible {
-		return
-	}
-	if op := wideOperation(s.Data, r); op != nil && op[1] == lea {
+// keepNull has LEA give an address that does not move: as an immediate, or else from the GOT,
+// since there is no telling whether a narrower form has a prefix to change.
+func keepNull(s *obj.Section, r *obj.Reloc) {
+	switch op := before(s.Data, r, 2); {
+	case op == nil || op[0] != lea || op[1]&^regMask != ripRelative:
+	case wideOperation(s.Data, r) != nil:
 		makeImmediate(s, r, moveImm)
 		r.Type = x64.RelAbs32S
+	case r.Addend+int64(r.Bias) == -fieldSize:
+		before(s.Edit(), r, 2)[0], r.Type = load, x64.RelGOTPCRel
 	}
 }
 
