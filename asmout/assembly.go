@@ -154,8 +154,11 @@ func (f *file) keepNamedInAsm() {
 	for _, fn := range f.functions {
 		note(fn.asm...)
 	}
+	if len(named) == 0 {
+		return
+	}
 	for i := range f.symbols {
-		if isLocal(&f.symbols[i]) && named[strings.Trim(f.names[i], `"`)] {
+		if f.symbols[i].IsLocal() && named[strings.Trim(f.names[i], `"`)] {
 			f.keepRigid(isa.SymbolTarget.At(i))
 		}
 	}

@@ -77,7 +77,7 @@ func (f *file) checkRef(ref *isa.Ref, s *section) error {
 		return fmt.Errorf("it holds an address in %d bytes", ref.Size)
 	}
 	// GNU as folds an addend into a local symbol's offset in its section.
-	if ref.Addend != 0 && f.format == Text && isLocal(f.symbol(ref.Target)) {
+	if ref.Addend != 0 && f.format == Text && f.symbol(ref.Target).IsLocal() {
 		f.keepRigid(ref.Target)
 	}
 	relocs := &f.dialect.Absolute

@@ -27,8 +27,7 @@ type section struct {
 	// rigid says that data holds a distance inside it, so that it may not shrink.
 	rigid bool
 	// zerosSoFar says that only its symbols, and not its name, make it take no room in the file.
-	zerosSoFar   bool
-	hasUsualName bool
+	zerosSoFar bool
 }
 
 type sectionKey struct {
@@ -59,7 +58,7 @@ func (set *sectionSet) get(key sectionKey, flags elf.SectionFlag) *section {
 	s := set.byKey[key]
 	if s == nil {
 		s = &section{sectionKey: key, index: len(set.byKey)}
-		s.kind, s.flags, s.hasUsualName = elffile.UsualSection(key.name)
+		s.kind, s.flags, _ = elffile.UsualSection(key.name)
 		if key.group != "" {
 			s.flags |= elf.SHF_GROUP
 		}
@@ -67,6 +66,11 @@ func (set *sectionSet) get(key sectionKey, flags elf.SectionFlag) *section {
 	}
 	s.flags |= flags
 	return s
+}
+
+func hasUsualName(name string) bool {
+	_, _, known := elffile.UsualSection(name)
+	return known
 }
 
 // of returns the section of a defined symbol.
@@ -90,7 +94,7 @@ func (set *sectionSet) of(sym *isa.Symbol, positionIndependent bool, unique uniq
 	isNew := set.byKey[key] == nil
 	s := set.get(key, flags)
 	// GNU as would give such a name its usual type.
-	if isNew && sym.ZeroFilled && !s.hasUsualName {
+	if isNew && sym.ZeroFilled && !hasUsualName(key.name) {
 		s.kind, s.zerosSoFar = elf.SHT_NOBITS, true
 	} else if s.zerosSoFar && !sym.ZeroFilled {
 		s.kind, s.zerosSoFar = elf.SHT_PROGBITS, false

@@ -317,8 +317,6 @@ func (f *file) plan(fragments []*Fragment) error {
 	return f.checkReach()
 }
 
-func isLocal(sym *isa.Symbol) bool { return sym.Binding == isa.Local || sym.Binding == isa.Private }
-
 func isCommon(sym *isa.Symbol) bool {
 	return sym.Defined && sym.Binding == isa.Common && sym.Section == ""
 }

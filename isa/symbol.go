@@ -73,6 +73,9 @@ const (
 	Private
 )
 
+// IsLocal reports whether no other object sees the symbol.
+func (s *Symbol) IsLocal() bool { return s.Binding == Local || s.Binding == Private }
+
 // Visibility says whether other modules see a symbol at run time.
 type Visibility uint8
 

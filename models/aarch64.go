@@ -33,14 +33,14 @@ var aarch64Target = &Target{
 
 func a64Section(m *Model, sym *isa.Symbol, usual string) (string, bool) {
 	name, _ := largeSection(m, sym, usual)
-	return name, name != usual && m.Options.LargeDataGOT && isLocal(sym)
+	return name, name != usual && m.Options.LargeDataGOT && sym.IsLocal()
 }
 
 // a64TakesGOTSlot reports whether a GOT reference to sym is safe. GNU as turns a
 // local symbol into its section and an offset, which GNU ld then drops.
 func a64TakesGOTSlot(sym *isa.Symbol) bool {
 	own := len(sym.Section) - len(sym.Name) - 1
-	return !isLocal(sym) || sym.Name != "" && own > 0 && sym.Section[own+1:] == sym.Name && sym.Section[:2] == ".l"
+	return !sym.IsLocal() || sym.Name != "" && own > 0 && sym.Section[own+1:] == sym.Name && sym.Section[:2] == ".l"
 }
 
 func a64Choose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bool) {
@@ -53,7 +53,7 @@ func a64Choose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bo
 	}
 	large := isLargeData(m, sym)
 	far := large || m.Options.Size == Large
-	slot := sym.Preemptible || mayBeNull(sym) || sym.Kind == isa.IndirectCode && !isLocal(sym) ||
+	slot := sym.Preemptible || mayBeNull(sym) || sym.Kind == isa.IndirectCode && !sym.IsLocal() ||
 		far && mayBeForeign(sym) || large && m.Options.LargeDataGOT && a64TakesGOTSlot(sym)
 
 	site := isa.Site{Reference: ref}

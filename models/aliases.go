@@ -13,7 +13,7 @@ func (m *Model) addAliases() {
 	for i := range m.Symbols {
 		sym := &m.Symbols[i]
 		switch {
-		case !sym.Defined || sym.Preemptible || isLocal(sym) || sym.Visibility != isa.Visible || sym.Kind == isa.ThreadData:
+		case !sym.Defined || sym.Preemptible || sym.IsLocal() || sym.Visibility != isa.Visible || sym.Kind == isa.ThreadData:
 		case sym.Kind != isa.Code || sym.Binding != isa.Global || sym.Group != "" || sym.Alias != 0:
 			// Another definition may win in this very library, or a program may copy the variable.
 			sym.Preemptible = true

@@ -7,6 +7,7 @@ package models
 import (
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -21,7 +22,7 @@ func (m *Model) joinDistances(given []isa.Symbol) {
 			return false
 		}
 		sym := &given[t.Index()]
-		return sym.Defined && sym.Kind == isa.Data && sym.ReadOnly && isLocal(sym) &&
+		return sym.Defined && sym.Kind == isa.Data && sym.ReadOnly && sym.IsLocal() &&
 			sym.Section == "" && sym.Group == "" && sym.Alias == 0 && !sym.Retained
 	}
 	// Each symbol leads to the one whose section it takes.
@@ -58,7 +59,7 @@ func (m *Model) hostRank(i int) int {
 	switch sym := &m.Symbols[i]; {
 	case strings.Contains(sym.Section, "data.rel.ro"):
 		return 2
-	case !inFamily(sym.Section, ".rodata"):
+	case !elffile.InFamily(sym.Section, ".rodata"):
 		return 1
 	}
 	return 0

@@ -53,9 +53,9 @@ func h8AddressMode(m *Model, sym *isa.Symbol) h8.Mode {
 	settled := sym.Binding != isa.Weak || m.Options.Size == Small
 	switch {
 	case sym.Kind != isa.Data:
-	case inFamily(sym.Section, ".eight"):
+	case elffile.InFamily(sym.Section, ".eight"):
 		return h8.Abs8
-	case inFamily(sym.Section, ".tiny", ".tinydata", ".tinybss", ".tinyrodata") && settled:
+	case elffile.InFamily(sym.Section, ".tiny", ".tinydata", ".tinybss", ".tinyrodata") && settled:
 		return h8.Abs16
 	case m.Options.Size == Small && !sym.Defined && sym.Section == "" && sym.Size > 0:
 		// An array of no size may be a bound that the linker defines, anywhere.

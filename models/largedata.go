@@ -22,7 +22,7 @@ func (m *Model) IsLargeCommon(sym *isa.Symbol) bool {
 
 func largeSection(m *Model, sym *isa.Symbol, usual string) (name string, alone bool) {
 	// clang asks for a threshold of zero in the large model. Literals stay where equal ones are joined.
-	literal := m.Options.Size == Large && sym.Mergeable && isLocal(sym) && sym.Size <= usualThreshold
+	literal := m.Options.Size == Large && sym.Mergeable && sym.IsLocal() && sym.Size <= usualThreshold
 	if usual == ".data.rel.ro" || literal || !isLargeData(m, sym) {
 		return usual, false
 	}

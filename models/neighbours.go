@@ -40,5 +40,5 @@ func (m *Model) isNeighbour(f *isa.Func, callee *isa.Symbol) bool {
 func (m *Model) bindsHere(sym *isa.Symbol) bool {
 	// The linker of a library takes an exported name to be preemptible, whatever the source says.
 	exported := m.Options.Position == PIC && sym.Visibility == isa.Visible && !m.Target.needsAliases
-	return sym.Defined && !sym.Preemptible && (isLocal(sym) || sym.Binding == isa.Global && !exported)
+	return sym.Defined && !sym.Preemptible && (sym.IsLocal() || sym.Binding == isa.Global && !exported)
 }

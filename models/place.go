@@ -14,7 +14,7 @@ var constantSections = [...]string{4: ".rodata.cst4", 8: ".rodata.cst8", 16: ".r
 
 func (m *Model) place(sym *isa.Symbol) {
 	sym.Align = max(sym.Align, 1)
-	if isLocal(sym) || sym.Visibility != isa.Visible || sym.Defined && m.Options.Position != PIC {
+	if sym.IsLocal() || sym.Visibility != isa.Visible || sym.Defined && m.Options.Position != PIC {
 		sym.Preemptible = false
 	}
 	if !sym.Defined || sym.Section != "" || sym.Alias != 0 || sym.Binding == isa.Common && sym.Kind == isa.Data {
@@ -62,7 +62,7 @@ func (m *Model) placeData(sym *isa.Symbol) (alone bool) {
 
 // merge moves a string or a constant to where equal ones are joined, if it may.
 func merge(sym *isa.Symbol) bool {
-	if !sym.Mergeable || len(sym.Refs) > 0 || !isLocal(sym) {
+	if !sym.Mergeable || len(sym.Refs) > 0 || !sym.IsLocal() {
 		return false
 	}
 	if sym.Align == 1 && isString(sym) {
@@ -108,8 +108,6 @@ func (m *Model) Table() isa.Symbol {
 	}
 	return sym
 }
-
-func isLocal(sym *isa.Symbol) bool { return sym.Binding >= isa.Local }
 
 // mayBeNull reports whether a link may leave the symbol undefined.
 func mayBeNull(sym *isa.Symbol) bool { return !sym.Defined && sym.Binding == isa.Weak }

@@ -49,10 +49,10 @@ func (m *Model) findBases() {
 		offset := r.size + -r.size&(sym.Align-1)
 		switch {
 		case sym.Align <= r.align && offset+min(sym.Size, sharedSpan) < sharedSpan:
-			if r.size = offset + sym.Size; isLocal(sym) {
+			if r.size = offset + sym.Size; sym.IsLocal() {
 				m.bases[i] = sharedBase{r.base, uint32(offset)}
 			}
-		case isLocal(sym) && sym.Size < sharedSpan:
+		case sym.IsLocal() && sym.Size < sharedSpan:
 			r = run{isa.SymbolTarget.At(i), sym.Size, sym.Align}
 		default:
 			r = run{}

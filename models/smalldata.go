@@ -4,28 +4,18 @@ package models
 // short way to reach some.
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
-// inFamily reports whether a section is named by one of families, or by that,
-// a dot and more.
-func inFamily(section string, families ...string) bool {
-	return slices.ContainsFunc(families, func(family string) bool {
-		rest, ok := strings.CutPrefix(section, family)
-		return ok && (rest == "" || rest[0] == '.')
-	})
-}
-
 // mayBeSmall reports whether anything but its size and section keeps sym out of small data.
 func (m *Model) mayBeSmall(sym *isa.Symbol) bool {
 	o := &m.Options
 	replaceable := !sym.Defined || sym.Binding == isa.Weak || sym.Binding == isa.Common
 	return sym.Kind == isa.Data && o.SmallData != 0 && !mayBeNull(sym) &&
-		!(o.NoExternSmallData && replaceable) && !(o.NoLocalSmallData && isLocal(sym)) && !(o.EmbeddedData && sym.ReadOnly)
+		!(o.NoExternSmallData && replaceable) && !(o.NoLocalSmallData && sym.IsLocal()) && !(o.EmbeddedData && sym.ReadOnly)
 }
 
 // statesSize reports whether a declaration tells the size of its object. For
@@ -41,7 +31,7 @@ func (m *Model) isSmall(sym *isa.Symbol) bool {
 		return false
 	}
 	if sym.Section != "" {
-		return sym.Kind == isa.Data && !mayBeNull(sym) && inFamily(sym.Section, ".sdata", ".sbss")
+		return sym.Kind == isa.Data && !mayBeNull(sym) && elffile.InFamily(sym.Section, ".sdata", ".sbss")
 	}
 	if !m.mayBeSmall(sym) || sym.Alias != 0 || !sym.Defined && !statesSize(sym) {
 		return false
@@ -50,7 +40,7 @@ func (m *Model) isSmall(sym *isa.Symbol) bool {
 		return true
 	}
 	// Other compilers keep string literals where equal ones are joined.
-	literal := sym.Mergeable && isLocal(sym) && isString(sym)
+	literal := sym.Mergeable && sym.IsLocal() && isString(sym)
 	return int64(sym.Size) <= m.Options.SmallData && !literal
 }
 

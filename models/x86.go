@@ -47,7 +47,7 @@ func x86Choose(m *Model, kind Kind, sym *isa.Symbol, ref isa.Inst) (isa.Site, bo
 	o := &m.Options
 	fixed, large := o.Position == Fixed, isLargeData(m, sym)
 	far := large || o.Size == Large
-	slot := sym.Preemptible || large && o.LargeDataGOT && !isLocal(sym) ||
+	slot := sym.Preemptible || large && o.LargeDataGOT && !sym.IsLocal() ||
 		!fixed && (mayBeNull(sym) || sym.Kind == isa.IndirectCode || far && mayBeForeign(sym))
 	offsetFits := isWithin(sym, ref.Imm) || ref.Imm > -x86Spare && ref.Imm < x86Spare || far && ref.Imm == int64(int32(ref.Imm))
 

@@ -51,10 +51,23 @@ var usualSections = []struct {
 func UsualSection(name string) (kind elf.SectionType, flags elf.SectionFlag, known bool) {
 	for _, family := range usualSections {
 		for start := range strings.SplitSeq(family.names, " ") {
-			if rest, ok := strings.CutPrefix(name, start); ok && (rest == "" || rest[0] == '.') {
+			if InFamily(name, start) {
 				return family.kind, family.flags, true
 			}
 		}
 	}
 	return elf.SHT_PROGBITS, 0, false
 }
+
+// InFamily reports whether a section is named by one of families, or by that, a dot and more.
+func InFamily(section string, families ...string) bool {
+	for _, family := range families {
+		if rest, ok := strings.CutPrefix(section, family); ok && (rest == "" || rest[0] == '.') {
+			return true
+		}
+	}
+	return false
+}
+
+// IsLargeSection reports whether a section's name says that it may lie at any distance.
+func IsLargeSection(name string) bool { return InFamily(name, ".lbss", ".ldata", ".lrodata", ".ltext") }

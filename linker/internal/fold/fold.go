@@ -13,6 +13,7 @@ import (
 	"fmt"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
@@ -66,7 +67,7 @@ func (f *folder) mayFold(s *obj.Section) bool {
 	if s.Flags&flags != elf.SHF_ALLOC|elf.SHF_EXECINSTR || len(s.Data) == 0 || s.Dependents != nil {
 		return false
 	}
-	isText := obj.IsNamed(s.Name, ".text") || obj.IsNamed(s.Name, ".ltext")
+	isText := elffile.InFamily(s.Name, ".text") || elffile.InFamily(s.Name, ".ltext")
 	return isText && !f.IsKept(s)
 }
 

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 )
@@ -24,7 +25,7 @@ type exceptionTables struct {
 func tableOf(code *obj.Section, r *obj.Reloc) (s *obj.Section, at uint64) {
 	sym := code.Target(r)
 	s, at = sym.Section, sym.Value+uint64(r.Addend)
-	if s == nil || s.Object != code.Object || !obj.IsNamed(s.Name, ".gcc_except_table") || at >= uint64(len(s.Data)) {
+	if s == nil || s.Object != code.Object || !elffile.InFamily(s.Name, ".gcc_except_table") || at >= uint64(len(s.Data)) {
 		return nil, 0
 	}
 	return s, at

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -93,7 +94,7 @@ func (l *Addresses) copiedRanges() (ranges []memoryRange, probe uint64) {
 			if s == l.Startup.Probe {
 				probe = s.Addr
 			}
-			if s == l.Startup.Probe || obj.IsNamed(s.Name, ".noinit") {
+			if s == l.Startup.Probe || elffile.InFamily(s.Name, ".noinit") {
 				copyUpTo(s.Addr)
 				start = s.Addr + s.Size
 			}
@@ -147,7 +148,7 @@ var zeroSections = []string{".bss", ".sbss", ".lbss", ".tinybss", obj.CommonName
 func (l *Addresses) startsAsZeros(s *obj.Section) bool {
 	o := l.OutputOf(s)
 	switch {
-	case obj.IsNamed(s.Name, ".noinit"), obj.IsNamed(s.Name, ".stack"):
+	case elffile.InFamily(s.Name, ".noinit"), elffile.InFamily(s.Name, ".stack"):
 		return false
 	case o.Spec.Kind != script.NoLoad, strings.Contains(strings.ToLower(o.Name), "bss"):
 		return true

@@ -143,15 +143,15 @@ func (ld *Loader) parseBitcode(o *obj.Object, bitcode []byte) error {
 // NotAScript recognises what people pass by mistake.
 func NotAScript(name string, data []byte) error {
 	head := data[:min(len(data), 512)]
-	switch ext := filepath.Ext(name); {
+	switch ext, wrongEncoding := filepath.Ext(name), CheckEncoding(head); {
 	case ext == ".ll":
 		return errors.New("it is LLVM IR; compile it with cmodelgen -c first")
 	case slices.Contains([]string{".c", ".cc", ".cpp", ".s", ".S", ".f90"}, ext):
 		return errors.New("it is source code; compile it to an object first")
 	case ext == ".o" && len(data) < len(elf.ELFMAG):
 		return errors.New("the file is empty or truncated; build it again")
-	case CheckEncoding(head) != nil:
-		return CheckEncoding(head)
+	case wrongEncoding != nil:
+		return wrongEncoding
 	case bytes.IndexByte(head, 0) >= 0:
 		return errors.New("it is not an ELF object, an archive or a linker script; for raw data, " +
 			"put -b binary before it")

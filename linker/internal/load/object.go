@@ -96,7 +96,7 @@ func heed(o *obj.Object, s *obj.Section) {
 		o.Recorded = &options
 	case s.Name == obj.PropertyNoteName:
 		o.PropertyNotes = append(o.PropertyNotes, s)
-	case obj.IsNamed(s.Name, obj.WarningPrefix):
+	case elffile.InFamily(s.Name, obj.WarningPrefix):
 		o.Warnings = append(o.Warnings, s)
 	}
 }
@@ -108,7 +108,7 @@ const compactRelocs = 0x40000014
 // attributes and SFrame tables hold for one object, so copying them would make false claims.
 func (ld *Loader) isWanted(s *obj.Section) bool {
 	switch {
-	case s.Name == obj.PropertyNoteName, s.Name == obj.StackNoteName, obj.IsNamed(s.Name, obj.WarningPrefix):
+	case s.Name == obj.PropertyNoteName, s.Name == obj.StackNoteName, elffile.InFamily(s.Name, obj.WarningPrefix):
 		return false
 	case s.Allocated():
 		return s.Name != ".sframe" && (s.Name != obj.BuildIDName || ld.BuildID == "")

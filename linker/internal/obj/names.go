@@ -18,11 +18,6 @@ const (
 	WarningPrefix    = ".gnu.warning"
 )
 
-func IsNamed(name, stem string) bool {
-	rest, ok := strings.CutPrefix(name, stem)
-	return ok && (rest == "" || rest[0] == '.')
-}
-
 func IsDebug(name string) bool { return HasAnyPrefix(name, ".debug", ".zdebug", ".stab", ".line") }
 
 func HasAnyPrefix(name string, prefixes ...string) bool {

@@ -2,6 +2,7 @@ package obj
 
 import (
 	"debug/elf"
+	"iter"
 	"slices"
 	"strings"
 
@@ -37,6 +38,27 @@ type Object struct {
 	// notable has some of the first sections, which are those that came through Add.
 	notable []*Section
 	added   int
+}
+
+// GroupHeaders yields the header of every section group, COMDAT or not.
+func (o *Object) GroupHeaders(yield func(*elffile.Section) bool) {
+	for i := range o.File.Headers {
+		if h := &o.File.Headers[i]; h.Type == elf.SHT_GROUP && !yield(h) {
+			return
+		}
+	}
+}
+
+// Members returns the sections of a group. One that has no contents is nil.
+func (o *Object) Members(group *elffile.Section) iter.Seq[*Section] {
+	const wordSize = 4
+	return func(yield func(*Section) bool) {
+		for word := range slices.Chunk(o.File.Contents(group)[wordSize:], wordSize) {
+			if !yield(o.Section(o.File.Uint32(word))) {
+				return
+			}
+		}
+	}
 }
 
 // Group is a COMDAT group.

@@ -3,6 +3,7 @@ package order
 import (
 	"debug/elf"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/reach"
 )
@@ -13,7 +14,7 @@ func markConstants(rt *reach.Routes, lines []*line) {
 		var run *obj.Symbol
 		for _, s := range l.item.Sections {
 			switch {
-			case s.Executable() || !obj.IsNamed(s.Name, ".rodata"):
+			case s.Executable() || !elffile.InFamily(s.Name, ".rodata"):
 				run = nil
 			case run == nil:
 				run = &obj.Symbol{Name: "__constants", Section: s, Kind: obj.Defined, Type: elf.STT_OBJECT}

@@ -10,6 +10,7 @@ package order
 import (
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/place"
 	"github.com/cmodelgen/cmodel/linker/internal/relax"
@@ -146,7 +147,7 @@ type freedom struct {
 
 // isCode leaves out assembly that may run into its neighbour, or mark a place.
 func (f freedom) isCode(s *obj.Section) bool {
-	isText := s.Executable() && (obj.IsNamed(s.Name, ".text") || obj.IsNamed(s.Name, ".ltext"))
+	isText := s.Executable() && (elffile.InFamily(s.Name, ".text") || elffile.InFamily(s.Name, ".ltext"))
 	return isText && isLoose(f.Plan, s) && (s.Object.Recorded != nil || f.endsWithFunction(s))
 }
 

@@ -189,15 +189,9 @@ func (f *file) offsetOf(s *obj.Section) uint64 { return s.Addr - f.OutputOf(s).A
 func (f *file) bytesOf(s *obj.Section) []byte { return f.home(s).data[f.offsetOf(s):][:s.Size] }
 
 func (f *file) passGroups(o *obj.Object) {
-	for i := range o.File.Headers {
-		h := &o.File.Headers[i]
-		if h.Type != elf.SHT_GROUP {
-			continue
-		}
-		words := o.File.Contents(h)
-		g := group{isComdat: f.Uint32(words)&elffile.GroupComdat != 0}
-		for word := range slices.Chunk(words[4:], 4) {
-			s := o.Section(f.Uint32(word))
+	for h := range o.GroupHeaders {
+		g := group{isComdat: f.Uint32(o.File.Contents(h))&elffile.GroupComdat != 0}
+		for s := range o.Members(h) {
 			if out := f.home(s); out != nil && s.Flags&elf.SHF_GROUP != 0 && out.Flags&elf.SHF_GROUP == 0 {
 				out.Flags, g.members = out.Flags|elf.SHF_GROUP, append(g.members, out)
 			}

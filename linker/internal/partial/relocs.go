@@ -3,6 +3,7 @@ package partial
 import (
 	"debug/elf"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
 
@@ -69,7 +70,7 @@ func (f *file) passReloc(out *section, s *obj.Section, r *obj.Reloc) error {
 // dropReloc serves a reference to a section that is not in the output.
 func (f *file) dropReloc(out *section, s *obj.Section, r *obj.Reloc) error {
 	// Only the code that went reads these tables' entries for it.
-	if s.Allocated() && s.Name != ".got2" && !obj.IsNamed(s.Name, ".gcc_except_table") {
+	if s.Allocated() && s.Name != ".got2" && !elffile.InFamily(s.Name, ".gcc_except_table") {
 		return s.Errorf(r.Offset, "this refers to %s, which was discarded", s.Target(r).Section)
 	}
 	if field := &f.Rows[r.Type].Field; field.Size != 0 {

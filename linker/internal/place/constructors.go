@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/linker/internal/bind"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 )
@@ -33,7 +34,7 @@ func priority(name string) int {
 	switch {
 	case err != nil:
 		return lastPriority + 1
-	case obj.IsNamed(name, ".ctors"), obj.IsNamed(name, ".dtors"):
+	case elffile.InFamily(name, ".ctors"), elffile.InFamily(name, ".dtors"):
 		return lastPriority - n
 	}
 	return n
@@ -94,7 +95,7 @@ func (c convention) isBoundOfList(sym *obj.Symbol) bool {
 }
 
 func (pl *Plan) placeConstructors(s *obj.Section, st startUp) error {
-	p, isList := pl.PatternOf(s), obj.IsNamed(s.Name, st.list)
+	p, isList := pl.PatternOf(s), elffile.InFamily(s.Name, st.list)
 	switch {
 	case st.runsArray && isList && p == nil && len(s.Relocs) == 0: // crtbegin's and crtend's marks of its ends
 	case p == nil && !pl.adopt(s, st):
@@ -110,7 +111,7 @@ func (pl *Plan) placeConstructors(s *obj.Section, st startUp) error {
 		}
 	}
 	p = pl.PatternOf(s)
-	asList := obj.IsNamed(s.ScriptName(), st.list) && (p == nil || p.Output == nil || p.Output.Name != st.array)
+	asList := elffile.InFamily(s.ScriptName(), st.list) && (p == nil || p.Output == nil || p.Output.Name != st.array)
 	if asList != isList {
 		pl.reverse(s)
 	}
@@ -118,7 +119,7 @@ func (pl *Plan) placeConstructors(s *obj.Section, st startUp) error {
 }
 
 func (c convention) names(s *obj.Section) bool {
-	return obj.IsNamed(s.Name, c.array) || obj.IsNamed(s.Name, c.list)
+	return elffile.InFamily(s.Name, c.array) || elffile.InFamily(s.Name, c.list)
 }
 
 func (c convention) sectionsOf(found []*obj.Section, objects []*obj.Object) []*obj.Section {
@@ -144,14 +145,14 @@ func (pl *Plan) adopt(s *obj.Section, st startUp) bool {
 	}
 	take := func(name string, rule int32) {
 		pl.State(s).Rule, s.PlaceAs = rule, name
-		if obj.IsNamed(name, st.array) {
+		if elffile.InFamily(name, st.array) {
 			s.Type = st.kind
 		}
 	}
 	for _, name := range slices.Concat(lists, arrays) {
 		if rule := pl.matcher.find(s, name); rule != 0 && pl.patterns[rule-1].Output != nil {
 			take(name, rule)
-			pl.adopters[pl.PatternOf(s).item] = obj.IsNamed(name, st.list)
+			pl.adopters[pl.PatternOf(s).item] = elffile.InFamily(name, st.list)
 			return true
 		}
 	}

@@ -56,15 +56,10 @@ type collector struct {
 }
 
 func (c collector) linkGroups(o *obj.Object) {
-	const wordSize = 4
-	for i := range o.File.Headers {
-		h := &o.File.Headers[i]
-		if h.Type != elf.SHT_GROUP {
-			continue
-		}
+	for h := range o.GroupHeaders {
 		var first, last *obj.Section
-		for words := o.File.Contents(h)[wordSize:]; len(words) > 0; words = words[wordSize:] {
-			switch s := o.Section(c.Uint32(words)); {
+		for s := range o.Members(h) {
+			switch {
 			case s == nil || !s.Live || !s.Allocated() || isFrames(s):
 			case first == nil:
 				first, last = s, s

@@ -56,7 +56,7 @@ func orphanName(s *obj.Section) string {
 	name := s.ScriptName()
 	for _, stem := range []string{".init_array", ".fini_array", ".tdata", ".tbss", ".lbss", ".ldata", ".lrodata",
 		".ltext"} {
-		if obj.IsNamed(name, stem) {
+		if elffile.InFamily(name, stem) {
 			return stem
 		}
 	}

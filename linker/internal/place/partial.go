@@ -9,6 +9,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/internal/cli"
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/internal/object/sitetab"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/script"
@@ -116,7 +117,7 @@ func kinshipOf(s *obj.Section) kinship {
 // isFreelyPlaced reports whether a section holds plain code or data. Those of cmodel's objects
 // stay apart, so that the final link can drop, move and shrink each as if it had the objects.
 func isFreelyPlaced(s *obj.Section) bool {
-	return slices.ContainsFunc(plainSections, func(stem string) bool { return obj.IsNamed(s.Name, stem) })
+	return slices.ContainsFunc(plainSections, func(stem string) bool { return elffile.InFamily(s.Name, stem) })
 }
 
 var plainSections = strings.Fields(`.text .data .bss .rodata .ltext .ldata .lbss .lrodata .sdata .sbss

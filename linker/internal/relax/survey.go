@@ -5,6 +5,7 @@ package relax
 import (
 	"strings"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	"github.com/cmodelgen/cmodel/internal/survey"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/models"
@@ -21,7 +22,7 @@ func (e *Engine) Survey(found *survey.Link) {
 			if s.Object != nil {
 				piece := survey.Piece{Object: s.Object.Name, Name: strings.Clone(s.Name),
 					Output: strings.Clone(o.Name), Size: s.Size}
-				piece.IsGuest = !e.HasOwnScript && o.Name == ".text" && obj.IsNamed(s.Name, ".rodata")
+				piece.IsGuest = !e.HasOwnScript && o.Name == ".text" && elffile.InFamily(s.Name, ".rodata")
 				found.Pieces = append(found.Pieces, piece)
 			}
 		}

@@ -38,7 +38,7 @@ type Window struct {
 // Holds reports whether a section has one of the window's names.
 func (w *Window) Holds(s *obj.Section) bool {
 	name := s.ScriptName()
-	named := func(family string) bool { return family != "" && obj.IsNamed(name, family) }
+	named := func(family string) bool { return family != "" && elffile.InFamily(name, family) }
 	return s.Allocated() &&
 		(named(w.Data) || named(w.Zeros) || named(w.Constants) || slices.ContainsFunc(w.Others, named))
 }

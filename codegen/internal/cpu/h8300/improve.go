@@ -8,6 +8,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 	h8 "github.com/cmodelgen/cmodel/isa/h8300"
 	"github.com/cmodelgen/cmodel/models"
@@ -19,10 +20,10 @@ func (b *Backend) Improve() {
 		return
 	}
 	b.findLive()
-	b.heldAtEnd = ir.Zeroed(b.heldAtEnd, len(b.Out.Blocks))
+	b.heldAtEnd = workspace.Zeroed(b.heldAtEnd, len(b.Out.Blocks))
 	for i := range b.Out.Blocks {
 		insts, live := b.Out.Blocks[i].Insts, b.liveOut(i)
-		b.liveAfter = ir.Zeroed(b.liveAfter, len(insts))
+		b.liveAfter = workspace.Zeroed(b.liveAfter, len(insts))
 		for k := len(insts) - 1; k >= 0; k-- {
 			b.liveAfter[k] = live
 			b.stepBack(&insts[k], &live)
@@ -288,7 +289,7 @@ func (b *Backend) reuseComparisons() {
 	for i := range blocks {
 		labels = max(labels, blocks[i].Label.Index()+1)
 	}
-	b.entries = ir.Zeroed(b.entries, labels)
+	b.entries = workspace.Zeroed(b.entries, labels)
 	enter := func(label isa.Target) {
 		if label.Kind() == isa.LabelTarget && label.Index() < labels {
 			b.entries[label.Index()]++

@@ -6,6 +6,7 @@ package m68k
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 	mc "github.com/cmodelgen/cmodel/isa/m68k"
 	"github.com/cmodelgen/cmodel/models"
@@ -100,7 +101,7 @@ func (b *Backend) setDepth(depth int32) {
 // can start with arguments on the stack.
 func (b *Backend) findDepths() {
 	blocks, fr := b.Out.Blocks, &b.frame
-	b.depths = ir.Zeroed(b.depths, len(blocks))
+	b.depths = workspace.Zeroed(b.depths, len(blocks))
 	position := map[isa.Target]int{}
 	for i := range blocks {
 		if blocks[i].Label.Index() >= fr.blocks {

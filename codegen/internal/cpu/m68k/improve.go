@@ -4,7 +4,7 @@ package m68k
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -31,7 +31,7 @@ func (b *Backend) Improve() {
 
 // markLive fills b.liveAfter for b.code.
 func (b *Backend) markLive(live isa.RegSet) {
-	b.liveAfter = ir.Zeroed(b.liveAfter, len(b.code))
+	b.liveAfter = workspace.Zeroed(b.liveAfter, len(b.code))
 	for i := len(b.code) - 1; i >= 0; i-- {
 		b.liveAfter[i] = live
 		live = b.Out.LiveBefore(&b.code[i], live)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -47,7 +48,7 @@ type entry struct {
 }
 
 func (t *Tracker) findHoldings() {
-	t.entries, t.pool, t.watching = ir.Zeroed(t.entries, len(t.blocks)+1), t.pool[:0], false
+	t.entries, t.pool, t.watching = workspace.Zeroed(t.entries, len(t.blocks)+1), t.pool[:0], false
 	t.allocatable = isa.Regs(t.m.Machine.Order...)
 	if len(t.trail.Facts) == 1 {
 		return

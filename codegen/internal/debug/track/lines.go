@@ -10,6 +10,7 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/debug/di"
 	"github.com/cmodelgen/cmodel/codegen/internal/debug/dwarf"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -24,7 +25,7 @@ type liner struct {
 }
 
 func (t *Tracker) findLines() {
-	t.started = ir.Zeroed(t.started, len(t.trail.Marks))
+	t.started = workspace.Zeroed(t.started, len(t.trail.Marks))
 	nowhere := t.d.NewPoint(ir.Point{Scope: ir.FunctionScope})
 	for i, b := range t.blocks {
 		steps := t.steps[b.first:b.end]
@@ -57,7 +58,7 @@ func (t *Tracker) continuesPrologue(b int) bool {
 // findStarts picks for each statement the first of its instructions at which memory is
 // as the source has it there. The scheduler may have left none, and then it is the first of all.
 func (t *Tracker) findStarts(steps []step) {
-	t.earliest = ir.Zeroed(t.earliest, len(steps))
+	t.earliest = workspace.Zeroed(t.earliest, len(steps))
 	earliest := uint32(math.MaxUint32)
 	for k := range slices.Backward(steps) {
 		if first, _ := t.storingStatements(&steps[k]); first != 0 {
@@ -99,7 +100,7 @@ func (t *Tracker) storingStatements(s *step) (first, last uint32) {
 }
 
 func (t *Tracker) makeRows() {
-	t.files = ir.Zeroed(t.files, len(t.d.Scopes))
+	t.files = workspace.Zeroed(t.files, len(t.d.Scopes))
 	for id := 1; id < len(t.files); id++ {
 		scope := &t.d.Scopes[id]
 		if t.files[id] = scope.Node.Link(di.File); t.files[id] == nil {

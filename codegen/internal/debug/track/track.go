@@ -12,6 +12,7 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/debug/dwarf"
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -76,7 +77,7 @@ func (t *Tracker) Run(f *ir.Func, m *mach.Func) (*dwarf.Function, []bool) {
 func (t *Tracker) listSteps() {
 	m, index := t.m, uint32(0)
 	t.steps, t.blocks, t.blockOf, t.named = t.steps[:0], t.blocks[:0], t.blockOf[:0], t.named[:0]
-	t.seen = ir.Zeroed(t.seen, len(t.trail.Marks))
+	t.seen = workspace.Zeroed(t.seen, len(t.trail.Marks))
 	for b := range m.Blocks {
 		insts, label, first := m.Blocks[b].Insts, m.Blocks[b].Label, int32(len(t.steps))
 		for i := range insts {

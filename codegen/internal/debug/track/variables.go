@@ -13,6 +13,7 @@ import (
 	"github.com/cmodelgen/cmodel/codegen/internal/debug/dwarf"
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -98,8 +99,8 @@ func (t *Tracker) followVariables() {
 func (t *Tracker) startFollowing() {
 	d := t.d
 	t.cursor.Start(d)
-	t.scopes, t.variables = ir.Zeroed(t.scopes, len(d.Scopes)), ir.Zeroed(t.variables, len(d.Variables))
-	t.values, t.users = ir.Zeroed(t.values, len(t.f.Insts)), append(t.users[:0], user{})
+	t.scopes, t.variables = workspace.Zeroed(t.scopes, len(d.Scopes)), workspace.Zeroed(t.variables, len(d.Variables))
+	t.values, t.users = workspace.Zeroed(t.values, len(t.f.Insts)), append(t.users[:0], user{})
 	t.ranges, t.locations, t.inMemory = t.ranges[:0], t.locations[:0], t.inMemory[:0]
 	t.held, t.watching, t.hidesMemory = t.held[:0], true, false
 	t.expr.Reset(t.m.Machine.CPU)
@@ -213,7 +214,7 @@ func (t *Tracker) update(v ir.VariableID, i, before int32) {
 
 func (t *Tracker) finishScopes() {
 	t.out.Scopes = make([]dwarf.Scope, len(t.d.Scopes))
-	counts, pool := ir.Zeroed(t.seen, len(t.d.Scopes)), make([]dwarf.Range, len(t.ranges))
+	counts, pool := workspace.Zeroed(t.seen, len(t.d.Scopes)), make([]dwarf.Range, len(t.ranges))
 	for _, r := range t.ranges {
 		counts[r.scope]++
 	}
@@ -232,7 +233,7 @@ func (t *Tracker) finishScopes() {
 
 func (t *Tracker) finishVariables() {
 	d := t.d
-	counts, pool := ir.Zeroed(t.seen, len(d.Variables)), make([]dwarf.Location, len(t.locations))
+	counts, pool := workspace.Zeroed(t.seen, len(d.Variables)), make([]dwarf.Location, len(t.locations))
 	for _, l := range t.locations {
 		counts[l.variable]++
 	}

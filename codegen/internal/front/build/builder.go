@@ -4,6 +4,7 @@ package build
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // Value is an LLVM value. An instruction that gives none gives the type void.
@@ -130,8 +131,8 @@ func (b *Builder) Begin(fn *Global, f *ir.Func) []Value {
 func (b *Builder) Expect(n int) {
 	n = min(n, ir.MaxValues/4)
 	b.f.Expect(n)
-	b.locals, b.uses = ir.Reserved(b.locals, n), ir.Reserved(b.uses, n)
-	b.phis.phis, b.phis.inputs = ir.Reserved(b.phis.phis, n/8), ir.Reserved(b.phis.inputs, n/4)
+	b.locals, b.uses = workspace.Reserved(b.locals, n), workspace.Reserved(b.uses, n)
+	b.phis.phis, b.phis.inputs = workspace.Reserved(b.phis.phis, n/8), workspace.Reserved(b.phis.inputs, n/4)
 }
 
 func (b *Builder) emit(in ir.Inst) ir.Value {

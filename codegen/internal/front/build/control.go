@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -184,7 +185,7 @@ func (b *Builder) blockOf(l Local, pos ir.Pos) ir.BlockID {
 // resolveEdges gives each edge its block, and merges those that are the same.
 func (b *Builder) resolveEdges() {
 	f, c := b.f, &b.control
-	c.marks, c.stamp = ir.Zeroed(c.marks, len(f.Blocks)), 0
+	c.marks, c.stamp = workspace.Zeroed(c.marks, len(f.Blocks)), 0
 	for _, label := range c.labels {
 		f.Blocks[b.blockOf(label.block, b.locals[label.block].pos)].Symbol = label.symbol
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/debug/di"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 type debugFlow struct {
@@ -132,7 +133,7 @@ func (s *describer) weighAssignments(g *ir.Graph) {
 // findHomes gives each event its piece, and drops those of the variables that are only ever declared, in one place.
 func (s *describer) findHomes() {
 	d := s.d
-	s.flow.moves = ir.Zeroed(s.flow.moves, len(d.Variables))
+	s.flow.moves = workspace.Zeroed(s.flow.moves, len(d.Variables))
 	for i := range s.events {
 		e := &s.events[i]
 		if e.kind == LabelRecord {
@@ -168,7 +169,7 @@ func (s *describer) findHomes() {
 }
 
 func (s *describer) groupEvents(f *ir.Func, g *ir.Graph) {
-	s.flow.blocks = ir.Zeroed(s.flow.blocks, len(f.Blocks))
+	s.flow.blocks = workspace.Zeroed(s.flow.blocks, len(f.Blocks))
 	// Blocks are numbered in the order of their text, but for the two halves of an invoke.
 	byBlock := func(a, b event) int { return cmp.Compare(a.block, b.block) }
 	if !slices.IsSortedFunc(s.events, byBlock) {

@@ -214,10 +214,10 @@ func (m *Module) addGlobal(g *Global) {
 	}
 	// Builders of modules repeat names, and expect what LLVM's API does.
 	switch earlier := m.symbol(g.target); {
-	case isLocal(&s):
+	case s.IsLocal():
 		s.Name = m.unique(s.Name)
 		g.target = m.addSymbol(s)
-	case isLocal(earlier):
+	case earlier.IsLocal():
 		earlier.Name = m.unique(s.Name)
 		m.out.ByName[earlier.Name] = g.target
 		g.target = m.addSymbol(s)
@@ -227,8 +227,6 @@ func (m *Module) addGlobal(g *Global) {
 		*earlier = s
 	}
 }
-
-func isLocal(s *isa.Symbol) bool { return s.Binding == isa.Local || s.Binding == isa.Private }
 
 func (m *Module) describe(g *Global) isa.Symbol {
 	if g.HasBody() {
@@ -248,10 +246,10 @@ func (m *Module) describe(g *Global) isa.Symbol {
 		Fail("a name cannot hold a zero byte")
 	case s.Defined:
 		s.Group = g.Group
-	case isLocal(&s) || s.Binding == isa.Common:
+	case s.IsLocal() || s.Binding == isa.Common:
 		Fail("@%s has no definition, so its linkage must be external or extern_weak", g.Name)
 	}
-	s.Preemptible = !isLocal(&s) && s.Visibility == isa.Visible && !g.local
+	s.Preemptible = !s.IsLocal() && s.Visibility == isa.Visible && !g.local
 	switch {
 	case g.Form == IFunc:
 		s.Kind = isa.IndirectCode

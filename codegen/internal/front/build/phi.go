@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // phiState holds the phis of a function until its edges are known.
@@ -77,7 +78,7 @@ func (b *Builder) EndPhi() Value {
 // connectPhis gives each phi one edge for each reachable predecessor.
 func (b *Builder) connectPhis(g *ir.Graph) {
 	p := &b.phis
-	p.seen = ir.Zeroed(p.seen, len(b.f.Blocks))
+	p.seen = workspace.Zeroed(p.seen, len(b.f.Blocks))
 	for i := range p.phis {
 		phi := &p.phis[i]
 		if !g.Reachable(phi.block) {

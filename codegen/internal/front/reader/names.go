@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // nameTable finds the locals that have names. Front ends make those from a counter, and here
@@ -57,7 +57,7 @@ func (t *nameTable) find(n name) *build.Local {
 
 func (t *nameTable) grow() {
 	size := 4 << bits.Len(uint(max(len(t.entries), t.expected, 4)))
-	t.heads, t.entries = ir.Zeroed(t.heads, size), ir.Reserved(t.entries, size/4)
+	t.heads, t.entries = workspace.Zeroed(t.heads, size), workspace.Reserved(t.entries, size/4)
 	for i := range t.entries {
 		e := &t.entries[i]
 		head := &t.heads[e.hash&uint32(size-1)]

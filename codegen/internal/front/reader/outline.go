@@ -8,6 +8,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/front/build"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 type outline struct {
@@ -37,7 +38,7 @@ type entity struct {
 	typeCheck int
 }
 
-func (o *outline) add(e entity) { o.globals = ir.Push(o.globals, e) }
+func (o *outline) add(e entity) { o.globals = workspace.Push(o.globals, e) }
 
 func (p *parser) outline() *outline {
 	p.types, p.comdats = map[name]*namedType{}, map[name]string{}

@@ -8,7 +8,7 @@ package flow
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -90,7 +90,7 @@ func (a *Arranger) tableLabels(visit func(*isa.Target)) {
 }
 
 func (a *Arranger) skipEmptyBlocks() {
-	a.forward = ir.Zeroed(a.forward, len(a.f.Blocks))
+	a.forward = workspace.Zeroed(a.forward, len(a.f.Blocks))
 	for b := range a.forward {
 		a.forward[b] = int32(b)
 	}

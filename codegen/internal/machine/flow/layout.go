@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -24,7 +24,7 @@ type link struct {
 const coldFrequency = 1.0 / 200
 
 func (a *Arranger) layOut() {
-	a.links = ir.Zeroed(a.links, len(a.f.Blocks))
+	a.links = workspace.Zeroed(a.links, len(a.f.Blocks))
 	a.countEntries()
 	a.joinChains()
 	a.order = a.order[:0]
@@ -35,7 +35,7 @@ func (a *Arranger) layOut() {
 			}
 		}
 	}
-	a.placed = ir.Emptied(a.placed, len(a.order))
+	a.placed = workspace.Emptied(a.placed, len(a.order))
 	for i, b := range a.order {
 		next := int32(len(a.links))
 		if i+1 < len(a.order) {

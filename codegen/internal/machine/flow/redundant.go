@@ -5,7 +5,7 @@ package flow
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -18,7 +18,7 @@ type equalities struct {
 }
 
 func (a *Arranger) dropRedundantMoves() {
-	a.known = ir.Zeroed(a.known, len(a.f.Blocks))
+	a.known = workspace.Zeroed(a.known, len(a.f.Blocks))
 	// The others may change unsaid: by a callee, or inside an expansion.
 	allocatable := isa.Regs(a.m.Order...) &^ a.f.Reserved
 	for b := range a.f.Blocks {

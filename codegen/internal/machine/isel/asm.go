@@ -10,6 +10,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -209,7 +210,7 @@ func countNops(text, comment string) (nops int, only bool) {
 }
 
 func (s *Selector) placeAsmOperands(asm *ir.Asm, args []ir.Value) {
-	s.asm.operands = ir.Zeroed(s.asm.operands, len(asm.Operands))
+	s.asm.operands = workspace.Zeroed(s.asm.operands, len(asm.Operands))
 	for i, spec := range asm.Operands {
 		operand := &s.asm.operands[i]
 		operand.Type, operand.Memory = spec.Type, spec.Indirect

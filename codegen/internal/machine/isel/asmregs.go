@@ -97,7 +97,7 @@ func (s *Selector) closeAsm(in *isa.Inst) {
 			s.asm.operands[number-1].Reg = in.R[k]
 		}
 	}
-	s.Out.Asm[in.Imm] += s.expandTemplate(asm.Text)
+	s.Out.Asm[in.Imm] = s.expandTemplate(asm.Text)
 	uses, defs, _ := s.Out.Touches(in)
 	*in = isa.Inst{Op: isa.Asm, Imm: in.Imm, Mark: in.Mark, Effects: s.Out.AddEffects(isa.Effects{Uses: uses, Defs: defs})}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -46,9 +47,9 @@ func (s *Selector) shortenNames() {
 
 func (s *Selector) assemble() {
 	s.shortenNames()
-	s.regs = ir.Zeroed(s.regs, len(s.Out.VRegs))
+	s.regs = workspace.Zeroed(s.regs, len(s.Out.VRegs))
 	const maxShared = 1 << 13 // stays in the cache
-	s.shared = ir.Zeroed(s.shared, min(1<<bits.Len(uint(len(s.Out.VRegs)/4)), maxShared))
+	s.shared = workspace.Zeroed(s.shared, min(1<<bits.Len(uint(len(s.Out.VRegs)/4)), maxShared))
 	s.calls = 0
 	code, names := s.code, s.names
 	for b := range s.nodes {

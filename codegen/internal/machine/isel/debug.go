@@ -5,6 +5,7 @@ package isel
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -38,7 +39,7 @@ func (s *Selector) listCarried() {
 	s.F.SettleOperands(func(v ir.Value) bool {
 		return int(v) < len(s.values) && (s.values[v].reg != 0 || s.F.Insts[v].Op == ir.Param)
 	})
-	s.isNamed = ir.Zeroed(s.isNamed, len(s.values))
+	s.isNamed = workspace.Zeroed(s.isNamed, len(s.values))
 	for _, o := range s.F.Debug.Operands {
 		if o.Value == 0 || s.isNamed[o.Value] {
 			continue

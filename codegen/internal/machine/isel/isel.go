@@ -11,6 +11,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -101,10 +102,10 @@ func (s *Selector) Run(target Target) error {
 	s.target, s.tail, s.err, s.received, s.statement = target, 0, nil, s.received[:0], statement{}
 	s.asm.claims = s.asm.claims[:0]
 	size, blocks := len(s.F.Insts), len(s.F.Blocks)
-	s.code, s.chunks = ir.Emptied(s.code, 2*size), ir.Emptied(s.chunks, size)
+	s.code, s.chunks = workspace.Emptied(s.code, 2*size), workspace.Emptied(s.chunks, size)
 	s.names = s.names[:min(len(s.names), int(isa.FirstVirtual))]
-	s.nodes, s.Out.VRegs = ir.Emptied(s.nodes, blocks), ir.Emptied(s.Out.VRegs, size)
-	s.Out.Blocks, s.Out.Flow = ir.Emptied(s.Out.Blocks, blocks), ir.Emptied(s.Out.Flow, blocks)
+	s.nodes, s.Out.VRegs = workspace.Emptied(s.nodes, blocks), workspace.Emptied(s.Out.VRegs, size)
+	s.Out.Blocks, s.Out.Flow = workspace.Emptied(s.Out.Blocks, blocks), workspace.Emptied(s.Out.Flow, blocks)
 	s.copyFrame()
 	s.survey()
 	s.orderBlocks()

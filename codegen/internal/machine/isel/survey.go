@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // block is what is known of one ir.Block.
@@ -34,9 +35,9 @@ type phiInput struct {
 }
 
 func (s *Selector) survey() {
-	s.values = ir.Zeroed(s.values, len(s.F.Insts))
-	s.blocks = ir.Zeroed(s.blocks, len(s.F.Blocks))
-	s.params = ir.Zeroed(s.params, len(s.F.Signature.Params))
+	s.values = workspace.Zeroed(s.values, len(s.F.Insts))
+	s.blocks = workspace.Zeroed(s.blocks, len(s.F.Blocks))
+	s.params = workspace.Zeroed(s.params, len(s.F.Signature.Params))
 	s.inputs, s.exposesFrame = s.inputs[:0], false
 	values := s.values
 	count := func(v *ir.Value) { values[*v].uses++ }

@@ -156,10 +156,10 @@ func (f *Func) VReg(r isa.Reg) *VReg { return &f.VRegs[r-isa.FirstVirtual] }
 // last pass, which may split blocks with StartBlock.
 func (f *Func) Rewrite(expand func(index int, insts []isa.Inst)) {
 	old := f.Blocks
-	f.Blocks, f.spare = ir.Emptied(f.spare, len(old)), old
+	f.Blocks, f.spare = workspace.Emptied(f.spare, len(old)), old
 	for i := range old {
 		f.startBlock(old[i])
-		f.Emitted = ir.Reserved(f.Emitted, len(old[i].Insts))
+		f.Emitted = workspace.Reserved(f.Emitted, len(old[i].Insts))
 		expand(i, old[i].Insts)
 	}
 	f.endBlock()

@@ -1,8 +1,8 @@
 package mach
 
 import (
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
 	"github.com/cmodelgen/cmodel/internal/liveness"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -14,7 +14,7 @@ type Liveness struct {
 
 // Find fills l for f, whose Flow must still hold.
 func (l *Liveness) Find(f *Func) {
-	l.blocks = ir.Zeroed(l.blocks, len(f.Blocks))
+	l.blocks = workspace.Zeroed(l.blocks, len(f.Blocks))
 	for i := range f.Blocks {
 		block := &l.blocks[i]
 		for k := range f.Blocks[i].Insts {

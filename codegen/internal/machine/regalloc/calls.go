@@ -6,7 +6,7 @@ package regalloc
 import (
 	"math/bits"
 
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -59,7 +59,7 @@ func (it *interval) maySave() bool { return it.saving > 0 }
 func (a *Allocator) planSaves(v int32) {
 	it := &a.intervals[v]
 	a.giveHome(v)
-	add := func(at int32, kind editKind) { a.edits = ir.Push(a.edits, edit{at, v, it.reg, kind}) }
+	add := func(at int32, kind editKind) { a.edits = workspace.Push(a.edits, edit{at, v, it.reg, kind}) }
 	// Either each write keeps the slot current, or each call does.
 	atWrites := it.saving > 2*it.writes
 	for _, ref := range it.refs {

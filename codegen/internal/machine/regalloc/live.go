@@ -7,7 +7,7 @@ package regalloc
 import (
 	"slices"
 
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -26,7 +26,7 @@ type blockMarks struct {
 }
 
 func (a *Allocator) findLive() {
-	a.marks, a.touched = ir.Zeroed(a.marks, len(a.blocks)), ir.Emptied(a.touched, len(a.blocks)+1)
+	a.marks, a.touched = workspace.Zeroed(a.marks, len(a.blocks)), workspace.Emptied(a.touched, len(a.blocks)+1)
 	for b := range a.marks {
 		a.marks[b].preds[0] = -1
 		if preds := a.f.Flow[b].Preds; len(preds) == 1 || len(preds) == 2 {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -16,11 +16,11 @@ func (a *Allocator) number() {
 	for b := range a.f.Blocks {
 		size += len(a.f.Blocks[b].Insts)
 	}
-	a.code, a.segments = ir.Emptied(a.code, size)[:size], ir.Emptied(a.segments, size)
-	a.edits, a.copies, a.mentions = a.edits[:0], a.copies[:0], ir.Emptied(a.mentions, 2*size)
-	a.blocks = ir.Zeroed(a.blocks, len(a.f.Blocks))
-	a.intervals = ir.Zeroed(ir.Emptied(a.intervals, size), len(a.f.VRegs))
-	a.counts = ir.Zeroed(a.counts, len(a.f.VRegs))
+	a.code, a.segments = workspace.Emptied(a.code, size)[:size], workspace.Emptied(a.segments, size)
+	a.edits, a.copies, a.mentions = a.edits[:0], a.copies[:0], workspace.Emptied(a.mentions, 2*size)
+	a.blocks = workspace.Zeroed(a.blocks, len(a.f.Blocks))
+	a.intervals = workspace.Zeroed(workspace.Emptied(a.intervals, size), len(a.f.VRegs))
+	a.counts = workspace.Zeroed(a.counts, len(a.f.VRegs))
 	for b := range a.f.Blocks {
 		a.numberBlock(int32(b))
 	}
@@ -28,7 +28,7 @@ func (a *Allocator) number() {
 	for i := range a.mentions {
 		counts[a.mentions[i].interval]++
 	}
-	a.refs = ir.Emptied(a.refs, len(a.mentions))[:len(a.mentions)]
+	a.refs = workspace.Emptied(a.refs, len(a.mentions))[:len(a.mentions)]
 	refs, vregs := a.refs, a.f.VRegs
 	for v := range a.intervals {
 		it, vreg, self := &a.intervals[v], &vregs[v], int32(v)

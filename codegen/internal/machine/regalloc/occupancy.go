@@ -3,7 +3,7 @@ package regalloc
 import (
 	"math/bits"
 
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -36,10 +36,10 @@ type tenant struct{ interval, next int32 }
 func (o *occupancy) reset(positions int, regs isa.RegSet) {
 	words := positions/64 + 1
 	o.stride = bits.Len64(uint64(regs)) + 1
-	o.taken = ir.Zeroed(o.taken, words*o.stride)
-	o.fixed = ir.Zeroed(o.fixed, words*o.stride)
-	o.calls, o.anyFixed = ir.Zeroed(o.calls, words), ir.Zeroed(o.anyFixed, words)
-	o.heads = ir.Zeroed(o.heads, words)
+	o.taken = workspace.Zeroed(o.taken, words*o.stride)
+	o.fixed = workspace.Zeroed(o.fixed, words*o.stride)
+	o.calls, o.anyFixed = workspace.Zeroed(o.calls, words), workspace.Zeroed(o.anyFixed, words)
+	o.heads = workspace.Zeroed(o.heads, words)
 	o.tenants = append(o.tenants[:0], tenant{})
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -97,7 +97,7 @@ func (a *Allocator) rewriteBlock(b int, edits []edit) {
 
 func (a *Allocator) planSpillCode(piece *interval) {
 	if piece.reloadAt >= 0 {
-		a.edits = ir.Push(a.edits, edit{piece.reloadAt, piece.origin, piece.reg, loadBefore})
+		a.edits = workspace.Push(a.edits, edit{piece.reloadAt, piece.origin, piece.reg, loadBefore})
 	}
 	overwrittenIn := int32(-1)
 	for _, ref := range slices.Backward(piece.refs) {
@@ -106,7 +106,7 @@ func (a *Allocator) planSpillCode(piece *interval) {
 		}
 		p := &a.code[ref.inst]
 		if p.block != overwrittenIn && p.inst.Op != mach.Undefined && a.outlives(piece, ref.inst) {
-			a.edits = ir.Push(a.edits, edit{a.groupEnd(ref.inst), piece.origin, piece.reg, storeAfter})
+			a.edits = workspace.Push(a.edits, edit{a.groupEnd(ref.inst), piece.origin, piece.reg, storeAfter})
 		}
 		overwrittenIn = p.block
 	}

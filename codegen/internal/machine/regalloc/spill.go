@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
-	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -49,7 +49,7 @@ func (a *Allocator) giveHome(v int32) {
 	if it.remake != 0 {
 		it.slot, it.owner = a.f.VRegs[v].Home, v
 		def := a.code[it.refs[0].inst].inst
-		a.edits = ir.Push(a.edits, edit{at: it.refs[0].inst, kind: dropped, origin: v})
+		a.edits = workspace.Push(a.edits, edit{at: it.refs[0].inst, kind: dropped, origin: v})
 		it.value = int32(len(a.remakes))
 		a.remakes = append(a.remakes, *def)
 		return
@@ -213,7 +213,7 @@ func (a *Allocator) addPiece(parent int32, refs []ref, lv level, reloadAt, end i
 		start = 2 * reloadAt
 	}
 	piece.segments = append(carve(&a.segments, 1), segment{start: start, end: end})
-	a.intervals = ir.Push(a.intervals, piece)
+	a.intervals = workspace.Push(a.intervals, piece)
 	for _, ref := range refs {
 		a.adopt(v, parent, ref.inst)
 	}

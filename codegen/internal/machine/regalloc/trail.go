@@ -10,6 +10,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/machine/mach"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -48,7 +49,7 @@ type write struct {
 func (a *Allocator) startTrace() {
 	t := &a.tracer
 	t.firstSpillSlot = len(a.f.Slots)
-	t.given, t.made, t.bySlot = ir.Emptied(t.given, len(a.code)), t.made[:0], t.bySlot[:0]
+	t.given, t.made, t.bySlot = workspace.Emptied(t.given, len(a.code)), t.made[:0], t.bySlot[:0]
 	clear(t.byReg[:])
 	for i := range a.code {
 		in := a.code[i].inst

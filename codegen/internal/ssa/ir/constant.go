@@ -5,6 +5,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -79,7 +80,7 @@ type constantTable struct {
 const minConstantBuckets = 128
 
 func (t *constantTable) reset() {
-	t.buckets, t.count = Zeroed(t.buckets, minConstantBuckets), 0
+	t.buckets, t.count = workspace.Zeroed(t.buckets, minConstantBuckets), 0
 }
 
 func (f *Func) intern(op Op, t Type, a Value, x int64) Value {
@@ -107,7 +108,7 @@ func (f *Func) findConstant(op Op, t Type, a Value, x int64) *Value {
 
 // indexConstants builds the table afresh, with a number of buckets that is a power of two.
 func (f *Func) indexConstants(buckets int) {
-	f.constants.buckets = Zeroed(f.constants.buckets, buckets)
+	f.constants.buckets = workspace.Zeroed(f.constants.buckets, buckets)
 	for v := range f.Insts {
 		if in := &f.Insts[v]; in.Op.IsConstant() && in.Op != WideConst {
 			*f.findConstant(in.Op, in.Type, in.A, in.Int()) = Value(v)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -52,8 +53,8 @@ func (f *Func) Restore(kept *Func) {
 	clear(f.Blocks)
 	old := *f
 	*f = *kept
-	f.Insts = append(Emptied(old.Insts, len(kept.Insts)), kept.Insts...)
-	f.Blocks = append(Emptied(old.Blocks, len(kept.Blocks)), kept.Blocks...)
+	f.Insts = append(workspace.Emptied(old.Insts, len(kept.Insts)), kept.Insts...)
+	f.Blocks = append(workspace.Emptied(old.Blocks, len(kept.Blocks)), kept.Blocks...)
 	f.lists, f.edges = append(old.lists[:0], kept.lists...), append(old.edges[:0], kept.edges...)
 	f.Signatures, f.parts = append(old.Signatures[:0], kept.Signatures...), old.parts[:0]
 	f.constants.buckets = old.constants.buckets
@@ -65,14 +66,14 @@ func (f *Func) Restore(kept *Func) {
 // its values stand for the parameters.
 func (c *Copier) Copy(to, from *Func, blocks []BlockID, args []Value) BlockID {
 	c.to, c.from = to, from
-	c.values, c.slots = Zeroed(c.values, len(from.Insts)), Zeroed(c.slots, len(from.Slots))
-	c.blocks = Zeroed(c.blocks, len(from.Blocks))
+	c.values, c.slots = workspace.Zeroed(c.values, len(from.Insts)), workspace.Zeroed(c.slots, len(from.Slots))
+	c.blocks = workspace.Zeroed(c.blocks, len(from.Blocks))
 	var size, links int
 	for _, b := range blocks {
 		source := &from.Blocks[b]
 		size, links = size+len(source.Insts), links+len(source.Succs)+len(source.Preds)
 	}
-	to.Insts = Reserved(to.Insts, len(to.Insts)+size)
+	to.Insts = workspace.Reserved(to.Insts, len(to.Insts)+size)
 	values, neighbours := make([]Value, size), make([]BlockID, links)
 	for _, b := range blocks {
 		c.blocks[b] = to.NewBlock()

@@ -6,6 +6,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -54,9 +55,9 @@ func (c *Copier) compactDebug() {
 // copyDebug leaves out block zero, which only Compact fills.
 func (c *Copier) copyDebug(call Point) {
 	from, m := c.from.Debug, &c.debug
-	m.call, m.scopes = call, Zeroed(m.scopes, len(from.Scopes))
-	m.variables, m.pieces = Zeroed(m.variables, len(from.Variables)), Zeroed(m.pieces, len(from.Pieces))
-	m.bindings, m.states = Zeroed(m.bindings, len(from.Bindings)), Zeroed(m.states, len(from.States))
+	m.call, m.scopes = call, workspace.Zeroed(m.scopes, len(from.Scopes))
+	m.variables, m.pieces = workspace.Zeroed(m.variables, len(from.Variables)), workspace.Zeroed(m.pieces, len(from.Pieces))
+	m.bindings, m.states = workspace.Zeroed(m.bindings, len(from.Bindings)), workspace.Zeroed(m.states, len(from.States))
 	m.states[0] = call.State + 1
 	c.scope(FunctionScope)
 	for v, in := range c.from.Insts {

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/cmodelgen/cmodel/internal/workspace"
+
 // A Cursor knows what each piece is bound to in one state, and moves to any other.
 type Cursor struct {
 	// At is the current state.
@@ -24,7 +26,7 @@ type Change struct {
 // Start puts c at state zero of d, to which no piece may be added while c is in use.
 func (c *Cursor) Start(d *Debug) {
 	c.d, c.At = d, 0
-	c.bound, c.first = Zeroed(c.bound, len(d.Pieces)), Zeroed(c.first, len(d.Pieces))
+	c.bound, c.first = workspace.Zeroed(c.bound, len(d.Pieces)), workspace.Zeroed(c.first, len(d.Pieces))
 }
 
 // Bound returns the binding of a piece, homes aside.

@@ -7,6 +7,7 @@
 package ir
 
 import (
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -195,7 +196,7 @@ func (f *Func) Reset(pointer Type) {
 func (f *Func) NewBlock() BlockID {
 	id := len(f.Blocks)
 	if id == cap(f.Blocks) {
-		f.Blocks = Reserved(f.Blocks, id+1)
+		f.Blocks = workspace.Reserved(f.Blocks, id+1)
 	}
 	f.Blocks = f.Blocks[:id+1]
 	b := &f.Blocks[id]
@@ -205,10 +206,10 @@ func (f *Func) NewBlock() BlockID {
 
 // Expect makes room for a body of about n instructions.
 func (f *Func) Expect(n int) {
-	f.Insts = Reserved(f.Insts, 2*n)
-	f.Signatures = Reserved(f.Signatures, n/8)
+	f.Insts = workspace.Reserved(f.Insts, 2*n)
+	f.Signatures = workspace.Reserved(f.Signatures, n/8)
 	old := cap(f.Blocks)
-	f.Blocks = Reserved(f.Blocks, n/4)
+	f.Blocks = workspace.Reserved(f.Blocks, n/4)
 	// Most blocks are small, and would each allocate several times.
 	const insts, links = 8, 2
 	fresh := f.Blocks[old:max(old, n/4)]
@@ -224,7 +225,7 @@ func (f *Func) Expect(n int) {
 func (f *Func) New(in Inst) Value {
 	v := len(f.Insts)
 	if v == cap(f.Insts) {
-		f.Insts = Reserved(f.Insts, v+1)
+		f.Insts = workspace.Reserved(f.Insts, v+1)
 	}
 	f.Insts = f.Insts[:v+1]
 	// The fields come in registers. A copy of the whole would store them, and stall on loading them again.

@@ -2,7 +2,11 @@ package ir
 
 // This file finds the order, the dominators and the loops of a function's blocks.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cmodelgen/cmodel/internal/workspace"
+)
 
 // NoBlock stands where there is no block.
 const NoBlock = ^BlockID(0)
@@ -54,7 +58,7 @@ type visit struct {
 // Analyze finds the order, predecessors, dominators and loops of f's blocks.
 // Blocks that cannot be reached are nobody's predecessors.
 func (g *Graph) Analyze(f *Func) {
-	g.Nodes = Zeroed(g.Nodes, len(f.Blocks))
+	g.Nodes = workspace.Zeroed(g.Nodes, len(f.Blocks))
 	for b := range g.Nodes {
 		g.Nodes[b] = Node{Index: -1, Dominator: NoBlock, Loop: NoBlock, Outer: NoBlock, size: 1, merged: BlockID(b)}
 		f.Blocks[b].Preds = f.Blocks[b].Preds[:0]
@@ -103,8 +107,8 @@ func (g *Graph) InLoop(header, b BlockID) bool {
 
 // findOrder takes successors last to first, so that the first comes first.
 func (g *Graph) findOrder(f *Func) {
-	g.Order = Emptied(g.Order, len(f.Blocks))
-	g.stack = append(Emptied(g.stack, len(f.Blocks)), visit{0, len(f.Blocks[0].Succs)})
+	g.Order = workspace.Emptied(g.Order, len(f.Blocks))
+	g.stack = append(workspace.Emptied(g.stack, len(f.Blocks)), visit{0, len(f.Blocks[0].Succs)})
 	g.Nodes[0].Index = 0
 	for len(g.stack) > 0 {
 		top := &g.stack[len(g.stack)-1]

@@ -2,7 +2,10 @@ package legalize
 
 // This file keeps phis right while values are split and blocks are added.
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+import (
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
+)
 
 // pendingPhi is a phi of the input, whose own inputs may not be rewritten yet.
 type pendingPhi struct {
@@ -19,7 +22,7 @@ func (l *Legalizer) openPhi(v ir.Value) {
 		phi.value = l.newPhi(phi.given.Type)
 		l.replace(v, phi.value)
 	}
-	l.phis = ir.Push(l.phis, phi)
+	l.phis = workspace.Push(l.phis, phi)
 }
 
 func (l *Legalizer) newPhi(t ir.Type) ir.Value {
@@ -33,7 +36,7 @@ func (l *Legalizer) newPhi(t ir.Type) ir.Value {
 // connectPhis gives each phi an input for each predecessor that its block now has.
 func (l *Legalizer) connectPhis(g *ir.Graph) {
 	f := l.f
-	l.inputs = ir.Zeroed(l.inputs, len(f.Blocks))
+	l.inputs = workspace.Zeroed(l.inputs, len(f.Blocks))
 	for i := range l.phis {
 		phi := &l.phis[i]
 		if !g.Reachable(phi.block) {
@@ -58,7 +61,7 @@ func (l *Legalizer) makeEdges(phi ir.Value, n int) {
 			l.makeEdges(piece, n)
 		}
 	case int(in.B) != n:
-		l.edges = ir.Zeroed(l.edges, n)
+		l.edges = workspace.Zeroed(l.edges, n)
 		*in = l.f.WithEdges(*in, l.edges...)
 	}
 }

@@ -5,6 +5,7 @@ package opt
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -108,7 +109,7 @@ func (o *Optimizer) originOf(v ir.Value) ir.Value {
 // eachAddressUse visits the origin of each operand that may be an address. The function has no aliases.
 func (o *Optimizer) eachAddressUse(visit func(origin ir.Value, use Use)) {
 	f, p := o.f, &o.addresses
-	p.origins, p.resumes = ir.Zeroed(p.origins, len(f.Insts)), false
+	p.origins, p.resumes = workspace.Zeroed(p.origins, len(f.Insts)), false
 	note := func(in *ir.Inst, operand ir.Value, n int) {
 		if f.Insts[operand].Type == f.Pointer {
 			visit(o.originOf(operand), o.useOf(in, n))
@@ -177,7 +178,7 @@ func (o *Optimizer) EachSymbolUse(visit func(symbol isa.Target, use Use)) {
 // findEscapes must run before locate.
 func (o *Optimizer) findEscapes() {
 	p := &o.addresses
-	p.values, p.slots = ir.Zeroed(p.values, len(o.f.Insts)), ir.Zeroed(p.slots, len(o.f.Slots))
+	p.values, p.slots = workspace.Zeroed(p.values, len(o.f.Insts)), workspace.Zeroed(p.slots, len(o.f.Slots))
 	if len(p.symbols) < len(o.Globals.Symbols) {
 		p.symbols = make([]uint32, len(o.Globals.Symbols))
 	}

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // Combine simplifies each instruction, and forwards what memory holds.
@@ -14,8 +15,8 @@ func (o *Optimizer) Combine() {
 	f, c := o.f, &o.contents
 	o.findEscapes()
 	o.summarizeLoops()
-	c.atEnd, c.pool = ir.Zeroed(c.atEnd, len(f.Blocks)), c.pool[:0]
-	o.table = ir.Zeroed(o.table, min(2<<bits.Len(uint(len(f.Insts))), maxTable))
+	c.atEnd, c.pool = workspace.Zeroed(c.atEnd, len(f.Blocks)), c.pool[:0]
+	o.table = workspace.Zeroed(o.table, min(2<<bits.Len(uint(len(f.Insts))), maxTable))
 	for i := range o.values {
 		o.values[i].mark = 0
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // maxLoopAccesses bounds the reads, and the writes, that are listed for one loop.
@@ -46,7 +47,7 @@ func listTouch(list *[]touch, full *bool, t touch) {
 // summarizeLoops fills o.loops, which is indexed by header.
 func (o *Optimizer) summarizeLoops() {
 	f, g := o.f, o.g
-	o.loops = ir.Zeroed(o.loops, len(f.Blocks))
+	o.loops = workspace.Zeroed(o.loops, len(f.Blocks))
 	for _, b := range slices.Backward(g.Order) {
 		header := g.Nodes[b].Loop
 		if header == ir.NoBlock {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // motion is what is known of a value while code moves.
@@ -101,7 +102,7 @@ func (o *Optimizer) dropSunk() {
 // pressure returns about the most values of one kind that b keeps at once, and notes their readers there.
 func (o *Optimizer) pressure(b ir.BlockID) (most int) {
 	if len(o.motions) == 0 {
-		o.motions = ir.Zeroed(o.motions, len(o.f.Insts))
+		o.motions = workspace.Zeroed(o.motions, len(o.f.Insts))
 	}
 	insts := o.f.Blocks[b].Insts
 	for _, v := range insts {

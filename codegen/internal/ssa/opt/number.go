@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // memory is what is known of memory at one place. The epoch changes whenever
@@ -22,8 +23,8 @@ const maxTable = 1 << 16
 // number folds each instruction, and replaces it with an equal one that dominates it.
 func (o *Optimizer) number() {
 	f := o.f
-	o.values = ir.Zeroed(o.values, len(f.Insts))
-	o.table = ir.Zeroed(o.table, min(1<<bits.Len(uint(len(f.Insts))), maxTable))
+	o.values = workspace.Zeroed(o.values, len(f.Insts))
+	o.table = workspace.Zeroed(o.table, min(1<<bits.Len(uint(len(f.Insts))), maxTable))
 	var now memory
 	for i, b := range o.g.Order {
 		if preds := f.Blocks[b].Preds; len(preds) != 1 || preds[0] != o.g.Order[i-1] {

@@ -6,7 +6,10 @@
 // has seen, and need Globals. Each leaves the graph describing the function.
 package opt
 
-import "github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+import (
+	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
+)
 
 // Optimizer holds the memory that the passes reuse from one function to the
 // next. The zero value is ready; it serves one goroutine.
@@ -125,7 +128,7 @@ func (o *Optimizer) info(v ir.Value) *value {
 	return &o.values[v]
 }
 
-func (o *Optimizer) resetBlocks() { o.blocks = ir.Zeroed(o.blocks, len(o.f.Blocks)) }
+func (o *Optimizer) resetBlocks() { o.blocks = workspace.Zeroed(o.blocks, len(o.f.Blocks)) }
 
 // replace makes v stand for with. The next sweep removes it.
 func (o *Optimizer) replace(v, with ir.Value) {

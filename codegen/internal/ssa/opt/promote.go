@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -63,7 +64,7 @@ func (o *Optimizer) promoteSlots() bool {
 		return false
 	}
 	p := &o.vars
-	o.values = ir.Zeroed(o.values, len(o.f.Insts))
+	o.values = workspace.Zeroed(o.values, len(o.f.Insts))
 	p.current, p.links = append(p.current[:0], 0), append(p.links[:0], link{})
 	o.follower.fields = append(o.follower.fields[:0], field{})
 	o.findFrontiers()
@@ -105,7 +106,7 @@ func (o *Optimizer) slotOf(v ir.Value) (index int, ok bool) {
 // nowhere else, and reports whether there are any.
 func (o *Optimizer) findAccesses() bool {
 	f, p := o.f, &o.vars
-	p.escapes, p.accesses = ir.Zeroed(p.escapes, len(f.Slots)), p.accesses[:0]
+	p.escapes, p.accesses = workspace.Zeroed(p.escapes, len(f.Slots)), p.accesses[:0]
 	mayBeSlot := func(v ir.Value) bool { return f.Insts[v].Op == ir.Addr || f.Insts[v].Op == ir.Alias }
 	escape := func(v *ir.Value) {
 		if slot, ok := o.slotOf(f.Resolve(*v)); ok {
@@ -153,7 +154,7 @@ func (o *Optimizer) fieldsAreApart(accesses []access) bool {
 
 func (o *Optimizer) findFrontiers() {
 	p, nodes := &o.vars, o.g.Nodes
-	p.blocks = ir.Zeroed(p.blocks, len(o.f.Blocks))
+	p.blocks = workspace.Zeroed(p.blocks, len(o.f.Blocks))
 	for _, b := range o.g.Order[1:] {
 		p.push(&p.blocks[nodes[b].Dominator].children, int32(b))
 		for _, runner := range o.f.Blocks[b].Preds {
@@ -197,7 +198,7 @@ func (o *Optimizer) addVariable(accesses []access) {
 			if p.blocks[b].hasPhi == variable || scoped && (b == first.block || !o.g.Dominates(first.block, b)) {
 				continue
 			}
-			o.edges = ir.Zeroed(o.edges, len(f.Blocks[b].Preds))
+			o.edges = workspace.Zeroed(o.edges, len(f.Blocks[b].Preds))
 			phi := f.New(f.WithEdges(ir.Inst{Op: ir.Phi, Type: first.t}, o.edges...))
 			o.info(phi).mark, p.blocks[b].hasPhi = variable, variable
 			p.push(&p.blocks[b].phis, int32(phi))

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 const (
@@ -118,7 +119,7 @@ func (o *Optimizer) eachRange(in *ir.Inst, visit func(address ir.Value, size int
 // findAggregates lists the accesses of the small slots that are used only at known offsets.
 func (o *Optimizer) findAggregates() bool {
 	f := o.f
-	kept := ir.Zeroed(o.vars.escapes, len(f.Slots))
+	kept := workspace.Zeroed(o.vars.escapes, len(f.Slots))
 	o.vars.escapes, o.work = kept, o.work[:0]
 	keep := func(v *ir.Value) {
 		if slot, ok := o.slotOf(*v); ok {
@@ -145,7 +146,7 @@ func (o *Optimizer) findAggregates() bool {
 			}
 		}
 	}
-	o.aggregates = ir.Zeroed(o.aggregates, len(f.Slots))
+	o.aggregates = workspace.Zeroed(o.aggregates, len(f.Slots))
 	found := false
 	for _, v := range o.work {
 		o.eachRange(o.inst(v), func(address ir.Value, _ int64, _ ir.Type) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // DropDeadStores removes each store that its block overwrites unread, and those
@@ -13,7 +14,7 @@ import (
 func (o *Optimizer) DropDeadStores() {
 	f := o.f
 	o.findEscapes()
-	read := ir.Zeroed(o.vars.escapes, len(f.Slots))
+	read := workspace.Zeroed(o.vars.escapes, len(f.Slots))
 	o.vars.escapes = read
 	o.eachAddressUse(func(origin ir.Value, use Use) {
 		if slot, ok := o.slotOf(origin); ok && use&^Written != 0 {

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // sweep removes aliases and the code whose value nothing needs, and notes the
@@ -9,7 +10,7 @@ import (
 // first, so only what a phi brings round a loop needs the work list.
 func (o *Optimizer) sweep() {
 	f := o.f
-	o.values = ir.Zeroed(o.values, len(f.Insts))
+	o.values = workspace.Zeroed(o.values, len(f.Insts))
 	insts, values, work := f.Insts, o.values, o.work[:0]
 	use := func(v *ir.Value) {
 		*v = f.Resolve(*v)

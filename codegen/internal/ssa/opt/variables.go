@@ -9,6 +9,7 @@ import (
 
 	"github.com/cmodelgen/cmodel/codegen/internal/debug/di"
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 )
 
@@ -99,7 +100,7 @@ func (o *Optimizer) followVariables() {
 	if !o.findTenants() && len(w.demoted) == 0 {
 		return
 	}
-	w.watched, w.dirty, w.isDirty = w.watched[:0], w.dirty[:0], ir.Zeroed(w.isDirty, len(d.Pieces))
+	w.watched, w.dirty, w.isDirty = w.watched[:0], w.dirty[:0], workspace.Zeroed(w.isDirty, len(d.Pieces))
 	for i := 0; i < len(d.States) && len(w.demoted) > 0; i++ {
 		if s := &d.States[i]; !w.isDirty[s.Piece] && w.namesDemoted(d, s.Binding) {
 			w.isDirty[s.Piece], w.watched = true, append(w.watched, s.Piece)
@@ -108,7 +109,7 @@ func (o *Optimizer) followVariables() {
 	clear(w.isDirty)
 	w.old.Start(d)
 	w.now.Start(d)
-	w.ends, w.entered = ir.Zeroed(w.ends, len(o.f.Blocks)), false
+	w.ends, w.entered = workspace.Zeroed(w.ends, len(o.f.Blocks)), false
 	o.walkDominators(o.followBlock, func(undone assignment) { w.touch(w.byField[undone.variable]...) })
 }
 
@@ -126,7 +127,7 @@ func (o *Optimizer) findTenants() (found bool) {
 	if len(w.demoted) == 0 {
 		o.f.SettleOperands(func(ir.Value) bool { return true })
 	}
-	w.byField, w.tenants = ir.Zeroed(w.byField, len(w.fields)), w.tenants[:0]
+	w.byField, w.tenants = workspace.Zeroed(w.byField, len(w.fields)), w.tenants[:0]
 	var all []tenant
 	for p := range ir.PieceID(len(d.Pieces)) {
 		home := d.Bindings[d.Pieces[p].Home]
@@ -144,7 +145,7 @@ func (o *Optimizer) findTenants() (found bool) {
 			}
 		}
 	}
-	w.tenants = ir.Zeroed(w.tenants, len(d.Pieces))
+	w.tenants = workspace.Zeroed(w.tenants, len(d.Pieces))
 	for _, t := range all {
 		w.tenants[t.piece] = t
 	}

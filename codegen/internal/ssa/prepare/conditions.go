@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // sinkReach is how many instructions back a value is looked for that could move into an arm.
@@ -14,7 +15,7 @@ const sinkReach = 16
 
 // countUses fills p.uses.
 func (p *Preparer) countUses(g *ir.Graph) {
-	p.uses = ir.Zeroed(p.uses, len(p.f.Insts))
+	p.uses = workspace.Zeroed(p.uses, len(p.f.Insts))
 	p.eachOperand(g, func(_ ir.Value, operand *ir.Value) { p.uses[*operand]++ })
 }
 

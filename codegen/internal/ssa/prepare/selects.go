@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/cmodelgen/cmodel/codegen/internal/ssa/ir"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 )
 
 // branchSelects turns the Selects that the CPU lacks into a branch around a block.
@@ -17,7 +18,7 @@ func (p *Preparer) branchSelects(g *ir.Graph, optimize bool) (changed bool) {
 			continue
 		}
 		if !changed {
-			changed, p.lastOf = true, ir.Zeroed(p.lastOf, len(f.Blocks))
+			changed, p.lastOf = true, workspace.Zeroed(p.lastOf, len(f.Blocks))
 			p.countUses(g)
 		}
 		p.lastOf[b] = p.splitAtSelects(b, optimize)

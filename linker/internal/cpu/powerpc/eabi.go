@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
 	"github.com/cmodelgen/cmodel/linker/internal/image"
 	"github.com/cmodelgen/cmodel/linker/internal/layout"
@@ -27,7 +28,7 @@ const (
 )
 
 func isAmong(s *obj.Section, families ...string) bool {
-	return slices.ContainsFunc(families, func(family string) bool { return obj.IsNamed(s.Name, family) })
+	return slices.ContainsFunc(families, func(family string) bool { return elffile.InFamily(s.Name, family) })
 }
 
 func areaOf(s *obj.Section) area {
