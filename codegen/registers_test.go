@@ -238,15 +238,29 @@ func TestAsmOperandMustFitItsRegister(t *testing.T) {
 	}
 }
 
-// An unwinder that starts inside the statement finds RBP changed.
+// An unwinder that starts inside the statement finds the frame pointer changed.
 func TestBorrowedFramePointerIsNoBaseForUnwinding(t *testing.T) {
-	module, err := codegen.Parse("in.ll", []byte(`
-		define void @f() "frame-pointer"="all" {
-			call void asm sideeffect "xorl %ebp, %ebp; int3", "~{rbp}"()
+	const module = `
+		define void @f() "frame-pointer"="all" !dbg !2 {
+			call void asm sideeffect "nop", "%s"()
 			ret void
-		}`), "x86_64")
-	require.NoError(t, err)
-	text := compile(t, module, codegen.Options{})
-	assert.Contains(t, text, ".cfi_def_cfa")
-	assert.NotRegexp(t, `cfi_def_cfa\w* (6|%rbp)\b`, text)
+		}
+		!llvm.dbg.cu = !{!0}
+		!llvm.module.flags = !{!3}
+		!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug)
+		!1 = !DIFile(filename: "a.c", directory: "/")
+		!2 = distinct !DISubprogram(name: "f", file: !1, line: 1, unit: !0, spFlags: DISPFlagDefinition)
+		!3 = !{i32 2, !"Debug Info Version", i32 3}`
+	for _, c := range []struct{ target, clobber, fromFramePointer string }{
+		{"x86_64", "~{rbp}", `cfi_def_cfa\w* (6|%rbp)\b`},
+		{"h8300h", "~{er6}", `,13,6,`}, // DW_CFA_def_cfa_register, among the table's bytes
+	} {
+		text := func(clobbers string) string {
+			parsed, err := codegen.Parse("in.ll", fmt.Appendf(nil, module, clobbers), c.target)
+			require.NoError(t, err)
+			return compile(t, parsed, codegen.Options{})
+		}
+		assert.Regexp(t, c.fromFramePointer, text(""))
+		assert.NotRegexp(t, c.fromFramePointer, text(c.clobber))
+	}
 }

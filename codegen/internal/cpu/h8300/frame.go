@@ -128,7 +128,7 @@ func transfer(r isa.Reg, push bool) isa.Inst {
 
 // moved says that the stack pointer now lies depth below the call frame.
 func (b *Backend) moved(depth int64) {
-	if !b.Out.Frame.Linked {
+	if !b.Out.Frame.KeepsLink() {
 		b.Out.Unwinds(isa.DefineCFA, h8.SP, depth)
 	}
 }
@@ -149,6 +149,8 @@ func (b *Backend) Prologue() {
 		f.Unwinds(isa.DefineCFA, h8.SP, depth)
 		f.Unwinds(isa.SavedAt, h8.FP, -depth)
 		b.put(h8.MOV, h8.L, h8.Reg(h8.SP), h8.Reg(h8.FP))
+	}
+	if f.Frame.KeepsLink() {
 		f.Unwinds(isa.DefineCFA, h8.FP, depth)
 	}
 	rest := b.frame.saved
@@ -168,7 +170,7 @@ func (b *Backend) Prologue() {
 func (b *Backend) moveStack(distance, depth int64) {
 	f, start := b.Out, len(b.Out.Emitted)
 	b.addOffset(h8.SP, h8.L, distance, false)
-	if !f.Unwind || f.Frame.Linked || distance == 0 {
+	if !f.Unwind || f.Frame.KeepsLink() || distance == 0 {
 		return
 	}
 	// A short way takes several steps.

@@ -137,12 +137,9 @@ func (b *Backend) useRedZone() {
 	}
 }
 
-// unwindsFromRBP reports whether the unwind rows find the call frame from the frame pointer.
-func (b *Backend) unwindsFromRBP() bool { return b.Out.Frame.Linked && !b.Out.Frame.Relinked }
-
 // moved says that the stack pointer now lies depth below the call frame.
 func (b *Backend) moved(depth int64) {
-	if !b.unwindsFromRBP() {
+	if !b.Out.Frame.KeepsLink() {
 		b.Out.Unwinds(isa.DefineCFA, x86.RSP, depth)
 	}
 }
@@ -160,7 +157,7 @@ func (b *Backend) Prologue() {
 		f.Unwinds(isa.SavedAt, x86.RBP, -depth)
 		b.emit(x86.MOV, x86.Quad, sp, x86.Reg(x86.RBP))
 	}
-	if b.unwindsFromRBP() {
+	if b.Out.Frame.KeepsLink() {
 		f.Unwinds(isa.DefineCFA, x86.RBP, depth)
 	}
 	for r := range fr.saved.All {
@@ -172,7 +169,7 @@ func (b *Backend) Prologue() {
 	switch {
 	case b.has(ir.ProbeStack) && fr.room > 0 && fr.room+fr.align+redZone > b.F.ProbeInterval:
 		b.emit(x86.LEA, x86.Quad, x86.At(x86.RSP, -fr.room), x86.Reg(x86.R11))
-		if !b.unwindsFromRBP() {
+		if !b.Out.Frame.KeepsLink() {
 			f.Unwinds(isa.DefineCFA, x86.R11, depth+fr.room)
 		}
 		b.probeDownTo(x86.R11, fr.align)

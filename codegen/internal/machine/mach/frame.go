@@ -45,6 +45,9 @@ type Frame struct {
 	Described bool
 }
 
+// KeepsLink reports whether an unwinder can count on the frame pointer all through the body.
+func (f *Frame) KeepsLink() bool { return f.Linked && !f.Relinked }
+
 // SlotAddress returns the base and offset of a place in a stack slot.
 func (f *Func) SlotAddress(target isa.Target, offset int64) (isa.Reg, int64) {
 	slot := &f.Slots[target.Index()]
