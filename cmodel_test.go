@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -87,6 +89,24 @@ func TestConcurrentCompilationsGiveTheBytesOfSerialOnes(t *testing.T) {
 	for i, output := range outputs {
 		assert.True(t, bytes.Equal(compile(i), output), "compilation %d", i)
 	}
+}
+
+// What outlasts one collection raises the goal of the next, so that a long run of links could grow without end.
+func TestOneCollectionFreesAllOfAFinishedLink(t *testing.T) {
+	const links, mostPerLink = 40, 8 << 10
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	liveAfter := func(count int) int64 {
+		for range count {
+			compileText(t, "@v = global i32 0\ndefine i32 @main() { %v = load i32, ptr @v\nret i32 %v }",
+				cmodel.Options{Target: "aarch64"})
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := liveAfter(1)
+	assert.Less(t, liveAfter(links)-before, int64(links*mostPerLink))
 }
 
 func TestExitStatusIsTheResultOfMain(t *testing.T) {

@@ -25,8 +25,9 @@ type Model struct {
 
 	aliases []isa.Target // indexed as the symbols are
 	bases   []sharedBase // likewise
-	scratch sync.Pool
 }
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // New places the symbols of a module, which it copies.
 func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
@@ -48,7 +49,6 @@ func New(t *Target, o Options, symbols []isa.Symbol) (*Model, error) {
 		o.SmallData = 0
 	}
 	m := &Model{Target: t.Spelled(o), Options: o, Symbols: slices.Clone(symbols)}
-	m.scratch.New = func() any { return new(scratch) }
 	for i := range m.Symbols {
 		m.place(&m.Symbols[i])
 	}
@@ -92,9 +92,9 @@ func (m *Model) Cost(f *isa.Func, kind Kind, ref isa.Inst) (Cost, bool) {
 	if !ok {
 		return Cost{}, false
 	}
-	s := m.scratch.Get().(*scratch)
+	s := scratches.Get().(*scratch)
 	cost, err := m.Target.measure(s, m.Target.Form(&site), site.Reference)
-	m.scratch.Put(s)
+	scratches.Put(s)
 	cost.Clobbers &^= isa.Regs(ref.R[:]...)
 	return cost, err == nil
 }
@@ -163,8 +163,8 @@ func (m *Model) choose(f *isa.Func, kind Kind, ref isa.Inst) (isa.Site, bool) {
 		}
 		return site, ok
 	}
-	s := m.scratch.Get().(*scratch)
-	defer m.scratch.Put(s)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
 	s.symbol = m.symbol(f, ref.Target)
 	return m.Target.choose(m, kind, &s.symbol, ref)
 }
@@ -191,8 +191,8 @@ func (m *Model) LastingParts(site *isa.Site) uint8 {
 	if m.Options.NoRelax || site.Rung == 0 {
 		return lasting
 	}
-	s := m.scratch.Get().(*scratch)
-	defer m.scratch.Put(s)
+	s := scratches.Get().(*scratch)
+	defer scratches.Put(s)
 	for i := range site.Rung {
 		var parts uint8
 		s.insts = m.Target.Ladders[site.Ladder].Forms[i].build(s.insts[:0], site.Reference)

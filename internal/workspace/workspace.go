@@ -1,4 +1,4 @@
-// Package workspace sizes the slices that the compiler's passes and the linker's workers reuse.
+// Package workspace sizes and keeps the memory that the compiler's passes and the linker's workers reuse.
 package workspace
 
 import "slices"

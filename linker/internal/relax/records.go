@@ -39,9 +39,9 @@ func tableSize(o *obj.Object) (size int) {
 
 // readerFor returns an idle reader, which is to be put back.
 func (e *Engine) readerFor(o *obj.Object) *reader {
-	r, ok := e.readers.Get().(*reader)
-	if !ok {
-		r = &reader{Engine: e, known: map[string]*ladder{}}
+	r := e.readers.Get()
+	if r.Engine == nil {
+		r.Engine, r.known = e, map[string]*ladder{}
 	}
 	r.object = o
 	return r

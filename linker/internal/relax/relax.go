@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/cmodelgen/cmodel/internal/ldflags"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/reach"
 	"github.com/cmodelgen/cmodel/linker/internal/window"
@@ -42,7 +43,7 @@ type Engine struct {
 	baseLoaded, secondLoaded bool
 	windows                  []*window.Choice
 
-	readers  sync.Pool
+	readers  workspace.Pool[reader]
 	siteSlab obj.Slab[site]
 
 	mu      sync.Mutex

@@ -6,9 +6,9 @@ import (
 	"debug/elf"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
+	"github.com/cmodelgen/cmodel/internal/workspace"
 	"github.com/cmodelgen/cmodel/isa"
 	"github.com/cmodelgen/cmodel/linker/internal/obj"
 	"github.com/cmodelgen/cmodel/linker/internal/resolve"
@@ -49,9 +49,10 @@ func (tb *Tables) ScanAll() error {
 func (tb *Tables) Scan(sections []*obj.Section) error {
 	const mostBatches = 512
 	batches := slices.Collect(slices.Chunk(sections, len(sections)/mostBatches+1))
-	found, scanned := make([]findings, len(batches)), sync.Pool{New: func() any { return new(findings) }}
+	found := make([]findings, len(batches))
+	var scanned workspace.Pool[findings]
 	err := tb.Each(len(batches), func(i int) error {
-		work := scanned.Get().(*findings)
+		work := scanned.Get()
 		sc := scanner{Tables: tb, findings: findings{needs: work.needs[:0], loader: work.loader[:0]}}
 		obj.PrefetchSections(batches[i])
 		for _, sc.s = range batches[i] {
