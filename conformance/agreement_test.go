@@ -113,26 +113,34 @@ func oneWorkerWithEight(s setting, modules []string, _ string) (outcome, error) 
 func textWithObject(s setting, modules []string, dir string) (outcome, error) {
 	var plan []judge.Command
 	var direct, assembled []linker.Input
+	pathOf := func(i int) string { return filepath.Join(dir, fmt.Sprint(i, ".o")) }
 	for i, module := range modules {
-		object, forObject, errObject := s.compile(module, asmout.Object, 1)
-		text, forText, errText := s.compile(module, asmout.Text, 1)
-		path := filepath.Join(dir, fmt.Sprint(i, ".o"))
-		as := s.cpu.As(append(strings.Fields(s.asFlags), "-o", path)...)
-		as.Stdin = text
-		if err := cmp.Or(errObject, errText, judge.Do(as)); err != nil {
+		object, forObject, err := s.compile(module, asmout.Object, 1)
+		if err != nil {
 			return s.diagnose(err, modules)
 		}
-		data, err := os.ReadFile(path)
+		plan, direct = append(plan, forObject), append(direct, linker.Input{Name: pathOf(i), Data: []byte(object)})
+	}
+	// This link comes first, since GNU as may refuse a program that is too big for its model.
+	want, err := linkedSections(direct)
+	if err != nil {
+		return s.diagnose(err, modules)
+	}
+	for i, module := range modules {
+		text, forText, err := s.compile(module, asmout.Text, 1)
+		as := s.cpu.As(append(strings.Fields(s.asFlags), "-o", pathOf(i))...)
+		as.Stdin = text
+		if err := cmp.Or(err, judge.Do(as)); err != nil {
+			return s.diagnose(err, modules)
+		}
+		data, err := os.ReadFile(pathOf(i))
 		if err != nil {
 			return outcome{}, err
 		}
-		plan = append(plan, forObject, forText, as)
-		direct = append(direct, linker.Input{Name: path, Data: []byte(object)})
-		assembled = append(assembled, linker.Input{Name: path, Data: data})
+		plan, assembled = append(plan, forText, as), append(assembled, linker.Input{Name: pathOf(i), Data: data})
 	}
-	want, errWant := linkedSections(direct)
-	got, errGot := linkedSections(assembled)
-	if err := cmp.Or(errWant, errGot); err != nil {
+	got, err := linkedSections(assembled)
+	if err != nil {
 		return s.diagnose(err, modules)
 	}
 	if want != got {
