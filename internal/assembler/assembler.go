@@ -148,10 +148,7 @@ func (a *assembler) statement(s *scanner) {
 			a.operation(word, s)
 		}
 		s.End()
-		// A dot follows padding only in its own statement.
-		for n := len(a.freshLabels); n > 0 && a.symbols[a.freshLabels[n-1]].name == ""; n-- {
-			a.freshLabels = a.freshLabels[:n-1]
-		}
+		a.settleDots()
 	}
 }
 

@@ -66,7 +66,7 @@ func TestRandomMIPSCodeIsReorderedAsGNUAsDoes(t *testing.T) {
 		`lw $R,4($R);sw $R,ext;addu $R,$R,$R;li $R,0x12345;mult $R,$R;mflo $R;mfhi $R;mtlo $R;div $R,$R,$R;`+
 			`beq $R,$R,1f;bgez $R,1b;blt $R,$R,1f;jal ext;j ext;jr $R;jalr $R;1:;syscall;lwl $R,0($R);lwr $R,3($R);`+
 			`mfc0 $R,$12;mtc0 $R,$12;mfc2 $R,$9;ctc2 $R,$5;swc2 $1,0($R);cop2 0x180001;rfe;nop;.word 1;`+
-			`.set noreorder;.set reorder;.set reorder;`+
+			`.set noreorder;.set reorder;.set reorder;here = .;`+
 			`mtc1 $R,$f2;mfc1 $R,$f2;add.s $f2,$f2,$f4;add.d $f4,$f4,$f6;c.lt.s $f2,$f4;`+
 			`bc1t 1f;cfc1 $R,$31;ctc1 $R,$31`,
 		";")

@@ -58,7 +58,7 @@ func TestWhatGCCWritesGivesTheSameObject(t *testing.T) {
 			if object, _ := gnu(t, cpu, text); err != nil || object == nil {
 				continue
 			}
-			if strings.HasPrefix(cpu.Name, "mips") && emptyCommon.MatchString(text) {
+			if strings.HasPrefix(cpu.Name, "mips") && emptyCommon.MatchString(text) || departure(cpu, filepath.Base(file)) != "" {
 				continue
 			}
 			if d := differenceFromGNU(t, cpu, text); assert.Empty(t, d, "%s %v", filepath.Base(file), flags) {
@@ -78,9 +78,9 @@ var suiteFolders = map[*judge.CPU]string{
 // departure says why a file must not, or need not, give the object of GNU as.
 func departure(cpu *judge.CPU, name string) (reason string) {
 	switch {
-	case cpu == judge.H8300S && slices.Contains(strings.Fields(h8Differences), name):
+	case strings.HasPrefix(cpu.Name, "h8") && slices.Contains(strings.Fields(h8Differences), name):
 		return "for the H8, GNU as drops the second label of a difference that it learns late"
-	case name == "mips/fpxx-oddfpreg.s":
+	case name == "mips/fpxx-oddfpreg.s", cpu == judge.MIPS && name == "pr56205.c":
 		return "GNU as leaves out the nop that MIPS I needs behind lwc1"
 	case cpu == judge.MIPS && name == "elf/dwarf2-5.s":
 		return "GNU as puts a microMIPS nop in padding that starts at an odd address, and so never runs"
@@ -90,7 +90,7 @@ func departure(cpu *judge.CPU, name string) (reason string) {
 	return ""
 }
 
-const h8Differences = "all/simple-forward.s all/x930509.s elf/section4.s"
+const h8Differences = "all/simple-forward.s all/x930509.s elf/section4.s pr70460.c"
 
 func TestTheFilesOfGNUAsGiveItsBytesOrARefusal(t *testing.T) {
 	for cpu, own := range suiteFolders {

@@ -75,6 +75,7 @@ type sectionState struct {
 	forms    []syntax.Form
 	// freshLabels stand at the end of the part.
 	freshLabels []symbolID
+	forDots     symbolID // stands among them for the dots of earlier statements
 	// codeStarts are the instructions that follow data.
 	codeStarts []placed
 	// settling says that the layout is under way.

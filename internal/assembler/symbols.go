@@ -166,6 +166,21 @@ func (a *assembler) dot() value {
 	return value{Plus: id}
 }
 
+// settleDots ends a statement. Its dots follow no later padding, but code may still jump
+// to them: a label that nothing names takes their place, and keeps a branch behind it.
+func (a *assembler) settleDots() {
+	labels := a.freshLabels
+	for len(labels) > 0 && a.symbols[labels[len(labels)-1]].name == "" {
+		labels = labels[:len(labels)-1]
+	}
+	if len(labels) < len(a.freshLabels) {
+		if a.forDots == 0 {
+			a.forDots = a.labelAt(a.here())
+		}
+		a.freshLabels = append(labels, a.forDots)
+	}
+}
+
 func (a *assembler) labelAt(at spot) symbolID { return a.addSymbol(symbol{kind: label, spot: at}) }
 
 func (a *assembler) label(name string, quoted bool) {
