@@ -104,6 +104,24 @@ define i32 @main() {
 	}
 }
 
+func TestAsmInputTakesTheWidthOfTheMemoryThatItShares(t *testing.T) {
+	const module = `@pair = global [2 x i16] [i16 -1, i16 5]
+define i32 @main() {
+  call void asm sideeffect "", "=*rm,0"(ptr elementtype(i16) @pair, INPUT)
+  %first = load volatile i16, ptr @pair
+  %second = load volatile i16, ptr getelementptr (i16, ptr @pair, i32 1)
+  %sum = add i16 %first, %second
+  %isWrong = icmp ne i16 %sum, 12
+  %status = zext i1 %isWrong to i32
+  ret i32 %status
+}`
+	onEachWorkbench(t, func(b workbench) {
+		for _, input := range []string{"i8 7", "i32 65543", "ptr inttoptr (i32 65543 to ptr)"} {
+			b.returnsZero(strings.Replace(module, "INPUT", input, 1))
+		}
+	})
+}
+
 func TestAsmWithAlignStackMayPushAndCall(t *testing.T) {
 	newWorkbench(t, judge.X86).returnsZero(`define i32 @main() {
   %local = alloca i32

@@ -29,7 +29,7 @@ func (b *Builder) asmStatement(c *Call, labels int) (result Value, reached ir.Va
 		t.leaves(0, func(leaf *Type, _ uint64) { results = append(results, leaf.ssa) })
 	}
 	args, count := c.Args, len(results)
-	given := map[int]Value{}
+	given := map[int]*Arg{}
 	b.values = b.values[:0]
 	for constraint := range strings.FieldsFuncSeq(strings.Clone(c.Asm.Constraints), func(r rune) bool { return r == ',' }) {
 		if clobber, ok := strings.CutPrefix(constraint, "~"); ok {
@@ -44,12 +44,13 @@ func (b *Builder) asmStatement(c *Call, labels int) (result Value, reached ir.Va
 			Fail("the assembly has more constraints than operands")
 		case !operand.Indirect && operand.TiedTo >= 0 && asm.Operands[operand.TiedTo].Indirect:
 			// An input that shares an output's memory must lie there first.
-			address := given[operand.TiedTo]
-			operand.Type, operand.Indirect = b.asmOperandType(&args[0], false), true
-			b.Store(args[0].Value, address, Access{Align: 1})
-			b.values, args = append(b.values, address.id), args[1:]
+			output := given[operand.TiedTo]
+			input := b.fitToOutput(&args[0], output.Attrs.Pointee)
+			operand.Type, operand.Indirect = input.Type.ssa, true
+			b.Store(input, output.Value, Access{Align: 1})
+			b.values, args = append(b.values, output.id), args[1:]
 		default:
-			given[len(asm.Operands)] = args[0].Value
+			given[len(asm.Operands)] = &args[0]
 			operand.Type = b.asmOperandType(&args[0], operand.Indirect)
 			b.values, args = append(b.values, args[0].id), args[1:]
 		}
@@ -68,6 +69,18 @@ func (b *Builder) asmStatement(c *Call, labels int) (result Value, reached ir.Va
 		reached = b.emit(ir.Inst{Op: ir.Result, Type: ir.I32, A: statement, B: ir.Value(count)})
 	}
 	return result, reached
+}
+
+// fitToOutput gives an input the width of the memory that it shares, as a register would have done.
+func (b *Builder) fitToOutput(input *Arg, output *Type) Value {
+	switch t := b.asmOperandType(input, false); {
+	case output == nil:
+	case t.IsInt() && output.ssa.IsInt():
+		return Value{output, b.resize(ir.ZExt, output.ssa, input.id)}
+	case input.Type.size > output.size:
+		Fail("an input of assembly, of type %v, does not fit the output of type %v whose memory it shares", input.Type, output)
+	}
+	return input.Value
 }
 
 // asmOperandType returns the type of an operand; for an indirect one, that of
