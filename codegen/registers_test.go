@@ -251,9 +251,9 @@ func TestBorrowedFramePointerIsNoBaseForUnwinding(t *testing.T) {
 		!1 = !DIFile(filename: "a.c", directory: "/")
 		!2 = distinct !DISubprogram(name: "f", file: !1, line: 1, unit: !0, spFlags: DISPFlagDefinition)
 		!3 = !{i32 2, !"Debug Info Version", i32 3}`
-	for _, c := range []struct{ target, clobber, fromFramePointer string }{
-		{"x86_64", "~{rbp}", `cfi_def_cfa\w* (6|%rbp)\b`},
-		{"h8300h", "~{er6}", `,13,6,`}, // DW_CFA_def_cfa_register, among the table's bytes
+	for _, c := range []struct{ target, clobber, anyRow, fromFramePointer string }{
+		{"x86_64", "~{rbp}", ".cfi_def_cfa", `cfi_def_cfa\w* (6|%rbp)\b`},
+		{"h8300h", "~{er6}", ",14,8,", `,13,6,`}, // DW_CFA_def_cfa_offset and _register, among the table's bytes
 	} {
 		text := func(clobbers string) string {
 			parsed, err := codegen.Parse("in.ll", fmt.Appendf(nil, module, clobbers), c.target)
@@ -261,6 +261,8 @@ func TestBorrowedFramePointerIsNoBaseForUnwinding(t *testing.T) {
 			return compile(t, parsed, codegen.Options{})
 		}
 		assert.Regexp(t, c.fromFramePointer, text(""))
-		assert.NotRegexp(t, c.fromFramePointer, text(c.clobber))
+		borrowed := text(c.clobber)
+		assert.Contains(t, borrowed, c.anyRow)
+		assert.NotRegexp(t, c.fromFramePointer, borrowed)
 	}
 }
