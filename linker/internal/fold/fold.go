@@ -67,7 +67,7 @@ func (f *folder) mayFold(s *obj.Section) bool {
 	if s.Flags&flags != elf.SHF_ALLOC|elf.SHF_EXECINSTR || len(s.Data) == 0 || s.Dependents != nil {
 		return false
 	}
-	isText := elffile.InFamily(s.Name, ".text") || elffile.InFamily(s.Name, ".ltext")
+	isText := elffile.InFamily(s.Name, ".text", ".ltext")
 	return isText && !f.IsKept(s)
 }
 

@@ -148,7 +148,7 @@ var zeroSections = []string{".bss", ".sbss", ".lbss", ".tinybss", obj.CommonName
 func (l *Addresses) startsAsZeros(s *obj.Section) bool {
 	o := l.OutputOf(s)
 	switch {
-	case elffile.InFamily(s.Name, ".noinit"), elffile.InFamily(s.Name, ".stack"):
+	case elffile.InFamily(s.Name, ".noinit", ".stack"):
 		return false
 	case o.Spec.Kind != script.NoLoad, strings.Contains(strings.ToLower(o.Name), "bss"):
 		return true

@@ -147,7 +147,7 @@ type freedom struct {
 
 // isCode leaves out assembly that may run into its neighbour, or mark a place.
 func (f freedom) isCode(s *obj.Section) bool {
-	isText := s.Executable() && (elffile.InFamily(s.Name, ".text") || elffile.InFamily(s.Name, ".ltext"))
+	isText := s.Executable() && elffile.InFamily(s.Name, ".text", ".ltext")
 	return isText && isLoose(f.Plan, s) && (s.Object.Recorded != nil || f.endsWithFunction(s))
 }
 

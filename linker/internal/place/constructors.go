@@ -34,7 +34,7 @@ func priority(name string) int {
 	switch {
 	case err != nil:
 		return lastPriority + 1
-	case elffile.InFamily(name, ".ctors"), elffile.InFamily(name, ".dtors"):
+	case elffile.InFamily(name, ".ctors", ".dtors"):
 		return lastPriority - n
 	}
 	return n
@@ -119,7 +119,7 @@ func (pl *Plan) placeConstructors(s *obj.Section, st startUp) error {
 }
 
 func (c convention) names(s *obj.Section) bool {
-	return elffile.InFamily(s.Name, c.array) || elffile.InFamily(s.Name, c.list)
+	return elffile.InFamily(s.Name, c.array, c.list)
 }
 
 func (c convention) sectionsOf(found []*obj.Section, objects []*obj.Object) []*obj.Section {

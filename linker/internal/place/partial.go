@@ -117,7 +117,7 @@ func kinshipOf(s *obj.Section) kinship {
 // isFreelyPlaced reports whether a section holds plain code or data. Those of cmodel's objects
 // stay apart, so that the final link can drop, move and shrink each as if it had the objects.
 func isFreelyPlaced(s *obj.Section) bool {
-	return slices.ContainsFunc(plainSections, func(stem string) bool { return elffile.InFamily(s.Name, stem) })
+	return elffile.InFamily(s.Name, plainSections...)
 }
 
 var plainSections = strings.Fields(`.text .data .bss .rodata .ltext .ldata .lbss .lrodata .sdata .sbss

@@ -5,7 +5,6 @@ package powerpc
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/cmodelgen/cmodel/internal/object/elffile"
 	ppc "github.com/cmodelgen/cmodel/isa/powerpc"
@@ -27,15 +26,11 @@ const (
 	variables  area = 13
 )
 
-func isAmong(s *obj.Section, families ...string) bool {
-	return slices.ContainsFunc(families, func(family string) bool { return elffile.InFamily(s.Name, family) })
-}
-
 func areaOf(s *obj.Section) area {
 	switch {
-	case s == nil, isAmong(s, ".PPC.EMB.sdata0", ".PPC.EMB.sbss0"):
+	case s == nil, elffile.InFamily(s.Name, ".PPC.EMB.sdata0", ".PPC.EMB.sbss0"):
 		return aroundZero
-	case isAmong(s, ".sdata2", ".sbss2", ".gnu.linkonce.s2", ".gnu.linkonce.sb2"):
+	case elffile.InFamily(s.Name, ".sdata2", ".sbss2", ".gnu.linkonce.s2", ".gnu.linkonce.sb2"):
 		return constants
 	}
 	return variables
